@@ -1,0 +1,1 @@
+//! Benchmarks of Fracas and its peers.

@@ -1,0 +1,5 @@
+//! A deterministic, parallel crowd combat simulation.
+
+pub mod nav;
+pub mod spatial;
+pub mod workers;

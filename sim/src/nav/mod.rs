@@ -1,0 +1,1 @@
+//! Maps, paths and flow fields.

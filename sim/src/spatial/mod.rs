@@ -1,0 +1,1 @@
+//! Shapes and spatial indexes. Knows nothing of combat.

@@ -1,0 +1,3 @@
+//! The `fracas` command.
+
+fn main() {}
