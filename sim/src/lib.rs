@@ -2,4 +2,5 @@
 
 pub mod nav;
 pub mod spatial;
+pub mod text;
 pub mod workers;

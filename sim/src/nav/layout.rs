@@ -1,0 +1,113 @@
+//! Where the walls are, in the form that searches and movement read.
+
+use glam::IVec2;
+
+use super::grid::Cell;
+
+/// The steps to the four cells that share a side.
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// The walls of a grid inside a border of wall, so that an open cell's neighbors always exist.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    stride: i32,
+    /// King's moves from each cell to the nearest wall, up to 255. A wall has 0.
+    clearance: Vec<u8>,
+}
+
+impl Layout {
+    pub fn new(width: u32, height: u32, open: impl Iterator<Item = Cell>) -> Layout {
+        let clearance = vec![0; (width as usize + 2) * (height as usize + 2)];
+        let mut layout = Layout { stride: width as i32 + 2, clearance };
+        for cell in open {
+            let index = layout.index(coordinates(cell));
+            layout.clearance[index] = u8::MAX;
+        }
+        layout.sweep(0..layout.slots(), -1);
+        layout.sweep((0..layout.slots()).rev(), 1);
+        layout
+    }
+
+    /// Half of a distance transform: each cell learns from the four neighbors already visited.
+    fn sweep(&mut self, order: impl Iterator<Item = usize>, behind: isize) {
+        let stride = self.stride as isize;
+        let visited = [1, stride - 1, stride, stride + 1].map(|offset| offset * behind);
+        for index in order {
+            if self.clearance[index] > 0 {
+                let via = |offset| self.clearance[index.wrapping_add_signed(offset)];
+                let nearest = visited.into_iter().map(via).fold(u8::MAX, u8::min);
+                self.clearance[index] = self.clearance[index].min(nearest.saturating_add(1));
+            }
+        }
+    }
+
+    /// The length of a table that [`Layout::index`] indexes.
+    pub fn slots(&self) -> usize {
+        self.clearance.len()
+    }
+
+    /// `at` must lie in the grid or its border.
+    #[inline]
+    pub fn index(&self, at: IVec2) -> usize {
+        ((at.y + 1) * self.stride + at.x + 1) as usize
+    }
+
+    pub fn at(&self, index: usize) -> IVec2 {
+        IVec2::new(index as i32 % self.stride - 1, index as i32 / self.stride - 1)
+    }
+
+    #[inline]
+    pub fn clearance(&self, at: IVec2) -> u8 {
+        self.clearance[self.index(at)]
+    }
+
+    #[inline]
+    pub fn is_open(&self, at: IVec2) -> bool {
+        self.clearance(at) > 0
+    }
+
+    /// Whether a path may take one of the eight steps from an open cell: it cuts no corner.
+    #[inline]
+    pub fn allows(&self, at: IVec2, step: IVec2) -> bool {
+        self.is_open(at + step)
+            && self.is_open(at + step.with_x(0))
+            && self.is_open(at + step.with_y(0))
+    }
+
+    /// Numbers the connected regions from 1 in reading order; walls get 0. A diagonal step needs
+    /// both side cells open, so it joins nothing that sides do not.
+    pub fn label_regions(&self) -> Vec<u32> {
+        let mut labels = vec![0; self.slots()];
+        let mut count = 0;
+        let mut pending = std::collections::VecDeque::new();
+        for seed in 0..self.slots() {
+            if self.clearance[seed] == 0 || labels[seed] != 0 {
+                continue;
+            }
+            count += 1;
+            labels[seed] = count;
+            pending.push_back(self.at(seed));
+            while let Some(at) = pending.pop_front() {
+                for next in SIDES.map(|side| at + side) {
+                    if self.is_open(next) && labels[self.index(next)] == 0 {
+                        labels[self.index(next)] = count;
+                        pending.push_back(next);
+                    }
+                }
+            }
+        }
+        labels
+    }
+}
+
+/// A cell of the grid as signed coordinates, to which steps can be added.
+#[inline]
+pub(super) fn coordinates(cell: Cell) -> IVec2 {
+    IVec2::new(cell.x as i32, cell.y as i32)
+}
+
+/// The inverse of [`coordinates`]. Negative coordinates give a cell outside every grid.
+#[inline]
+pub(super) fn cell_of(at: IVec2) -> Cell {
+    Cell { x: at.x as u32, y: at.y as u32 }
+}

@@ -1,0 +1,41 @@
+//! Straight lines through a map.
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::map::Map;
+
+impl Map {
+    /// The fraction of the segment at which it enters a wall: 0 if it starts in one, `None` if it
+    /// meets none. Passing exactly through a wall's corner counts, so no line slips between two
+    /// walls that touch diagonally.
+    pub fn first_wall(&self, from: Vec2, to: Vec2) -> Option<f32> {
+        let (start, end) = (self.to_cells(from), self.to_cells(to));
+        let Some(mut at) = self.locate_open(start).filter(|_| to.is_finite()) else {
+            return Some(0.0);
+        };
+        // The walk is counted in cells, so rounding cannot make it miss the last one.
+        let last = end.floor().clamp(DVec2::NEG_ONE, DVec2::splat(1e9)).as_ivec2();
+        let heading = (last - at).signum();
+        let crossing = |at: IVec2, axis: usize| {
+            if at[axis] == last[axis] {
+                return f64::INFINITY;
+            }
+            let border = f64::from(at[axis] + heading[axis].max(0));
+            ((border - start[axis]) / (end[axis] - start[axis])).abs()
+        };
+        while (last - at).abs().max_element() >= i32::from(self.layout.clearance(at)) {
+            let (x, y) = (crossing(at, 0), crossing(at, 1));
+            let step = heading * IVec2::new((x <= y).into(), (y <= x).into());
+            if !self.layout.allows(at, step) {
+                return Some(x.min(y) as f32);
+            }
+            at += step;
+        }
+        None
+    }
+
+    /// Whether the segment meets no wall.
+    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        self.first_wall(from, to).is_none()
+    }
+}

@@ -1,0 +1,123 @@
+//! Round bodies moving along walls. Lengths are in cells unless they are `f32`.
+
+use glam::{BVec2, DVec2, IVec2, Vec2};
+
+use super::layout::Layout;
+use super::map::Map;
+
+/// Under half a cell, so that a body fits every door and touches only the walls that meet at the
+/// nearest corner of its cell.
+const MAX_RADIUS: f64 = 0.49;
+/// Near walls a body moves half its radius at a time, but no less than this.
+const MIN_STRIDE: f64 = 1.0 / 16.0;
+/// A stride that gains less than this share of its length has met a corner head on.
+const STALLED: f64 = 1e-9;
+
+impl Map {
+    /// Moves a round body by `step` of any length, sliding along walls and round corners.
+    ///
+    /// The center never ends in a wall or passes through one. The body keeps `radius` clear of
+    /// walls, but at most 0.49 of a cell, so that it fits every door that paths use. A flat wall
+    /// takes away the part of the step that points into it.
+    ///
+    /// A body that starts in a wall is put at [`Map::nearest_open`]. A step that is not finite
+    /// counts as none.
+    #[inline]
+    pub fn slide(&self, from: Vec2, step: Vec2, radius: f32) -> Vec2 {
+        let start = self.to_cells(from);
+        let Some(at) = self.locate_open(start) else {
+            return self.nearest_open(from).unwrap_or(from);
+        };
+        // One cell for the body's own, and half a cell for its radius.
+        let room = (f32::from(self.layout.clearance(at)) - 1.5) * self.cell_size();
+        if step.x.abs() < room && step.y.abs() < room {
+            return from + step;
+        }
+        self.slide_near_walls(from, if step.is_finite() { step } else { Vec2::ZERO }, radius)
+    }
+
+    fn slide_near_walls(&self, from: Vec2, step: Vec2, radius: f32) -> Vec2 {
+        let cell_size = f64::from(self.cell_size());
+        // Staying a grain from walls means that rounding to `f32` cannot land in one.
+        let radius = (f64::from(radius) / cell_size).max(self.grain).min(MAX_RADIUS);
+        let mut body =
+            Body { layout: &self.layout, center: self.to_cells(from), radius, touched: false };
+        body.travel(step.as_dvec2() / cell_size);
+        if body.touched { self.to_world(body.center) } else { from + step }
+    }
+}
+
+/// A circle whose center is always in an open cell.
+struct Body<'a> {
+    layout: &'a Layout,
+    center: DVec2,
+    radius: f64,
+    touched: bool,
+}
+
+impl Body<'_> {
+    fn cell(&self) -> IVec2 {
+        self.center.as_ivec2()
+    }
+
+    fn travel(&mut self, mut remaining: DVec2) {
+        self.settle(self.cell());
+        while remaining != DVec2::ZERO {
+            let room = f64::from(self.layout.clearance(self.cell())) - 1.5;
+            let reach = room.max(self.radius / 2.0).max(MIN_STRIDE);
+            let stride = remaining * (reach / remaining.length()).min(1.0);
+            remaining -= stride;
+
+            let before = self.center;
+            let cell = self.cell_after(stride);
+            self.center += stride;
+            let push = self.settle(cell);
+            let blocked = (push * stride).cmplt(DVec2::ZERO);
+            remaining = DVec2::select(blocked, DVec2::ZERO, remaining);
+            let gain = (self.center - before).dot(stride);
+            if !blocked.any() && gain <= STALLED * stride.length_squared() {
+                break;
+            }
+        }
+    }
+
+    /// The open cell in which a stride ends, or else the one in which walls hold it back.
+    fn cell_after(&self, stride: DVec2) -> IVec2 {
+        let (cell, target) = (self.cell(), self.center + stride);
+        let wanted = target.floor().as_ivec2();
+        let (across, down) = (cell.with_x(wanted.x), cell.with_y(wanted.y));
+        let gap = |cell: IVec2| target.distance_squared(cell.as_dvec2() + 0.5);
+        match (self.layout.is_open(across), self.layout.is_open(down)) {
+            (false, false) => cell,
+            _ if self.layout.is_open(wanted) => wanted,
+            (true, true) if gap(down) < gap(across) => down,
+            (true, _) => across,
+            (false, true) => down,
+        }
+    }
+
+    /// Pushes the body clear of the walls around `cell`, and returns the push from flat walls.
+    fn settle(&mut self, cell: IVec2) -> DVec2 {
+        let middle = cell.as_dvec2() + 0.5;
+        let side = IVec2::select(self.center.cmplt(middle), IVec2::NEG_ONE, IVec2::ONE);
+        let outward = side.as_dvec2();
+        let corner = middle + outward * 0.5;
+        let gap = (corner - self.center) * outward;
+        let is_wall = |step| !self.layout.is_open(cell + step);
+        let flat = BVec2::new(is_wall(side.with_y(0)), is_wall(side.with_x(0)));
+
+        let before = self.center;
+        if flat.any() {
+            let pressed = flat & gap.cmplt(DVec2::splat(self.radius));
+            self.center = DVec2::select(pressed, corner - outward * self.radius, before);
+            self.touched |= pressed.any();
+            return self.center - before;
+        }
+        if is_wall(side) && gap.length_squared() < self.radius * self.radius {
+            let away = gap.normalize_or(DVec2::ONE.normalize());
+            self.center = corner - away * outward * self.radius;
+            self.touched = true;
+        }
+        DVec2::ZERO
+    }
+}
