@@ -1,0 +1,3 @@
+//! Text to checked file types to compiled rules.
+
+pub mod model;

@@ -1,0 +1,136 @@
+//! The one vocabulary of hits, pulses, windows, triggers and the script.
+
+use super::{ActionId, AttackId, AttributeId, BuffId, CancelTagId, DamageTypeId, EffectId, KindId};
+use glam::Vec2;
+
+/// A run of [`Model::effects`](super::Model::effects).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Effects {
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn ids(self) -> impl Iterator<Item = EffectId> {
+        (self.start..self.end).map(EffectId)
+    }
+}
+
+#[derive(Debug)]
+pub struct Effect {
+    pub kind: EffectKind,
+    /// `to = "self"`.
+    pub to_self: bool,
+    pub chance: f64,
+}
+
+#[derive(Debug)]
+pub enum EffectKind {
+    Damage {
+        amount: Amount,
+        damage_type: DamageTypeId,
+        of: Basis,
+    },
+    /// With `of`, as for damage.
+    Heal {
+        amount: Amount,
+        of: Basis,
+    },
+    Buff(BuffId),
+    Dispel(BuffId),
+    /// A negative distance pulls.
+    Knockback {
+        distance: f32,
+        over: u32,
+    },
+    /// `{ knockup = ticks }`: for the next so many ticks the target is `airborne`, does not walk,
+    /// and has only forced requests admitted. The longest counts.
+    Knockup(u32),
+    Launch(Launch),
+    Summon(Summon),
+    Action(ActionId),
+    OpenCancel {
+        tag: CancelTagId,
+        duration: u32,
+    },
+    /// `{ energy = x }`: the source gains x times the weight of the target's rarity; takes no `to`.
+    /// At `max_energy` it goes back to 0, and `energy_full` fires.
+    Energy(f64),
+}
+
+/// base + `per_level` × (skill level − 1) + Σ factor × the source's attribute.
+#[derive(Debug, Default)]
+pub struct Amount {
+    pub base: f64,
+    /// = 0. Not with `of`.
+    pub per_level: f64,
+    /// `scale = { ATTRIBUTE = factor }`, by attribute id. Not with `of`.
+    pub scale: Vec<(AttributeId, f64)>,
+}
+
+/// `of`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Absolute,
+    MaxHealth,
+    /// Only in a trigger.
+    Event,
+}
+
+#[derive(Debug)]
+pub struct Launch {
+    pub attack: AttackId,
+    pub placement: Placement,
+    /// Degrees from the first to the last of the `count` instances, centered on the direction; at
+    /// 360 they are spaced evenly around, the first along the direction. = 0.
+    pub spread: f32,
+    /// Degrees added to the direction. = 0.
+    pub angle: f32,
+    /// = `"facing"`.
+    pub toward: Toward,
+}
+
+/// `{ summon = UNIT }`: units of the source's faction and facing. They spawn when a `launch` in
+/// that place would hit, but never before the next tick, and after that tick's `[[spawn]]` entries.
+#[derive(Debug)]
+pub struct Summon {
+    pub unit: KindId,
+    pub placement: Placement,
+    /// They die, by nobody's blow, in the commit of the last of so many ticks. Absent: never.
+    pub lifetime: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct Placement {
+    /// = `"self"`; in `on_end`, = `"here"`.
+    pub at: Place,
+    /// = 1; from 1 to 10,000.
+    pub count: u32,
+    /// Each lands at a random point of the disc of this radius. = 0.
+    pub scatter: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// `"self"`.
+    Source,
+    Target,
+    /// The point that the source aims at; without one, the source.
+    Aim,
+    /// Where the instance is; only in `on_hit` and `on_end`.
+    Here,
+    Point(Vec2),
+}
+
+/// The facing of a launched instance. Where the point is missing or is the instance's own, it is
+/// the source's facing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toward {
+    Facing,
+    Aim,
+    Target,
+}

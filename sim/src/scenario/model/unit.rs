@@ -1,0 +1,58 @@
+//! `[units.NAME]`, with its gear.
+
+use super::{
+    ActionId, AttackId, AttributeId, BuffId, LayerId, PartId, Reaction, Set, Table, Traits,
+};
+use crate::spatial::Shape;
+
+#[derive(Debug)]
+pub struct UnitDef {
+    pub name: String,
+    pub radius: f32,
+    /// Every attribute's base value.
+    pub attributes: Table<AttributeId, f64>,
+    /// From 1 to 64 of them.
+    pub hurtboxes: Vec<Hurtbox>,
+    pub idle: ActionId,
+    pub actions: Vec<ActionId>,
+    pub buffs: Vec<BuffId>,
+    /// The unit's own traits; then, for each of `equipment = [ITEMS]`, those of `[items.NAME]` and
+    /// of each of its `affixes = [NAMES]` (`[affixes.NAME]`). An item may have a `slot`, and no two
+    /// of a unit's items the same one.
+    pub gear: Vec<Gear>,
+    pub brain: Option<Brain>,
+    /// `skill_levels = { ATTACK = level }`; any other attack, and every other effect, has level 1.
+    pub skill_levels: Vec<(AttackId, u32)>,
+    /// The weight of its `rarity = "normal"`. `[rules] rarity_weights` changes or adds to
+    /// `{ normal = 1, magic = 2, rare = 5, unique = 20 }`.
+    pub rarity_weight: f64,
+    /// What its killer gains. = 0.
+    pub experience: f64,
+    /// After a hit it is invulnerable for the next so many ticks. = 0.
+    pub invulnerable_after_hit: u32,
+}
+
+#[derive(Debug)]
+pub struct Gear {
+    /// Such as `unit knight`, `item sword` or `affix keen on sword`.
+    pub label: String,
+    pub traits: Traits,
+}
+
+#[derive(Debug)]
+pub struct Hurtbox {
+    pub shape: Shape,
+    pub part: Option<PartId>,
+    pub multiplier: f64,
+    pub priority: i32,
+    /// = every layer but `air`.
+    pub layers: Set<LayerId>,
+    /// = true.
+    pub enabled: bool,
+    pub reactions: Vec<Reaction>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brain {
+    Drift,
+}
