@@ -1,1 +1,27 @@
 //! Shapes and spatial indexes. Knows nothing of combat.
+//!
+//! An [`Index`] finds the rows whose bounding circles a query touches; [`Placed`] shapes then
+//! settle overlap exactly. Every kind of index applies the same tests, those of `probe`, and
+//! differs only in how many rows it can rule out unseen.
+
+mod angle;
+mod brute;
+mod form;
+mod grid;
+mod index;
+mod nearest;
+mod outline;
+mod probe;
+mod rows;
+mod rtree;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+pub use angle::{degrees, direction};
+pub use form::{Circle, Form, Sector};
+pub use index::{Index, IndexConfig, IndexKind};
+pub use nearest::Neighbor;
+pub use outline::nearest_on_segment;
+pub use rows::{Footprint, Found, GROUPS, GroupMask};
+pub use shape::{Placed, Shape};

@@ -1,0 +1,141 @@
+//! Finds each row's layer and each layer's extent.
+//!
+//! The loops have no branches and compare only integers, so that the compiler vectorizes them.
+
+use fearless_simd::{Level, dispatch};
+use glam::Vec2;
+
+use super::layer::{LAYERS, layer_number};
+use super::layout::Extent;
+use crate::spatial::rows::{Footprint, set_bits};
+use crate::workers::Workers;
+
+/// Rows that stay in the first-level cache while each of their layers takes a pass over them.
+pub const BLOCK: usize = 1024;
+
+/// How many rows each thread takes: whole blocks.
+pub fn share(rows: usize, workers: Workers) -> usize {
+    rows.div_ceil(workers.threads().max(1)).max(1).next_multiple_of(BLOCK)
+}
+
+/// All ones for a row of the layer, else zero.
+#[inline(always)]
+pub fn lane_mask(layer_of_row: u8, layer: usize) -> u32 {
+    u32::from(layer_of_row == layer as u8).wrapping_neg()
+}
+
+const SIGN: u32 = 1 << 31;
+
+/// A float as an integer that sorts the same way.
+#[inline(always)]
+fn ordered(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | SIGN)
+}
+
+fn unordered(key: u32) -> f32 {
+    f32::from_bits(if key & SIGN == 0 { !key } else { key ^ SIGN })
+}
+
+/// The greatest x, y, -x, -y and radius of some rows, as `ordered` integers.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    rows: u32,
+    greatest: [u32; 5],
+}
+
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, other: Tally) {
+        self.rows += other.rows;
+        for i in 0..5 {
+            self.greatest[i] = self.greatest[i].max(other.greatest[i]);
+        }
+    }
+}
+
+/// What all layers hold.
+#[derive(Clone, Copy)]
+pub struct Census {
+    /// One bit for each layer that has rows.
+    pub occupied: u64,
+    tallies: [Tally; LAYERS],
+}
+
+impl Census {
+    const EMPTY: Census =
+        Census { occupied: 0, tallies: [Tally { rows: 0, greatest: [0; 5] }; LAYERS] };
+
+    pub fn extent(&self, layer: usize) -> Extent {
+        let Tally { rows, greatest } = self.tallies[layer];
+        let [right, top, left, bottom, max_radius] = greatest.map(unordered);
+        Extent { rows, lower: -Vec2::new(left, bottom), upper: Vec2::new(right, top), max_radius }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, layer: usize, tally: Tally) {
+        self.occupied |= 1 << layer;
+        self.tallies[layer].add(tally);
+    }
+
+    #[inline(always)]
+    fn add_block(&mut self, at: &[Vec2], footprints: &[Footprint], small: f32, layers: &mut [u8]) {
+        let mut radii = [0; BLOCK];
+        let mut present = 0;
+        for ((&footprint, layer), radius) in footprints.iter().zip(&mut *layers).zip(&mut radii) {
+            *layer = layer_number(footprint, small);
+            *radius = ordered(footprint.radius);
+            present |= 1u64 << *layer;
+        }
+        for layer in set_bits(present) {
+            let mut tally = Tally::default();
+            for ((position, &of_row), &radius) in at.iter().zip(&*layers).zip(&radii) {
+                let (mask, x, y) =
+                    (lane_mask(of_row, layer), ordered(position.x), ordered(position.y));
+                let greatest = [x & mask, y & mask, !x & mask, !y & mask, radius & mask];
+                tally.add(Tally { rows: mask & 1, greatest });
+            }
+            self.add(layer, tally);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Survey {
+    layer_of: Vec<u8>,
+    shares: Vec<Census>,
+}
+
+impl Survey {
+    pub fn run(
+        &mut self,
+        positions: &[Vec2],
+        footprints: &[Footprint],
+        small: f32,
+        level: Level,
+        workers: Workers,
+    ) -> Census {
+        let share = share(positions.len(), workers);
+        self.layer_of.resize(positions.len(), 0);
+        self.shares.clear();
+        self.shares.resize(positions.len().div_ceil(share), Census::EMPTY);
+        let inputs = positions.chunks(share).zip(footprints.chunks(share));
+        let outputs = self.layer_of.chunks_mut(share).zip(&mut self.shares);
+        workers.each(inputs.zip(outputs), |((positions, footprints), (layers, census))| {
+            let inputs = positions.chunks(BLOCK).zip(footprints.chunks(BLOCK));
+            for ((positions, footprints), layers) in inputs.zip(layers.chunks_mut(BLOCK)) {
+                dispatch!(level, _ => census.add_block(positions, footprints, small, layers));
+            }
+        });
+        let mut total = Census::EMPTY;
+        for census in &self.shares {
+            set_bits(census.occupied).for_each(|layer| total.add(layer, census.tallies[layer]));
+        }
+        total
+    }
+
+    /// Each row's layer.
+    pub fn layer_of(&self) -> &[u8] {
+        &self.layer_of
+    }
+}

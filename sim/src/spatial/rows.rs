@@ -1,0 +1,78 @@
+//! What goes into an index, and what comes out.
+
+/// How many groups an index keeps apart.
+pub const GROUPS: u8 = 8;
+
+/// A set of groups: bit `g` stands for group `g`.
+pub type GroupMask = u8;
+
+/// A row's bounding circle, apart from its position.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub radius: f32,
+    /// Below [`GROUPS`].
+    pub group: u8,
+}
+
+/// The rows that a query found. Reuse it, and queries allocate nothing.
+#[derive(Default)]
+pub struct Found {
+    /// Longer than `len`, so that a whole vector can be stored and only its hits kept.
+    buffer: Vec<u32>,
+    len: usize,
+}
+
+impl Found {
+    /// Each row once, in no particular order.
+    #[inline]
+    pub fn rows(&self) -> &[u32] {
+        &self.buffer[..self.len]
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Room for `count` more rows; `keep` says how many of them count.
+    #[inline(always)]
+    pub(super) fn spare(&mut self, count: usize) -> &mut [u32] {
+        if self.buffer.len() < self.len + count {
+            self.grow(count);
+        }
+        &mut self.buffer[self.len..self.len + count]
+    }
+
+    #[inline(always)]
+    pub(super) fn keep(&mut self, count: usize) {
+        self.len += count;
+    }
+
+    #[inline]
+    pub(super) fn push_if(&mut self, row: u32, wanted: bool) {
+        self.spare(1)[0] = row;
+        self.keep(wanted.into());
+    }
+
+    pub(super) fn drop_repeats(&mut self) {
+        self.buffer.truncate(self.len);
+        self.buffer.sort_unstable();
+        self.buffer.dedup();
+        self.len = self.buffer.len();
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.buffer.resize((self.len + count) * 2, 0);
+    }
+}
+
+/// The numbers of the set bits, lowest first.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
