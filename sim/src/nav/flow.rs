@@ -117,8 +117,9 @@ impl Wave<'_> {
     fn heading(&self, at: IVec2) -> Heading {
         let time = self.time(at);
         let [(main, first), (other, second)] = self.upwind(at);
-        let is_wall = |flank| !self.layout.is_open(at + main + flank);
-        if is_wall(other) || is_wall(-other) {
+        let corner_ahead =
+            |side| self.layout.is_open(at + side) && !self.layout.is_open(at + main + side);
+        if corner_ahead(other) || corner_ahead(-other) {
             return Heading::Into(main.as_i8vec2());
         }
         if second >= time || self.time(at + main + other) >= time {

@@ -10,6 +10,8 @@ mod path;
 mod query;
 mod sight;
 mod slide;
+#[cfg(test)]
+mod tests;
 
 pub use error::MapError;
 pub use flow::FlowField;

@@ -99,6 +99,8 @@ impl PathFinder {
 
     /// The point to walk straight toward: `to` if it is in sight, or else the farthest cell center
     /// in sight along a shortest path. `None` if there is no path.
+    ///
+    /// Walls push a body sideways, so ask again once the waypoint is reached or out of sight.
     pub fn next_waypoint(&mut self, map: &Map, from: Vec2, to: Vec2) -> Option<Vec2> {
         self.expanded = 0;
         if map.line_of_sight(from, to) {

@@ -61,7 +61,7 @@ impl Body<'_> {
     }
 
     fn travel(&mut self, mut remaining: DVec2) {
-        self.settle(self.cell());
+        self.settle(self.cell(), DVec2::ZERO);
         while remaining != DVec2::ZERO {
             let room = f64::from(self.layout.clearance(self.cell())) - 1.5;
             let reach = room.max(self.radius / 2.0).max(MIN_STRIDE);
@@ -71,7 +71,7 @@ impl Body<'_> {
             let before = self.center;
             let cell = self.cell_after(stride);
             self.center += stride;
-            let push = self.settle(cell);
+            let push = self.settle(cell, stride);
             let blocked = (push * stride).cmplt(DVec2::ZERO);
             remaining = DVec2::select(blocked, DVec2::ZERO, remaining);
             let gain = (self.center - before).dot(stride);
@@ -97,7 +97,7 @@ impl Body<'_> {
     }
 
     /// Pushes the body clear of the walls around `cell`, and returns the push from flat walls.
-    fn settle(&mut self, cell: IVec2) -> DVec2 {
+    fn settle(&mut self, cell: IVec2, stride: DVec2) -> DVec2 {
         let middle = cell.as_dvec2() + 0.5;
         let side = IVec2::select(self.center.cmplt(middle), IVec2::NEG_ONE, IVec2::ONE);
         let outward = side.as_dvec2();
@@ -114,10 +114,20 @@ impl Body<'_> {
             return self.center - before;
         }
         if is_wall(side) && gap.length_squared() < self.radius * self.radius {
-            let away = gap.normalize_or(DVec2::ONE.normalize());
+            let away = self.tilted(gap, stride * outward).normalize_or(DVec2::ONE.normalize());
             self.center = corner - away * outward * self.radius;
             self.touched = true;
         }
         DVec2::ZERO
+    }
+
+    /// A body that walks along the line of a wall's face meets its corner head on, and would
+    /// balance there. Widening the gap across that line tips it to the open side.
+    fn tilted(&self, mut gap: DVec2, approach: DVec2) -> DVec2 {
+        let (across, along) = if gap.x < gap.y { (0, 1) } else { (1, 0) };
+        if approach[across] <= 0.0 && approach[along] > 0.0 {
+            gap[across] = gap[across].max(approach[along].min(self.radius / 4.0));
+        }
+        gap
     }
 }
