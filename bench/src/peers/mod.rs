@@ -1,0 +1,5 @@
+//! What Fracas's tick is measured against.
+
+pub mod bevy;
+
+pub use bevy::BevyYardstick;
