@@ -1,0 +1,52 @@
+//! A scenario's files and overrides as one tree of values. Knows few of its keys.
+
+mod include;
+mod parse;
+mod set;
+mod source;
+mod tree;
+
+pub use source::Source;
+pub use tree::{Node, Value};
+
+use super::overrides::Overrides;
+use super::report::Report;
+use xxhash_rust::xxh3::Xxh3;
+
+pub struct Document {
+    /// A table, without `format` and `include`.
+    pub root: Node,
+    /// The root file's name without its extension.
+    pub stem: String,
+    /// `ticks` before any override: what expectations were written for.
+    pub own_ticks: Option<Node>,
+}
+
+impl Document {
+    /// Absent where a file is missing or is not TOML, since its names would then seem unknown.
+    pub fn assemble(
+        path: &str,
+        source: &dyn Source,
+        overrides: &Overrides,
+        report: &Report,
+    ) -> Option<Self> {
+        let mut root = include::merged(path, source, report)?;
+        let own_ticks = root.entries().and_then(|entries| entries.get("ticks")).cloned();
+        for set in &overrides.sets {
+            set::apply(&mut root, set, report);
+        }
+        Some(Self { root, stem: source::stem(path).to_owned(), own_ticks })
+    }
+
+    /// `seed` is the one in force, wherever it came from.
+    pub fn fingerprint(&self, seed: u64, scale: f64) -> u64 {
+        const LEFT_OUT: [&str; 5] = ["name", "description", "seed", "ticks", "expect"];
+        let mut hasher = Xxh3::new();
+        hasher.update(&seed.to_le_bytes());
+        hasher.update(&scale.to_le_bytes());
+        let entries = self.root.entries().into_iter().flatten();
+        let counted = entries.filter(|(key, _)| !LEFT_OUT.contains(&key.as_str()));
+        tree::hash_entries(counted, &mut hasher);
+        hasher.digest()
+    }
+}

@@ -1,0 +1,131 @@
+//! The keys of the format, one file a section: from a document to a model.
+
+mod action;
+mod attack;
+mod buff;
+mod catalog;
+mod effect;
+mod expect;
+mod gear;
+mod reaction;
+mod rules;
+mod scale;
+mod script;
+mod shape;
+mod spawn;
+mod traits;
+mod trigger;
+mod unit;
+mod vocabulary;
+mod world;
+
+pub use spawn::listed_units;
+
+use super::document::Document;
+use super::lint::Places;
+use super::model::{Id, Limits, Model, Table};
+use super::overrides::Overrides;
+use super::reader::{Field, Fields, Keys, Reading};
+use super::report::Report;
+use catalog::{Catalog, Definitions};
+use scale::Scale;
+use std::cell::Cell;
+
+const DEFAULT_TICKS: u32 = 600;
+const DEFAULT_TICK_RATE: u32 = 60;
+
+const KEYS: Keys = Keys {
+    what: "a scenario",
+    groups: &[
+        &["format", "include", "name", "description", "seed", "ticks", "tick_rate"],
+        &["world", "rules", "limits", "damage_types", "layers", "attributes", "statuses"],
+        &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes"],
+        &["spawn", "script", "expect"],
+    ],
+};
+
+/// The model is sound only where the report has no errors.
+pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (Model, Places) {
+    let reading = Reading { report, tick_rate: Cell::new(DEFAULT_TICK_RATE) };
+    let root = Field::root(&document.root, &reading);
+    let top = root.table(&KEYS);
+    let tick_rate = top.get("tick_rate").whole(1..=1_000_000).unwrap_or(DEFAULT_TICK_RATE);
+    reading.tick_rate.set(tick_rate);
+    let ticks = run_length(&top, overrides, report);
+    let own_ticks = root.child("ticks", document.own_ticks.as_ref()).time(0);
+    let scale = Scale::new(overrides.scale_or_one(), report);
+
+    let mut definitions = Definitions::gather(&top);
+    let catalog = &mut Catalog::new(&top, &mut definitions);
+    let rules = rules::read(top.get("rules"), catalog);
+    let statuses = traits::statuses(&definitions.statuses, catalog);
+    let actions = read_all(&definitions.actions, catalog, action::read);
+    let attacks = read_all(&definitions.attacks, catalog, attack::read);
+    let buffs = read_all(&definitions.buffs, catalog, buff::read);
+    let triggers = read_all(&definitions.triggers, catalog, trigger::read);
+    let armory = gear::Armory::read(&definitions, catalog);
+    let units = definitions.units.iter().map(|&unit| unit::read(unit, &armory, catalog)).collect();
+    let (spawns, spawn_places) = spawn::read(top.get("spawn"), scale, &units, &actions, catalog);
+    let script = script::read(top.get("script"), catalog);
+    let own_ticks = own_ticks.unwrap_or(DEFAULT_TICKS);
+    let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
+    attack::check_launches(&attacks, catalog, report);
+    catalog.warn_of_unused(report);
+
+    let error = |span, message, misspelling| report.unknown(span, message, misspelling);
+    let warn = |span, message, misspelling| report.warn_unknown(span, message, misspelling);
+    let model = Model {
+        name: top.get("name").text().unwrap_or(&document.stem).to_owned(),
+        description: top.get("description").text().unwrap_or_default().to_owned(),
+        seed: overrides.seed.or(top.get("seed").whole(0..=u64::MAX)).unwrap_or(0),
+        ticks,
+        tick_rate,
+        world: world::read(top.get("world"), scale),
+        rules,
+        limits: rules::limits(top.get("limits"), listed_units(&spawns)),
+        units,
+        actions,
+        attacks,
+        buffs,
+        triggers,
+        effects: std::mem::take(&mut catalog.effects),
+        attributes: catalog.vocabulary.attribute_table(),
+        damage_types: catalog.vocabulary.damage_type_table(),
+        statuses,
+        factions: catalog.factions.to_table(),
+        tags: catalog.tags.finish("no attack or buff has it in its `tags`", error),
+        cancel_tags: catalog.cancel_tags.finish("no window or `open_cancel` opens it", warn),
+        categories: catalog.categories.finish("no action has it as its `category`", error),
+        layers: catalog.vocabulary.layers.to_table(),
+        parts: catalog.parts.finish("no hurtbox has it as its `part`", error),
+        keys: catalog.keys.finish("no command or `hold` has it", warn),
+        groups: catalog.groups.to_table(),
+        spawns,
+        script,
+        expectations,
+    };
+    let places = Places {
+        bounds: top.get("world").peek("bounds").span(),
+        spawns: spawn_places,
+        attacks: catalog.attacks.places_of_used(),
+        buffs: catalog.buffs.places_of_used(),
+        triggers: catalog.triggers.places_of_used(),
+    };
+    (model, places)
+}
+
+fn run_length(top: &Fields, overrides: &Overrides, report: &Report) -> u32 {
+    if let Some(ticks) = overrides.ticks.filter(|&ticks| ticks > Limits::LONGEST) {
+        let message = format!("a run lasts at most {} ticks", Limits::LONGEST);
+        report.error_in(format!("--ticks {ticks}"), message);
+    }
+    overrides.ticks.or(top.get("ticks").time(0)).unwrap_or(DEFAULT_TICKS)
+}
+
+fn read_all<I: Id, T>(
+    definitions: &[Field],
+    catalog: &mut Catalog,
+    read: fn(Field, &mut Catalog) -> T,
+) -> Table<I, T> {
+    definitions.iter().map(|&field| read(field, catalog)).collect()
+}

@@ -1,0 +1,42 @@
+//! `--scale`: more units at the same density.
+
+use crate::scenario::model::Limits;
+use crate::scenario::reader::{Field, LARGEST};
+use crate::scenario::report::{Report, quoted};
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub struct Scale(f64);
+
+impl Scale {
+    pub fn new(factor: f64, report: &Report) -> Self {
+        if factor > 0.0 && factor <= LARGEST {
+            return Self(factor);
+        }
+        let message = format!("the scale must be above 0 and at most {LARGEST:e}");
+        report.error_in(format!("--scale {factor:?}"), message);
+        Self(1.0)
+    }
+
+    /// A crowd never shrinks to nobody.
+    pub fn count(self, count: u32) -> u64 {
+        ((f64::from(count) * self.0).round() as u64).max(count.min(1).into())
+    }
+
+    /// Lengths or coordinates that were read from `field`.
+    pub fn lengths(self, lengths: Vec2, field: Field) -> Option<Vec2> {
+        let scaled = (lengths.as_dvec2() * self.0.sqrt()).as_vec2();
+        let farthest = scaled.abs().max_element();
+        if farthest > Limits::FARTHEST {
+            let (key, note, limit) = (quoted(field.key()), self.note(), Limits::FARTHEST);
+            field.error(format!("{key} reaches {farthest}{note}, past the limit of {limit}"));
+            return None;
+        }
+        Some(scaled)
+    }
+
+    /// For a message about a scaled value.
+    pub fn note(self) -> String {
+        if self.0 == 1.0 { String::new() } else { format!(" at scale {}", self.0) }
+    }
+}
