@@ -27,7 +27,7 @@ impl RTreeParams for WideNodes {
 
 fn envelope(circle: Circle) -> Envelope {
     let reach = padded(circle.radius);
-    AABB::from_corners((circle.center - reach).into(), (circle.center + reach).into())
+    AABB::from_bounds((circle.center - reach).into(), (circle.center + reach).into())
 }
 
 impl RTreeObject for Entry {

@@ -49,7 +49,7 @@ impl RTreeObject for Body {
 
     fn envelope(&self) -> Self::Envelope {
         let [lower, upper] = corners(self.center, self.radius);
-        AABB::from_corners(lower, upper)
+        AABB::from_bounds(lower, upper)
     }
 }
 
@@ -68,7 +68,7 @@ impl<const N: usize> Contender for RTree<Body, NodeSize<N>> {
     fn query(&mut self, _: &Crowd, circle: Circle, rows: &mut Vec<u32>) {
         let [lower, upper] = corners(circle.center, circle.radius + SLACK);
         let _ =
-            self.locate_in_envelope_intersecting_int(AABB::from_corners(lower, upper), |body| {
+            self.locate_in_envelope_intersecting_int(AABB::from_bounds(lower, upper), |body| {
                 if touches(circle, body.center, body.radius) {
                     rows.push(body.row);
                 }

@@ -37,8 +37,38 @@ pub fn layers_of(groups: GroupMask) -> u64 {
 pub struct Columns {
     pub x: Vec<f32>,
     pub y: Vec<f32>,
+    /// Not filled while each layer is of one size.
     pub radius: Vec<f32>,
     pub row: Vec<u32>,
+}
+
+/// The columns as slices of one length, which share their bounds checks.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub x: &'a [f32],
+    pub y: &'a [f32],
+    pub radius: &'a [f32],
+    pub row: &'a [u32],
+}
+
+impl Columns {
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        View { x: &self.x, y: &self.y, radius: &self.radius, row: &self.row }
+            .part(0..self.row.len())
+    }
+}
+
+impl View<'_> {
+    #[inline(always)]
+    pub fn part(self, Range { start, end }: Range<usize>) -> Self {
+        View {
+            x: &self.x[start..end],
+            y: &self.y[start..end],
+            radius: &self.radius[start..end],
+            row: &self.row[start..end],
+        }
+    }
 }
 
 /// The rows of one group and size class.
@@ -46,7 +76,7 @@ pub struct Columns {
 pub struct Layer {
     pub extent: Extent,
     pub layout: Layout,
-    /// For each strip, where in the columns it starts and then where each of its cells ends.
+    /// For each strip, where in the columns each of its cells starts, and then where it ends.
     /// Halfway through a rebuild it holds the cells' counts.
     pub table: Vec<u32>,
 }

@@ -20,6 +20,8 @@ pub struct Extent {
     pub lower: Vec2,
     pub upper: Vec2,
     pub max_radius: f32,
+    /// Whether every row has that radius.
+    pub one_size: bool,
 }
 
 impl Extent {

@@ -13,6 +13,7 @@ mod layer;
 mod layout;
 mod neighbors;
 mod query;
+mod scan;
 mod sort;
 mod survey;
 
@@ -93,7 +94,7 @@ impl Grid {
     }
 
     pub fn nearest(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
-        self.layers(groups).for_each(|layer| neighbors::search(layer, &self.columns, search));
+        neighbors::search(self.layers(groups), &self.columns, self.simd, search);
     }
 
     #[inline(always)]

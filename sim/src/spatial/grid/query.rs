@@ -1,14 +1,14 @@
-//! Overlap and sweep queries: which runs of rows to test, and the loops that test them.
+//! Overlap and sweep queries: which runs of rows to test.
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
-use glam::Vec2;
+use fearless_simd::{Level, dispatch};
 
 use super::layer::{Columns, Layer};
 use super::layout::Span;
+use super::scan::{OneByOne, Scanner, Vectors};
 use crate::spatial::form::Circle;
-use crate::spatial::probe::{Circles, Probe, Sweep, padded};
+use crate::spatial::probe::{Probe, Sweep, padded};
 use crate::spatial::rows::Found;
 
 pub trait Query: Probe {
@@ -69,20 +69,22 @@ pub fn find<'a>(
 
 #[inline(always)]
 fn find_by<'a>(
-    tester: impl Tester,
+    scanner: impl Scanner,
     layers: impl Iterator<Item = &'a Layer>,
     columns: &Columns,
     query: impl Query,
     found: &mut Found,
 ) -> u32 {
+    let columns = columns.view();
     let (mut tested, mut repeats) = (0, false);
     for layer in layers {
+        let radius = layer.extent.one_size.then_some(layer.extent.max_radius);
         repeats |= query.runs(
             layer,
             #[inline(always)]
             |run| {
                 tested += run.end - run.start;
-                tester.test(columns, run, query, found);
+                scanner.collect(columns, run, radius, query, found);
             },
         );
     }
@@ -90,54 +92,4 @@ fn find_by<'a>(
         found.drop_repeats();
     }
     u32::try_from(tested).unwrap_or(u32::MAX)
-}
-
-trait Tester: Copy {
-    fn test(self, columns: &Columns, run: Range<usize>, probe: impl Probe, found: &mut Found);
-}
-
-#[derive(Clone, Copy)]
-struct OneByOne;
-
-impl Tester for OneByOne {
-    #[inline(always)]
-    fn test(self, columns: &Columns, run: Range<usize>, probe: impl Probe, found: &mut Found) {
-        let centers = columns.x[run.clone()].iter().zip(&columns.y[run.clone()]);
-        let rows = columns.radius[run.clone()].iter().zip(&columns.row[run.clone()]);
-        let (spare, mut kept) = (found.spare(run.len()), 0);
-        for ((&x, &y), (&radius, &row)) in centers.zip(rows) {
-            spare[kept] = row;
-            kept += usize::from(probe.finds(Circle { center: Vec2::new(x, y), radius }));
-        }
-        found.keep(kept);
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Vectors<S>(S);
-
-impl<S: Simd> Tester for Vectors<S> {
-    #[inline(always)]
-    fn test(self, columns: &Columns, run: Range<usize>, probe: impl Probe, found: &mut Found) {
-        let (simd, lanes) = (self.0, S::f32s::LEN);
-        let mut at = run.start;
-        // An empty run takes one turn too: that costs less than a mispredicted branch.
-        loop {
-            let circles = Circles::<S> {
-                x: S::f32s::from_slice(simd, &columns.x[at..at + lanes]),
-                y: S::f32s::from_slice(simd, &columns.y[at..at + lanes]),
-                radius: S::f32s::from_slice(simd, &columns.radius[at..at + lanes]),
-            };
-            let hits = probe.finds_each(circles);
-            let rows = S::u32s::from_slice(simd, &columns.row[at..at + lanes]);
-            rows.compress(hits).store_slice(found.spare(lanes));
-            // Hits past the end of the run come last, and are not kept.
-            let within = (1 << (run.end - at).min(lanes)) - 1;
-            found.keep((hits.to_bitmask() & within).count_ones() as usize);
-            at += lanes;
-            if at >= run.end {
-                break;
-            }
-        }
-    }
 }

@@ -16,6 +16,8 @@ use crate::workers::Workers;
 /// A key is a layer's number above this many bits of index into its table.
 const INDEX_BITS: u32 = 26;
 const MAX_BANDS: usize = 64;
+/// A thread picks out its rows this many at a time, as the bits of a word.
+const CHUNK: usize = u64::BITS as usize;
 
 pub struct Job<'a> {
     pub positions: &'a [Vec2],
@@ -71,11 +73,80 @@ impl Band<'_> {
         &mut self.tables[layer][(key - self.first_keys[layer]) as usize]
     }
 
+    /// Counts the rows of each cell, and notes each row's rank in its cell.
+    #[inline(never)]
+    fn count(&mut self, level: Level, keys: &[u32], band_of: &[u8], ranks: &mut Vec<u32>) {
+        self.tables.iter_mut().for_each(|table| table.fill(0));
+        ranks.clear();
+        for (keys, band_of) in keys.chunks(CHUNK).zip(band_of.chunks(CHUNK)) {
+            let mine = matches(level, band_of, self.number);
+            let rank = |&key| {
+                let count = self.entry(key);
+                std::mem::replace(count, *count + 1)
+            };
+            if mine == u64::MAX {
+                ranks.extend(keys.iter().map(rank));
+            } else {
+                ranks.extend(set_bits(mine).map(|row| &keys[row]).map(rank));
+            }
+        }
+    }
+
     /// Turns counts into starts.
     fn accumulate(&mut self, mut start: u32) {
         for table in &mut self.tables {
             for entry in table.iter_mut() {
                 start += std::mem::replace(entry, start);
+            }
+        }
+    }
+}
+
+/// One thread's part of the columns.
+struct Stretch<'a> {
+    start: u32,
+    ranks: &'a [u32],
+    /// x, y and radius.
+    floats: [&'a mut [f32]; 3],
+    rows: &'a mut [u32],
+}
+
+/// Up to `CHUNK` neighboring rows of the input.
+#[derive(Clone, Copy)]
+struct Chunk<'a> {
+    first: u32,
+    keys: &'a [u32],
+    positions: &'a [Vec2],
+    /// Absent where the column of radii isn't needed.
+    footprints: Option<&'a [Footprint]>,
+}
+
+impl Stretch<'_> {
+    /// Stores the picked rows of a chunk. `places` is scratch space, one for each.
+    #[inline(never)]
+    fn place(
+        &mut self,
+        band: &mut Band,
+        chunk: &Chunk,
+        picked: impl Iterator<Item = usize> + Clone,
+        places: &mut [u32],
+    ) {
+        let (ranks, later) = self.ranks.split_at(places.len());
+        self.ranks = later;
+        let (start, Chunk { first, keys, positions, footprints }) = (self.start, *chunk);
+        for ((place, rank), row) in places.iter_mut().zip(ranks).zip(picked.clone()) {
+            *place = *band.entry(keys[row]) + rank - start;
+        }
+        // Slices of one length share a bounds check.
+        let ([x, y, radius], rows) = (&mut self.floats, &mut *self.rows);
+        let (x, y) = (&mut x[..rows.len()], &mut y[..rows.len()]);
+        for (&place, row) in places.iter().zip(picked.clone()) {
+            let (at, position) = (place as usize, positions[row]);
+            (rows[at], x[at], y[at]) = (first + row as u32, position.x, position.y);
+        }
+        if let Some(footprints) = footprints {
+            for (&place, row) in places.iter().zip(picked) {
+                radius[place as usize] = footprints[row].radius;
             }
         }
     }
@@ -114,50 +185,66 @@ fn resized<T: Copy + Default>(column: &mut Vec<T>, len: usize) -> &mut [T] {
 pub struct Sorter {
     keys: Vec<u32>,
     band_of: Vec<u8>,
-    band_sizes: Vec<u32>,
+    /// For each band, and each of its rows in turn, how many earlier rows share the cell. With
+    /// these the scatter only reads the tables, so one row's stores don't hold up the next.
+    ranks: Vec<Vec<u32>>,
 }
 
 impl Sorter {
     /// Leaves each cell's count in its layer's table.
     pub fn count(&mut self, job: &Job, layers: &mut [Layer; LAYERS]) {
         self.assign_keys(job, layers);
-        let sizes = resized(&mut self.band_sizes, job.bands());
-        let (keys, band_of) = (&self.keys[..], &self.band_of[..]);
-        job.workers.each(bands(job, layers).zip(sizes), |(mut band, size)| {
-            band.tables.iter_mut().for_each(|table| table.fill(0));
-            *size = each_row(job.level, band_of, band.number, |row| *band.entry(keys[row]) += 1);
+        self.ranks.resize_with(job.bands(), Vec::new);
+        job.workers.each(bands(job, layers).zip(&mut self.ranks), |(mut band, shared)| {
+            // Out of the list while it grows: neighbors there share a cache line.
+            let mut ranks = std::mem::take(shared);
+            band.count(job.level, &self.keys, &self.band_of, &mut ranks);
+            *shared = ranks;
         });
     }
 
-    /// Fills the columns, and leaves each cell's end in its layer's table.
+    /// Fills the columns, and leaves each cell's start in its layer's table.
     pub fn scatter(&self, job: &Job, layers: &mut [Layer; LAYERS], columns: &mut Columns) {
         let len = self.keys.len();
         let mut floats = [&mut columns.x, &mut columns.y, &mut columns.radius]
             .map(|column| resized(column, len + MAX_LANES));
         let mut rows = resized(&mut columns.row, len + MAX_LANES);
         let mut end = 0;
-        let stretches = self.band_sizes.iter().map(|&size| {
-            end += size;
-            let floats = floats.each_mut().map(|column| take(column, size as usize));
-            (end - size, floats, take(&mut rows, size as usize))
+        let stretches = self.ranks.iter().map(|ranks| {
+            let start = end;
+            end += ranks.len() as u32;
+            let floats = floats.each_mut().map(|column| take(column, ranks.len()));
+            Stretch { start, ranks, floats, rows: take(&mut rows, ranks.len()) }
         });
-        job.workers.each(bands(job, layers).zip(stretches), |(mut band, (start, floats, rows))| {
-            band.accumulate(start);
-            // Slices of one length share a bounds check.
-            let [x, y, radius] = floats;
-            let size = rows.len();
-            let (x, y, radius) = (&mut x[..size], &mut y[..size], &mut radius[..size]);
-            let (keys, positions, footprints) =
-                (&self.keys[..len], &job.positions[..len], &job.footprints[..len]);
-            each_row(job.level, &self.band_of, band.number, |row| {
-                let next = band.entry(keys[row]);
-                let at = (*next - start) as usize;
-                *next += 1;
-                rows[at] = row as u32;
-                (x[at], y[at]) = positions[row].into();
-                radius[at] = footprints[row].radius;
-            });
+        let radii = set_bits(job.census.occupied).any(|layer| !layers[layer].extent.one_size);
+        job.workers.each(bands(job, layers).zip(stretches), |(mut band, stretch)| {
+            band.accumulate(stretch.start);
+            self.fill(job, &mut band, stretch, radii);
         });
+    }
+
+    /// Finding the places and storing to them are separate loops: each then fits the registers.
+    fn fill(&self, job: &Job, band: &mut Band, mut stretch: Stretch, radii: bool) {
+        let mut places = [0; CHUNK];
+        for (first, band_of) in (0..).step_by(CHUNK).zip(self.band_of.chunks(CHUNK)) {
+            let mine = matches(job.level, band_of, band.number);
+            let chunk = Chunk {
+                first: first as u32,
+                keys: &self.keys[first..][..band_of.len()],
+                positions: &job.positions[first..][..band_of.len()],
+                footprints: radii.then(|| &job.footprints[first..][..band_of.len()]),
+            };
+            if mine == u64::MAX {
+                stretch.place(band, &chunk, 0..CHUNK, &mut places);
+            } else if mine != 0 {
+                stretch.place(
+                    band,
+                    &chunk,
+                    set_bits(mine),
+                    &mut places[..mine.count_ones() as usize],
+                );
+            }
+        }
     }
 
     fn assign_keys(&mut self, job: &Job, layers: &[Layer; LAYERS]) {
@@ -195,8 +282,7 @@ fn key_block(
     for layer in set_bits(present) {
         let layout = layers[layer].layout;
         let (deal, Layout { x, y, .. }) = (Deal::new(&layout, bands), layout);
-        // The first entry of a strip stays empty, and so becomes its start.
-        let first_key = ((layer as u32) << INDEX_BITS) + 1;
+        let first_key = (layer as u32) << INDEX_BITS;
         let outputs = keys.iter_mut().zip(&mut *band_of);
         for ((position, &of_row), (key, band)) in positions.iter().zip(layer_of).zip(outputs) {
             let (cell, strip) = (x.slot(x.cell(position.x)), y.slot(y.cell(position.y)));
@@ -207,26 +293,10 @@ fn key_block(
     }
 }
 
-/// Visits a band's rows in order, and returns how many there are.
-#[inline(always)]
-fn each_row(level: Level, band_of: &[u8], band: u8, mut visit: impl FnMut(usize)) -> u32 {
-    let mut count = 0;
-    for (first, chunk) in (0..).step_by(64).zip(band_of.chunks(64)) {
-        let mine = matches(level, chunk, band);
-        count += mine.count_ones();
-        if mine == u64::MAX {
-            (first..first + 64).for_each(&mut visit);
-        } else {
-            set_bits(mine).for_each(|bit| visit(first + bit));
-        }
-    }
-    count
-}
-
-/// One bit for each of up to 64 bytes that equals `wanted`.
+/// One bit for each byte of a chunk that equals `wanted`.
 #[inline]
 fn matches(level: Level, bytes: &[u8], wanted: u8) -> u64 {
-    if bytes.len() < 64 {
+    if bytes.len() < CHUNK {
         return bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte == wanted));
     }
     dispatch!(level, simd => u8x64::from_slice(simd, bytes).simd_eq(wanted).to_bitmask())

@@ -37,18 +37,18 @@ fn unordered(key: u32) -> f32 {
     f32::from_bits(if key & SIGN == 0 { !key } else { key ^ SIGN })
 }
 
-/// The greatest x, y, -x, -y and radius of some rows, as `ordered` integers.
+/// The greatest of x, y and radius, and of their negatives, of some rows, as `ordered` integers.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     rows: u32,
-    greatest: [u32; 5],
+    greatest: [u32; 6],
 }
 
 impl Tally {
     #[inline(always)]
     fn add(&mut self, other: Tally) {
         self.rows += other.rows;
-        for i in 0..5 {
+        for i in 0..6 {
             self.greatest[i] = self.greatest[i].max(other.greatest[i]);
         }
     }
@@ -64,12 +64,13 @@ pub struct Census {
 
 impl Census {
     const EMPTY: Census =
-        Census { occupied: 0, tallies: [Tally { rows: 0, greatest: [0; 5] }; LAYERS] };
+        Census { occupied: 0, tallies: [Tally { rows: 0, greatest: [0; 6] }; LAYERS] };
 
     pub fn extent(&self, layer: usize) -> Extent {
         let Tally { rows, greatest } = self.tallies[layer];
-        let [right, top, left, bottom, max_radius] = greatest.map(unordered);
-        Extent { rows, lower: -Vec2::new(left, bottom), upper: Vec2::new(right, top), max_radius }
+        let [right, top, max_radius, left, bottom, smallest] = greatest.map(unordered);
+        let (lower, upper) = (-Vec2::new(left, bottom), Vec2::new(right, top));
+        Extent { rows, lower, upper, max_radius, one_size: max_radius == -smallest }
     }
 
     #[inline(always)]
@@ -92,7 +93,8 @@ impl Census {
             for ((position, &of_row), &radius) in at.iter().zip(&*layers).zip(&radii) {
                 let (mask, x, y) =
                     (lane_mask(of_row, layer), ordered(position.x), ordered(position.y));
-                let greatest = [x & mask, y & mask, !x & mask, !y & mask, radius & mask];
+                let greatest =
+                    [x & mask, y & mask, radius & mask, !x & mask, !y & mask, !radius & mask];
                 tally.add(Tally { rows: mask & 1, greatest });
             }
             self.add(layer, tally);
