@@ -67,13 +67,12 @@ impl<const N: usize> Contender for RTree<Body, NodeSize<N>> {
 
     fn query(&mut self, _: &Crowd, circle: Circle, rows: &mut Vec<u32>) {
         let [lower, upper] = corners(circle.center, circle.radius + SLACK);
-        let _ =
-            self.locate_in_envelope_intersecting_int(AABB::from_bounds(lower, upper), |body| {
-                if touches(circle, body.center, body.radius) {
-                    rows.push(body.row);
-                }
-                std::ops::ControlFlow::<()>::Continue(())
-            });
+        let _ = self.locate_in_envelope_intersecting_int(AABB::from_bounds(lower, upper), |body| {
+            if touches(circle, body.center, body.radius) {
+                rows.push(body.row);
+            }
+            std::ops::ControlFlow::<()>::Continue(())
+        });
     }
 }
 

@@ -12,8 +12,8 @@ use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 use crate::contender::{Contender, Entrant, SLACK, touches};
 
 pub fn entrants(crowd: &Crowd) -> Vec<Entrant> {
-    let mut entrants = vec![kiddo::<32>(crowd), kiddo::<64>(crowd), kiddo::<256>(crowd)];
-    entrants.extend([4, 8, 16, 32, 128, 512].map(|cell_size| {
+    let mut entrants = vec![kiddo::<32>(crowd), kiddo::<128>(crowd), kiddo::<512>(crowd)];
+    entrants.extend([8, 12, 16, 32, 256, 512, 1024].map(|cell_size| {
         let contender = BySize::new(crowd, |max_radius| {
             let grid = flat_spatial::Grid::new(cell_size.max(2 * max_radius as i32));
             Flat { grid, handles: Vec::new() }

@@ -1,11 +1,12 @@
-//! What the grid stores: each layer's table of cells, and the rows in cell order.
+//! What the grid stores: the layers, their cells, and the rows in cell order.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
 use super::layout::{Extent, Layout, Sizing, Span};
-use crate::spatial::rows::{Footprint, GROUPS, GroupMask};
+use super::table::Table;
+use crate::spatial::rows::{Footprint, GROUPS, GroupMask, set_bits};
 
 const SIZE_CLASSES: u32 = 8;
 pub const LAYERS: usize = SIZE_CLASSES as usize * GROUPS as usize;
@@ -14,7 +15,7 @@ pub const LAYERS: usize = SIZE_CLASSES as usize * GROUPS as usize;
 pub const MAX_LANES: usize = 16;
 
 /// Where a row has more cellmates than this on average, coarse cells were the wrong guess.
-const CROWDED: u64 = 12;
+const CROWDED: u64 = 16;
 
 /// Radii up to `small` are of class 0, and each further class reaches four times as far.
 #[inline(always)]
@@ -24,12 +25,6 @@ pub fn layer_number(footprint: Footprint, small: f32) -> u8 {
     let above = footprint.radius.abs().to_bits() as i32 - small.to_bits() as i32;
     let class = ((above + FOURFOLD - 1) >> 24).clamp(0, SIZE_CLASSES as i32 - 1);
     class as u8 * GROUPS + footprint.group % GROUPS
-}
-
-/// One bit for each layer of these groups.
-#[inline(always)]
-pub fn layers_of(groups: GroupMask) -> u64 {
-    u64::from_ne_bytes([groups; SIZE_CLASSES as usize])
 }
 
 /// The rows of all layers, in cell order.
@@ -71,35 +66,77 @@ impl View<'_> {
     }
 }
 
+pub struct Layers {
+    /// One bit for each layer that has rows. The others are stale.
+    occupied: u64,
+    pub all: Box<[Layer; LAYERS]>,
+    pub table: Table,
+}
+
+impl Layers {
+    pub fn new() -> Layers {
+        Layers { occupied: 0, all: Box::new([Layer::default(); LAYERS]), table: Table::default() }
+    }
+
+    /// The layers of these groups that have rows.
+    #[inline(always)]
+    pub fn of(&self, groups: GroupMask) -> impl Iterator<Item = &Layer> {
+        let wanted = u64::from_ne_bytes([groups; SIZE_CLASSES as usize]);
+        set_bits(self.occupied & wanted).map(|number| &self.all[number])
+    }
+
+    pub fn lay_out(&mut self, extents: impl Iterator<Item = (usize, Extent)>, sizing: Sizing) {
+        self.occupied = 0;
+        for (number, extent) in extents {
+            self.occupied |= 1 << number;
+            self.all[number] =
+                Layer { extent, layout: sizing.first_layout(&extent), first_entry: 0 };
+        }
+        self.allot_table();
+    }
+
+    /// Goes back to fine cells where the counts show that rows bunch up. Says whether it did.
+    pub fn refine_crowded(&mut self, sizing: Sizing) -> bool {
+        let mut refined = false;
+        for number in set_bits(self.occupied) {
+            let layer = &mut self.all[number];
+            let counts = self.table.part(layer.entries(0..layer.layout.y.slots));
+            let cellmates =
+                || counts.iter().map(|count| u64::from(count.get()).pow(2)).sum::<u64>();
+            if layer.layout.coarse && cellmates() > CROWDED * u64::from(layer.extent.rows) {
+                layer.layout = sizing.fine_layout(&layer.extent);
+                refined = true;
+            }
+        }
+        self.allot_table();
+        refined
+    }
+
+    fn allot_table(&mut self) {
+        let mut len = 0;
+        for number in set_bits(self.occupied) {
+            let layer = &mut self.all[number];
+            layer.first_entry = len;
+            len = layer.entries(0..layer.layout.y.slots).end;
+        }
+        self.table.resize(len as usize);
+    }
+}
+
 /// The rows of one group and size class.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Layer {
     pub extent: Extent,
     pub layout: Layout,
-    /// For each strip, where in the columns each of its cells starts, and then where it ends.
-    /// Halfway through a rebuild it holds the cells' counts.
-    pub table: Vec<u32>,
+    /// Where its part of the table begins.
+    pub first_entry: u32,
 }
 
 impl Layer {
-    pub fn lay_out(&mut self, extent: Extent, sizing: Sizing) {
-        self.extent = extent;
-        self.set_layout(sizing.first_layout(&extent));
-    }
-
-    /// Goes back to fine cells if the counts show that the rows bunch up. Says whether it did.
-    pub fn refine_if_crowded(&mut self, sizing: Sizing) -> bool {
-        let cellmates = || self.table.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>();
-        let crowded = self.layout.coarse && cellmates() > CROWDED * u64::from(self.extent.rows);
-        if crowded {
-            self.set_layout(sizing.fine_layout(&self.extent));
-        }
-        crowded
-    }
-
-    fn set_layout(&mut self, layout: Layout) {
-        self.layout = layout;
-        self.table.resize((layout.stride() * layout.y.slots) as usize, 0);
+    /// The table's entries for some strips.
+    pub fn entries(&self, strips: Range<u32>) -> Range<u32> {
+        let first_of = |strip| self.first_entry + strip * self.layout.stride();
+        first_of(strips.start)..first_of(strips.end)
     }
 
     /// The cells across and the strips that a box covers, unless it misses every center.
@@ -113,16 +150,24 @@ impl Layer {
 
     /// Visits the rows of a block of cells, each once even where the block wraps.
     #[inline(always)]
-    pub fn runs(&self, cells: Span, strips: Span, mut visit: impl FnMut(Range<usize>)) {
+    pub fn runs(
+        &self,
+        table: &Table,
+        cells: Span,
+        strips: Span,
+        mut visit: impl FnMut(Range<usize>),
+    ) {
         let Layout { x, y, .. } = self.layout;
-        let stride = self.layout.stride() as usize;
+        let (table, stride) = (table.entries(), self.layout.stride());
         let strip_count = strips.len().min(y.slots);
         let (mut first, mut left) = (x.slot(cells.first), cells.len().min(x.slots));
         while left > 0 {
             let count = left.min(x.slots - first);
             for strip in strips.first..strips.first + strip_count {
-                let at = y.slot(strip) as usize * stride + first as usize;
-                visit(self.table[at] as usize..self.table[at + count as usize] as usize);
+                let at = self.first_entry + y.slot(strip) * stride + first;
+                visit(
+                    table[at as usize].get() as usize..table[(at + count) as usize].get() as usize,
+                );
             }
             (first, left) = (0, left - count);
         }

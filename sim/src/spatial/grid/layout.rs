@@ -6,11 +6,13 @@ use glam::Vec2;
 const ASPECT: f32 = 4.0;
 /// Cells grow until an axis has no more than this, so that f32 counts them exactly.
 const MAX_CELLS_ACROSS: f32 = (1 << 22) as f32;
-/// Keeps an index into a table, sentinels included, within the bits that a sort key has for it.
+/// Keeps the table of all layers within reach of a 32-bit index.
 const MAX_SLOTS: u64 = 1 << 24;
 const MIN_SLOTS: u64 = 256;
 /// Cells shrink until a square of their height holds about this many rows.
 const ROWS_PER_SQUARE: f32 = 16.0;
+/// The rows that a coarse cell is meant to hold.
+const ROWS_PER_COARSE_CELL: f32 = 4.0;
 
 /// What a layer holds.
 #[derive(Clone, Copy, Default)]
@@ -168,8 +170,9 @@ impl Sizing {
         if self.cell_size.is_some() || fine.fits(extent) {
             return fine.wrapped(extent);
         }
-        let along_a_line = extent.size().max_element() * 2.0 * ASPECT / extent.rows as f32;
-        let cell_size = extent.side_for(2.0 * ASPECT).max(along_a_line);
+        let rows = ROWS_PER_COARSE_CELL * ASPECT;
+        let along_a_line = extent.size().max_element() * rows / extent.rows as f32;
+        let cell_size = extent.side_for(rows).max(along_a_line);
         Layout { coarse: true, ..Layout::new(extent, cell_size).wrapped(extent) }
     }
 

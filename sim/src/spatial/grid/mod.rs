@@ -9,6 +9,8 @@
 //! them (`sort`). Layouts depend on counts, minima and maxima alone, so the order of rows and the
 //! number of threads change nothing but the order within a cell.
 
+mod bands;
+mod keys;
 mod layer;
 mod layout;
 mod neighbors;
@@ -16,20 +18,21 @@ mod query;
 mod scan;
 mod sort;
 mod survey;
+mod table;
 
 use std::cmp::Reverse;
 
 use fearless_simd::Level;
 use glam::Vec2;
 
-use self::layer::{Columns, LAYERS, Layer, layers_of};
+use self::layer::{Columns, Layers};
 use self::layout::Sizing;
 use self::sort::Sorter;
-use self::survey::Survey;
+use self::survey::{Input, Survey};
 use super::form::Circle;
 use super::nearest::Nearest;
 use super::probe::Sweep;
-use super::rows::{Footprint, Found, GroupMask, set_bits};
+use super::rows::{Footprint, Found, GroupMask};
 use crate::workers::Workers;
 
 const ROWS_PER_THREAD: usize = 12_000;
@@ -38,9 +41,7 @@ pub(super) struct Grid {
     sizing: Sizing,
     /// Absent on the portable path.
     simd: Option<Level>,
-    /// One bit for each layer that has rows.
-    occupied: u64,
-    layers: Box<[Layer; LAYERS]>,
+    layers: Layers,
     columns: Columns,
     survey: Survey,
     sorter: Sorter,
@@ -51,8 +52,7 @@ impl Grid {
         Grid {
             sizing: Sizing { cell_size, query_radius },
             simd: simd.then(Level::new),
-            occupied: 0,
-            layers: Box::new(std::array::from_fn(|_| Layer::default())),
+            layers: Layers::new(),
             columns: Columns::default(),
             survey: Survey::default(),
             sorter: Sorter::default(),
@@ -62,43 +62,30 @@ impl Grid {
     pub fn rebuild(&mut self, positions: &[Vec2], footprints: &[Footprint], workers: Workers) {
         let workers = workers.for_work(positions.len(), ROWS_PER_THREAD);
         let level = self.simd.unwrap_or(Level::baseline());
-        let census = self.survey.run(positions, footprints, self.sizing.small(), level, workers);
-        self.occupied = census.occupied;
-        for number in set_bits(self.occupied) {
-            self.layers[number].lay_out(census.extent(number), self.sizing);
+        let input = &Input { positions, footprints, level, workers };
+        let census = self.survey.run(input, self.sizing.small());
+        self.layers.lay_out(census.extents(), self.sizing);
+        self.sorter.count(input, self.survey.layer_of(), &self.layers);
+        if self.layers.refine_crowded(self.sizing) {
+            self.sorter.count(input, self.survey.layer_of(), &self.layers);
         }
-        let layer_of = self.survey.layer_of();
-        let job = sort::Job { positions, footprints, layer_of, census: &census, level, workers };
-        self.sorter.count(&job, &mut self.layers);
-        let mut refined = false;
-        for number in set_bits(self.occupied) {
-            refined |= self.layers[number].refine_if_crowded(self.sizing);
-        }
-        if refined {
-            self.sorter.count(&job, &mut self.layers);
-        }
-        self.sorter.scatter(&job, &mut self.layers, &mut self.columns);
+        self.sorter.scatter(input, &self.layers, &mut self.columns);
     }
 
     pub fn cell_size(&self) -> Option<f32> {
-        let fullest = self.layers(GroupMask::MAX).min_by_key(|layer| Reverse(layer.extent.rows));
+        let fullest = self.layers.of(GroupMask::MAX).min_by_key(|layer| Reverse(layer.extent.rows));
         fullest.map(|layer| layer.layout.cell_size).or(self.sizing.cell_size)
     }
 
     pub fn overlapping(&self, circle: Circle, groups: GroupMask, found: &mut Found) -> u32 {
-        query::find(self.layers(groups), &self.columns, self.simd, circle, found)
+        query::find(&self.layers, groups, &self.columns, self.simd, circle, found)
     }
 
     pub fn swept(&self, sweep: Sweep, groups: GroupMask, found: &mut Found) -> u32 {
-        query::find(self.layers(groups), &self.columns, self.simd, sweep, found)
+        query::find(&self.layers, groups, &self.columns, self.simd, sweep, found)
     }
 
     pub fn nearest(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
-        neighbors::search(self.layers(groups), &self.columns, self.simd, search);
-    }
-
-    #[inline(always)]
-    fn layers(&self, groups: GroupMask) -> impl Iterator<Item = &Layer> {
-        set_bits(self.occupied & layers_of(groups)).map(|number| &self.layers[number])
+        neighbors::search(&self.layers, groups, &self.columns, self.simd, search);
     }
 }

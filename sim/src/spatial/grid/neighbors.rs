@@ -5,29 +5,31 @@
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
-use super::layer::{Columns, Layer, View};
+use super::layer::{Columns, Layer, Layers, View};
 use super::layout::Span;
 use super::scan::{OneByOne, Scanner, Vectors};
+use super::table::Table;
 use crate::spatial::nearest::Nearest;
 use crate::spatial::probe::{Ring, padded};
-use crate::spatial::rows::set_bits;
+use crate::spatial::rows::{GroupMask, set_bits};
 
 /// How much wider each ring is than the last.
 const GROWTH: f32 = 2.0;
 
-pub fn search<'a>(
-    layers: impl Iterator<Item = &'a Layer>,
+pub fn search(
+    layers: &Layers,
+    groups: GroupMask,
     columns: &Columns,
     simd: Option<Level>,
     best: &mut Nearest<impl Fn(u32) -> Option<u32>>,
 ) {
-    let columns = columns.view();
-    for layer in layers {
+    let (table, columns) = (&layers.table, columns.view());
+    for layer in layers.of(groups) {
         match simd {
             Some(level) => {
-                dispatch!(level, simd => Search { scanner: Vectors(simd), layer, columns }.run(best))
+                dispatch!(level, simd => Search { scanner: Vectors(simd), layer, table, columns }.run(best))
             }
-            None => Search { scanner: OneByOne, layer, columns }.run(best),
+            None => Search { scanner: OneByOne, layer, table, columns }.run(best),
         }
     }
 }
@@ -36,6 +38,7 @@ pub fn search<'a>(
 struct Search<'a, T> {
     scanner: T,
     layer: &'a Layer,
+    table: &'a Table,
     columns: View<'a>,
 }
 
@@ -98,6 +101,7 @@ impl<T: Scanner> Search<'_, T> {
     ) {
         let View { x, y, row, .. } = self.columns;
         self.layer.runs(
+            self.table,
             cells,
             strips,
             #[inline(always)]

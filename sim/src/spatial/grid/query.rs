@@ -4,25 +4,26 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::layer::{Columns, Layer};
+use super::layer::{Columns, Layer, Layers};
 use super::layout::Span;
 use super::scan::{OneByOne, Scanner, Vectors};
+use super::table::Table;
 use crate::spatial::form::Circle;
 use crate::spatial::probe::{Probe, Sweep, padded};
-use crate::spatial::rows::Found;
+use crate::spatial::rows::{Found, GroupMask};
 
 pub trait Query: Probe {
     /// Visits runs that hold every row of the layer that the probe finds. Returns whether a row
     /// may have been visited twice.
-    fn runs(self, layer: &Layer, visit: impl FnMut(Range<usize>)) -> bool;
+    fn runs(self, layer: &Layer, table: &Table, visit: impl FnMut(Range<usize>)) -> bool;
 }
 
 impl Query for Circle {
     #[inline(always)]
-    fn runs(self, layer: &Layer, visit: impl FnMut(Range<usize>)) -> bool {
+    fn runs(self, layer: &Layer, table: &Table, visit: impl FnMut(Range<usize>)) -> bool {
         let reach = padded(self.radius + layer.extent.max_radius);
         if let Some((cells, strips)) = layer.cover(self.center - reach, self.center + reach) {
-            layer.runs(cells, strips, visit);
+            layer.runs(table, cells, strips, visit);
         }
         false
     }
@@ -30,20 +31,20 @@ impl Query for Circle {
 
 impl Query for Sweep {
     #[inline(always)]
-    fn runs(self, layer: &Layer, mut visit: impl FnMut(Range<usize>)) -> bool {
+    fn runs(self, layer: &Layer, table: &Table, mut visit: impl FnMut(Range<usize>)) -> bool {
         let corridor = self.corridor(layer.extent.max_radius);
         let (lower, upper) = corridor.bounds();
         let Some((cells, strips)) = layer.cover(lower, upper) else { return false };
         // A short path fills its box, and one with more strips than rows isn't worth following.
         if strips.len() <= 2 || strips.len() > layer.extent.rows {
-            layer.runs(cells, strips, visit);
+            layer.runs(table, cells, strips, visit);
             return false;
         }
         for strip in strips.first..strips.last + 1 {
             let (bottom, top) = layer.layout.y.interval(strip);
             if let Some((left, right)) = corridor.between(bottom, top) {
                 let strip = Span { first: strip, last: strip };
-                layer.runs(layer.layout.x.span(left, right), strip, &mut visit);
+                layer.runs(table, layer.layout.x.span(left, right), strip, &mut visit);
             }
         }
         strips.len() > layer.layout.y.slots
@@ -52,8 +53,9 @@ impl Query for Sweep {
 
 /// Adds the rows that the query finds, and returns how many it tested.
 #[inline(always)]
-pub fn find<'a>(
-    layers: impl Iterator<Item = &'a Layer>,
+pub fn find(
+    layers: &Layers,
+    groups: GroupMask,
     columns: &Columns,
     simd: Option<Level>,
     query: impl Query,
@@ -61,26 +63,28 @@ pub fn find<'a>(
 ) -> u32 {
     match simd {
         Some(level) => {
-            dispatch!(level, simd => find_by(Vectors(simd), layers, columns, query, found))
+            dispatch!(level, simd => find_by(Vectors(simd), layers, groups, columns, query, found))
         }
-        None => find_by(OneByOne, layers, columns, query, found),
+        None => find_by(OneByOne, layers, groups, columns, query, found),
     }
 }
 
 #[inline(always)]
-fn find_by<'a>(
+fn find_by(
     scanner: impl Scanner,
-    layers: impl Iterator<Item = &'a Layer>,
+    layers: &Layers,
+    groups: GroupMask,
     columns: &Columns,
     query: impl Query,
     found: &mut Found,
 ) -> u32 {
     let columns = columns.view();
     let (mut tested, mut repeats) = (0, false);
-    for layer in layers {
+    for layer in layers.of(groups) {
         let radius = layer.extent.one_size.then_some(layer.extent.max_radius);
         repeats |= query.runs(
             layer,
+            &layers.table,
             #[inline(always)]
             |run| {
                 tested += run.end - run.start;

@@ -13,6 +13,14 @@ use crate::workers::Workers;
 /// Rows that stay in the first-level cache while each of their layers takes a pass over them.
 pub const BLOCK: usize = 1024;
 
+/// What each step of a rebuild is given.
+pub struct Input<'a> {
+    pub positions: &'a [Vec2],
+    pub footprints: &'a [Footprint],
+    pub level: Level,
+    pub workers: Workers<'a>,
+}
+
 /// How many rows each thread takes: whole blocks.
 pub fn share(rows: usize, workers: Workers) -> usize {
     rows.div_ceil(workers.threads().max(1)).max(1).next_multiple_of(BLOCK)
@@ -58,7 +66,7 @@ impl Tally {
 #[derive(Clone, Copy)]
 pub struct Census {
     /// One bit for each layer that has rows.
-    pub occupied: u64,
+    occupied: u64,
     tallies: [Tally; LAYERS],
 }
 
@@ -66,7 +74,12 @@ impl Census {
     const EMPTY: Census =
         Census { occupied: 0, tallies: [Tally { rows: 0, greatest: [0; 6] }; LAYERS] };
 
-    pub fn extent(&self, layer: usize) -> Extent {
+    /// Each layer that has rows, by number.
+    pub fn extents(&self) -> impl Iterator<Item = (usize, Extent)> {
+        set_bits(self.occupied).map(|layer| (layer, self.extent(layer)))
+    }
+
+    fn extent(&self, layer: usize) -> Extent {
         let Tally { rows, greatest } = self.tallies[layer];
         let [right, top, max_radius, left, bottom, smallest] = greatest.map(unordered);
         let (lower, upper) = (-Vec2::new(left, bottom), Vec2::new(right, top));
@@ -109,14 +122,8 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn run(
-        &mut self,
-        positions: &[Vec2],
-        footprints: &[Footprint],
-        small: f32,
-        level: Level,
-        workers: Workers,
-    ) -> Census {
+    pub fn run(&mut self, input: &Input, small: f32) -> Census {
+        let Input { positions, footprints, level, workers } = *input;
         let share = share(positions.len(), workers);
         self.layer_of.resize(positions.len(), 0);
         self.shares.clear();

@@ -1,0 +1,144 @@
+//! The loops that put a probe to a run of rows: with vector instructions, and without.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+use super::layer::View;
+use crate::spatial::form::Circle;
+use crate::spatial::probe::{Circles, Probe};
+use crate::spatial::rows::Found;
+
+/// In both methods, `radius` is that of every row, if they all have the same.
+pub trait Scanner: Copy {
+    /// How many rows `matches` takes at once.
+    const LANES: usize;
+
+    /// Adds the rows that the probe finds.
+    fn collect(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+        found: &mut Found,
+    );
+
+    /// One bit for each of the first `LANES` rows of the run that the probe finds.
+    fn matches(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+    ) -> u64;
+}
+
+#[derive(Clone, Copy)]
+pub struct OneByOne;
+
+#[inline(always)]
+fn circle(columns: View, at: usize, radius: Option<f32>) -> Circle {
+    let center = Vec2::new(columns.x[at], columns.y[at]);
+    Circle { center, radius: radius.unwrap_or_else(|| columns.radius[at]) }
+}
+
+impl Scanner for OneByOne {
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn collect(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+        found: &mut Found,
+    ) {
+        let part = columns.part(run);
+        let (spare, mut kept) = (found.spare(part.row.len()), 0);
+        for (at, &row) in part.row.iter().enumerate() {
+            spare[kept] = row;
+            kept += usize::from(probe.finds(circle(part, at, radius)));
+        }
+        found.keep(kept);
+    }
+
+    #[inline(always)]
+    fn matches(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+    ) -> u64 {
+        (!run.is_empty() && probe.finds(circle(columns, run.start, radius))).into()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Vectors<S>(pub S);
+
+impl<S: Simd> Vectors<S> {
+    /// The lanes that the probe finds, and as bits those of them that lie within the run.
+    #[inline(always)]
+    fn test(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+    ) -> (S::mask32s, u64) {
+        let part = columns.part(run.start..run.start + Self::LANES);
+        let hits = probe.finds_each(Circles::<S> {
+            x: S::f32s::from_slice(self.0, part.x),
+            y: S::f32s::from_slice(self.0, part.y),
+            radius: match radius {
+                Some(radius) => S::f32s::splat(self.0, radius),
+                None => S::f32s::from_slice(self.0, part.radius),
+            },
+        });
+        let within = (1 << (run.end - run.start).min(Self::LANES)) - 1;
+        (hits, hits.to_bitmask() & within)
+    }
+}
+
+impl<S: Simd> Scanner for Vectors<S> {
+    const LANES: usize = S::f32s::LEN;
+
+    #[inline(always)]
+    fn collect(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+        found: &mut Found,
+    ) {
+        let mut at = run.start;
+        // An empty run takes one turn too: that costs less than a mispredicted branch.
+        loop {
+            let (hits, within_run) = self.test(columns, at..run.end, radius, probe);
+            let rows = S::u32s::from_slice(self.0, &columns.row[at..at + Self::LANES]);
+            rows.compress(hits).store_slice(found.spare(Self::LANES));
+            // Hits past the end of the run come last, and are not kept.
+            found.keep(within_run.count_ones() as usize);
+            at += Self::LANES;
+            if at >= run.end {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn matches(
+        self,
+        columns: View,
+        run: Range<usize>,
+        radius: Option<f32>,
+        probe: impl Probe,
+    ) -> u64 {
+        self.test(columns, run, radius, probe).1
+    }
+}
