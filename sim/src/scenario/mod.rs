@@ -12,6 +12,8 @@ mod overrides;
 mod reader;
 mod report;
 mod sections;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bundle::Bundle;
 pub use document::Source;

@@ -5,26 +5,36 @@ use crate::scenario::report::{Report, Span, quoted};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, Error};
 
 /// The most lists and tables that may lie within one another.
 pub const DEEPEST: usize = 32;
+/// Of a longer text only the first syntax error is reported: the parser keeps each one it finds,
+/// and a large file that is not TOML at all has millions.
+const RECOVERED: usize = 4 << 20;
 
 /// The top-level entries of the file that starts at `start`, unless it is not TOML.
 pub fn file(start: Span, report: &Report) -> Option<Entries> {
     let origin = report.origin(start);
-    let (table, errors) = DeTable::parse_recoverable(&origin.text);
+    let table = DeTable::parse(&origin.text)
+        .map_err(|first| report_syntax(first, &origin.text, start, report))
+        .ok()?;
+    let mut converter = Converter { start, report, failed: false };
+    let entries = converter.entries(table.into_inner(), 0);
+    (!converter.failed).then_some(entries)
+}
+
+fn report_syntax(first: Error, text: &str, start: Span, report: &Report) {
+    let errors =
+        if text.len() > RECOVERED { vec![first] } else { DeTable::parse_recoverable(text).1 };
     // Further errors on one line mostly follow from its first.
-    let mut lines = BTreeSet::new();
+    let (origin, mut lines) = (report.origin(start), BTreeSet::new());
     for error in &errors {
         let range = error.span().unwrap_or(0..0);
         if lines.insert(origin.line(range.start)) {
-            report.error(start.at(range.clone()), explain(error.message(), &origin.text, range));
+            report.error(start.at(range.clone()), explain(error.message(), text, range));
         }
     }
-    let mut converter = Converter { start, report, failed: false };
-    let entries = errors.is_empty().then(|| converter.entries(table.into_inner(), 0));
-    entries.filter(|_| !converter.failed)
 }
 
 /// One TOML value, or else the text itself.

@@ -44,6 +44,35 @@ const KEYS: Keys = Keys {
     ],
 };
 
+/// Every kind of table with fixed keys, for tests that hold an example or a schema to them.
+#[cfg(test)]
+pub const TABLES: &[&Keys] = &[
+    &KEYS,
+    &world::KEYS,
+    &rules::KEYS,
+    &rules::LIMIT_KEYS,
+    &unit::KEYS,
+    &unit::HURTBOX_KEYS,
+    &gear::ITEM_KEYS,
+    &gear::AFFIX_KEYS,
+    &action::KEYS,
+    &action::CANCEL_KEYS,
+    &action::COMMAND_KEYS,
+    &action::REACTS_KEYS,
+    &action::WINDOW_KEYS,
+    &attack::KEYS,
+    &attack::BOX_KEYS,
+    &reaction::KEYS,
+    &buff::KEYS,
+    &traits::MODIFIER_KEYS,
+    &traits::STATUS_KEYS,
+    &trigger::KEYS,
+    &effect::KEYS,
+    &spawn::KEYS,
+    &script::KEYS,
+    &expect::KEYS,
+];
+
 /// The model is sound only where the report has no errors.
 pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (Model, Places) {
     let reading = Reading { report, tick_rate: Cell::new(DEFAULT_TICK_RATE) };
