@@ -227,3 +227,19 @@ fn kinds_have_names() {
     }
     assert!("quadtree".parse::<IndexKind>().unwrap_err().contains("auto, grid, rtree, brute"));
 }
+
+#[test]
+fn a_row_that_touches_only_by_rounding_is_found() {
+    // 1 + 2e-8 rounds to 1, so the test passes although the centers are further apart than that.
+    let mut crowd = Crowd::default();
+    crowd.push(Vec2::new(-2e-8, 0.0), 0.5, 0);
+    for kind in [IndexKind::Brute, IndexKind::Grid, IndexKind::RTree] {
+        let (answer, _) =
+            ask(&crowd.index(config(kind)), Question { range: 1.0, ..blast(Vec2::X, 0.5) });
+        assert_eq!(
+            [answer.overlapping.len(), answer.swept.len(), answer.nearest.len()],
+            [1; 3],
+            "{kind}"
+        );
+    }
+}
