@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fracas_bench::crowds::{Crowd, QUERY_RADIUS, Spread};
-use fracas_sim::spatial::{Circle, Found, GroupMask, Index, IndexConfig, IndexKind};
-use fracas_sim::workers::Workers;
+use fracas_sim::internals::spatial::{Circle, Found, GroupMask, Index, IndexConfig, IndexKind};
+use fracas_sim::internals::workers::Workers;
 use glam::Vec2;
 
 #[global_allocator]

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use fracas_sim::spatial::{Circle, Footprint, direction};
+use fracas_sim::internals::spatial::{Circle, Footprint, direction};
 use glam::Vec2;
 
 pub const QUERY_RADIUS: f32 = 4.0;

@@ -1,28 +1,41 @@
 //! Spreads a stage's tasks over the simulation's threads.
 
+use rayon::{Scope, ThreadPool};
 use std::sync::{Mutex, PoisonError};
 
 /// Told when each thread starts and stops its share of a stage.
 pub trait WorkerObserver: Sync {
-    /// Called on thread number `worker` before its first task.
+    /// Called on thread number `worker` before its first task. The calling thread is number 0.
     fn worker_started(&self, worker: usize);
     /// Called on the same thread after its last task.
     fn worker_finished(&self, worker: usize);
 }
 
-/// The threads that a stage may use: those of the rayon pool it is called in.
+/// The threads that a stage may use: the calling one, and others from a rayon pool.
 #[derive(Clone, Copy)]
 pub struct Workers<'a> {
     threads: usize,
+    /// Absent: the pool that the caller is in.
+    pool: Option<&'a ThreadPool>,
     observer: Option<&'a dyn WorkerObserver>,
+    eager: bool,
 }
 
 impl<'a> Workers<'a> {
     /// Runs every task on the calling thread.
-    pub const SERIAL: Self = Self { threads: 1, observer: None };
+    pub const SERIAL: Self = Self { threads: 1, pool: None, observer: None, eager: false };
 
     pub fn new(threads: usize, observer: Option<&'a dyn WorkerObserver>) -> Self {
-        Self { threads, observer }
+        Self { threads, observer, ..Self::SERIAL }
+    }
+
+    pub fn in_pool(self, pool: Option<&'a ThreadPool>) -> Self {
+        Self { pool, ..self }
+    }
+
+    /// Whether to use every thread even for work too small to gain.
+    pub fn eager(self, eager: bool) -> Self {
+        Self { eager, ..self }
     }
 
     pub fn threads(self) -> usize {
@@ -31,8 +44,8 @@ impl<'a> Workers<'a> {
 
     /// As many threads as `work` items keep busy, where a thread pays off from `per_thread` items.
     pub fn for_work(self, work: usize, per_thread: usize) -> Self {
-        let threads = self.threads.min(work / per_thread).max(1);
-        Self { threads, ..self }
+        let useful = if self.eager { work } else { work / per_thread };
+        Self { threads: self.threads.min(useful).max(1), ..self }
     }
 
     /// Runs `work` on each task. Which thread takes which task is not fixed, so a task must write
@@ -43,8 +56,7 @@ impl<'a> Workers<'a> {
         }
         let queue = Mutex::new(tasks);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = || {
-            let worker = rayon::current_thread_index().unwrap_or(0);
+        let drain = |worker: usize| {
             if let Some(observer) = self.observer {
                 observer.worker_started(worker);
             }
@@ -55,11 +67,16 @@ impl<'a> Workers<'a> {
                 observer.worker_finished(worker);
             }
         };
-        rayon::in_place_scope(|scope| {
-            for _ in 1..self.threads {
-                scope.spawn(|_| drain());
-            }
-            drain();
-        });
+        match self.pool {
+            Some(pool) => pool.in_place_scope(|scope| self.fan_out(scope, &drain)),
+            None => rayon::in_place_scope(|scope| self.fan_out(scope, &drain)),
+        }
+    }
+
+    fn fan_out<'s>(self, scope: &Scope<'s>, drain: &'s (dyn Fn(usize) + Sync)) {
+        for _ in 1..self.threads {
+            scope.spawn(move |_| drain(rayon::current_thread_index().map_or(0, |index| index + 1)));
+        }
+        drain(0);
     }
 }

@@ -19,7 +19,7 @@ mod shape;
 mod tests;
 
 pub use angle::{degrees, direction};
-pub use form::{Circle, Form, Sector};
+pub use form::{Circle, Form};
 pub use index::{Index, IndexConfig, IndexKind};
 pub use nearest::Neighbor;
 pub use outline::nearest_on_segment;

@@ -92,6 +92,15 @@ impl Placed {
         self.distance_squared(p.as_dvec2()).sqrt() as f32
     }
 
+    /// The distance from the shape to a straight path.
+    pub fn distance_to_segment(&self, from: Vec2, to: Vec2) -> f32 {
+        let form = Form::Rect { length: from.distance(to), width: 0.0 };
+        match (self.disc(), (to - from).try_normalize()) {
+            (None, Some(facing)) => self.gap(&Placed { form, center: from.midpoint(to), facing }),
+            _ => self.distance_to(outline::nearest_on_segment(from, to, self.center)),
+        }
+    }
+
     /// The distance between the shapes: 0 if they overlap.
     pub fn gap(&self, other: &Placed) -> f32 {
         if self.overlaps(other) {

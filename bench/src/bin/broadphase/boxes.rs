@@ -1,7 +1,7 @@
 //! The peers that index boxes: rstar and parry2d.
 
 use fracas_bench::crowds::Crowd;
-use fracas_sim::spatial::Circle;
+use fracas_sim::internals::spatial::Circle;
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};

@@ -1,8 +1,8 @@
 //! What a contender must do, and how Fracas does it.
 
 use fracas_bench::crowds::{Crowd, QUERY_RADIUS};
-use fracas_sim::spatial::{Circle, Found, GroupMask, Index, IndexConfig, IndexKind};
-use fracas_sim::workers::Workers;
+use fracas_sim::internals::spatial::{Circle, Found, GroupMask, Index, IndexConfig, IndexKind};
+use fracas_sim::internals::workers::Workers;
 use glam::Vec2;
 
 /// The rows that each query found.

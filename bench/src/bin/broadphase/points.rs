@@ -5,7 +5,7 @@
 
 use flat_spatial::grid::GridHandle;
 use fracas_bench::crowds::{Crowd, QUERY_RADIUS};
-use fracas_sim::spatial::Circle;
+use fracas_sim::internals::spatial::Circle;
 use glam::Vec2;
 use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 

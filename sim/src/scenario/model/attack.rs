@@ -11,7 +11,7 @@ pub struct AttackDef {
     /// From 1 to 64 of them.
     pub boxes: Vec<AttackBox>,
     pub on_hit: Effects,
-    /// Effects where a free instance ends, timed as a hit's are; their target is the source.
+    /// Effects where a free instance ends, timed as a trigger's are; their target is the source.
     pub on_end: Effects,
     pub targets: Targets,
     pub delivery: Delivery,

@@ -1,0 +1,242 @@
+//! The parts of a unit that actions read and write.
+
+use super::buffs::{Buffs, SPENDABLE};
+use super::formula::{at_most, positive};
+use super::keys::Keys;
+use super::plan::Plan;
+use super::sheet::Sheet;
+use crate::ids::Tick;
+use crate::scenario::model::*;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// One playing of an action. Its frame follows from the tick, so time passes without a write.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Playing {
+    pub action: ActionId,
+    /// The tick of frame 0, modulo 2³². Each tick of hit stop moves it on.
+    pub zero: u32,
+    /// Tells this playing from the unit's others.
+    pub number: u32,
+    /// The first frame that `act` saw.
+    pub first_frame: u32,
+    /// `act` has not seen it yet.
+    pub fresh: bool,
+    /// What has happened in it, as bits of [`CancelOn`].
+    pub happened: u8,
+}
+
+impl Playing {
+    pub fn new(action: ActionId, frame: u32, now: Tick, number: u32) -> Self {
+        let zero = now.0.wrapping_sub(frame);
+        Self { action, zero, number, first_frame: frame, fresh: true, happened: 0 }
+    }
+
+    /// Goes past the last frame where an idle action loops unattended.
+    pub fn elapsed(&self, now: Tick) -> u32 {
+        now.0.wrapping_sub(self.zero)
+    }
+
+    pub fn frame(&self, model: &Model, now: Tick) -> u32 {
+        self.elapsed(now) % model.actions[self.action].frames
+    }
+
+    pub fn windows<'a>(
+        &self,
+        model: &'a Model,
+        now: Tick,
+    ) -> impl Iterator<Item = &'a Window> + use<'a> {
+        let frame = self.elapsed(now);
+        let windows = model.actions[self.action].windows.iter();
+        windows.filter(move |window| window.first <= frame && frame <= window.last)
+    }
+
+    pub fn note(&mut self, what: CancelOn) {
+        self.happened |= 1 << what as u8;
+    }
+
+    pub fn has_seen(&self, what: CancelOn) -> bool {
+        what == CancelOn::Always || self.happened >> what as u8 & 1 == 1
+    }
+}
+
+/// What a unit has been told to do.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Intent {
+    /// The way it walks, as a share of its speed.
+    pub heading: Vec2,
+    pub aim: Option<Vec2>,
+    /// Looked at and dropped in the next `act`.
+    pub requests: SmallVec<[Request; 4]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub action: ActionId,
+    pub forced: bool,
+}
+
+impl Intent {
+    pub fn request(&mut self, action: ActionId, forced: bool) {
+        let request = Request { action, forced };
+        if let Err(at) =
+            self.requests.binary_search_by_key(&(action, forced), |r| (r.action, r.forced))
+        {
+            self.requests.insert(at, request);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cooling {
+    Action(ActionId),
+    Trigger(TriggerId),
+}
+
+/// Each `until` is the first tick on which it no longer holds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Timers {
+    /// When each has all its charges again.
+    pub cooldowns: SmallVec<[(Cooling, Tick); 2]>,
+    pub frozen_until: Tick,
+    pub staggered_until: Tick,
+    pub stunned_until: Tick,
+    pub airborne_until: Tick,
+    pub invulnerable_until: Tick,
+    /// The last tick of a summoned unit.
+    pub last_tick: Option<Tick>,
+}
+
+impl Timers {
+    pub fn cooled_at(&self, what: Cooling) -> Tick {
+        self.cooldowns.iter().find(|entry| entry.0 == what).map_or(Tick(0), |entry| entry.1)
+    }
+
+    pub fn cool_until(&mut self, what: Cooling, until: Tick, now: Tick) {
+        self.cooldowns.retain(|entry| entry.0 != what && entry.1 > now);
+        self.cooldowns.push((what, until));
+    }
+
+    fn timed_statuses(&self) -> [(StatusId, Tick); 3] {
+        [
+            (StatusId::STUNNED, self.stunned_until),
+            (StatusId::AIRBORNE, self.airborne_until),
+            (StatusId::INVULNERABLE, self.invulnerable_until),
+        ]
+    }
+
+    /// The next tick after `now` on which one of them changes the unit.
+    pub fn next_change(&self, now: Tick) -> Tick {
+        let ends = self.timed_statuses().map(|timed| timed.1).into_iter().chain(self.last_tick);
+        ends.filter(|&end| end > now).min().unwrap_or(Tick::NEVER)
+    }
+}
+
+/// Makes a timer hold for the `ticks` after `now`, unless it holds longer already.
+pub fn prolong(until: &mut Tick, now: Tick, ticks: u32) {
+    if ticks > 0 {
+        *until = (*until).max(now.next().after(ticks));
+    }
+}
+
+/// State that few units have at any time, kept out of line.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Seldom {
+    pub keys: Keys,
+    /// Tags that effects opened, each with the first tick on which it is shut.
+    pub opened: Vec<(CancelTagId, Tick)>,
+    /// Each with its step and the ticks it has left.
+    pub knockbacks: Vec<(Vec2, u32)>,
+    /// For each of [`SPENDABLE`], the frame of this playing on which it was last spent.
+    pub spent_on_frame: [Option<u32>; 2],
+    /// Bits of [`SPENDABLE`] that gear no longer grants.
+    pub spent_by_gear: u8,
+    pub energy: f64,
+    /// The guard stamina that was missing after a tick.
+    pub fatigue: (f64, Tick),
+}
+
+impl Seldom {
+    pub fn fatigue_at(&self, model: &Model, sheet: &Sheet, now: Tick) -> f64 {
+        let seconds = f64::from(now.since(self.fatigue.1)) / f64::from(model.tick_rate);
+        positive(self.fatigue.0 - positive(sheet.attributes[AttributeId::GUARD_REGEN]) * seconds)
+    }
+}
+
+/// A unit on one tick, as the rules of actions see it.
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    pub model: &'a Model,
+    pub plan: &'a Plan,
+    pub now: Tick,
+    pub sheet: &'a Sheet,
+    pub playing: &'a Playing,
+    pub timers: &'a Timers,
+    pub buffs: &'a Buffs,
+    pub seldom: Option<&'a Seldom>,
+}
+
+impl<'a> Actor<'a> {
+    pub fn def(&self) -> &'a UnitDef {
+        &self.model.units[self.sheet.key.kind]
+    }
+
+    pub fn windows(&self) -> impl Iterator<Item = &'a Window> + use<'a> {
+        self.playing.windows(self.model, self.now)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        let idle = self.def().idle;
+        self.playing.action == idle || self.playing.action == self.sheet.swapped(idle)
+    }
+
+    /// From a `knockup`, as against a jump.
+    pub fn is_knocked_up(&self) -> bool {
+        self.timers.airborne_until > self.now
+    }
+
+    /// All that its gear, buffs, windows and timers grant.
+    #[inline]
+    pub fn grants(&self) -> Grants {
+        let mut grants = self.sheet.grants;
+        self.windows().for_each(|window| grants.add(window.grants));
+        for (status, until) in self.timers.timed_statuses() {
+            if until > self.now {
+                grants.statuses |= Set::of(status);
+            }
+        }
+        for (slot, status) in SPENDABLE.into_iter().enumerate() {
+            if grants.statuses.contains(status) && !self.is_armed(slot) {
+                grants.statuses = grants.statuses.without(Set::of(status));
+            }
+        }
+        grants
+    }
+
+    /// How far it walks in a tick, where it has `statuses` and wants to.
+    #[inline]
+    pub fn pace(&self, statuses: Set<StatusId>) -> f32 {
+        if statuses.meets(self.plan.rooting) || self.is_knocked_up() {
+            return 0.0;
+        }
+        let limit = |speed| at_most(speed, f64::from(Limits::FARTHEST));
+        let speed =
+            self.sheet.attributes[AttributeId::MOVE_SPEED] / f64::from(self.model.tick_rate);
+        let rated = |speed: f64, window: &Window| limit(speed * f64::from(window.move_rate));
+        positive(self.windows().fold(limit(speed), rated)) as f32
+    }
+
+    fn is_armed(&self, slot: usize) -> bool {
+        let Some(seldom) = self.seldom else { return true };
+        let gives = |grants: &Grants| grants.statuses.contains(SPENDABLE[slot]);
+        let unspent = |bits: u8| bits >> slot & 1 == 0;
+        let began_since = |w: &Window| seldom.spent_on_frame[slot].is_none_or(|at| w.first > at);
+        self.windows().any(|window| gives(&window.grants) && began_since(window))
+            || (self.buffs.in_force()).any(|held| {
+                gives(&self.model.buffs[held.buff].traits.grants) && unspent(held.spent)
+            })
+            || (unspent(seldom.spent_by_gear)
+                && self.def().gear.iter().any(|gear| gives(&gear.traits.grants)))
+    }
+}

@@ -1,0 +1,30 @@
+//! Who is behind an instance, a buff or an effect.
+
+use crate::ids::UnitId;
+use crate::scenario::model::FactionId;
+use serde::{Deserialize, Serialize};
+
+/// A place in the world's table of sheets. Which place is not part of the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SheetId(pub u32);
+
+/// A chain of causes, kept for messages. Not part of the state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CauseId(pub u32);
+
+impl CauseId {
+    /// The script or an action.
+    pub const ROOT: Self = Self(0);
+}
+
+/// What an instance or a buff keeps of its source, whether or not the source lives.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Agent {
+    pub unit: UnitId,
+    pub offense: SheetId,
+    pub faction: FactionId,
+    /// How many triggers lie behind it.
+    pub depth: u16,
+    #[serde(skip)]
+    pub cause: CauseId,
+}

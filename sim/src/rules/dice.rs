@@ -1,0 +1,100 @@
+//! Rolls. Each is a pure function of the seed, the tick, the parties and its purpose, so no roll
+//! depends on which others were made.
+
+use crate::ids::{Tick, UnitId};
+use crate::spatial::direction;
+use glam::Vec2;
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Dice(u64);
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Crit,
+    Evade,
+    Fire,
+    Facing,
+    Frame,
+    X,
+    Y,
+    /// The `chance` of a list's nth effect.
+    Effect(u32),
+}
+
+impl Purpose {
+    fn number(self) -> u64 {
+        match self {
+            Self::Crit => 1,
+            Self::Evade => 2,
+            Self::Fire => 3,
+            Self::Facing => 4,
+            Self::Frame => 5,
+            Self::X => 6,
+            Self::Y => 7,
+            Self::Effect(nth) => 256 + u64::from(nth),
+        }
+    }
+}
+
+impl Dice {
+    /// The dice of one definition, by its salt.
+    pub fn new(seed: u64, salt: u64) -> Self {
+        Self(mix(seed.wrapping_add(GOLDEN))).with(salt)
+    }
+
+    pub fn with(self, value: u64) -> Self {
+        Self(mix(self.0.wrapping_add(GOLDEN) ^ value))
+    }
+
+    pub fn at(self, tick: Tick, unit: UnitId) -> Self {
+        self.with(u64::from(tick.0) << 32 | u64::from(unit.0))
+    }
+
+    /// Uniform in [0, 1).
+    pub fn roll(self, purpose: Purpose) -> f64 {
+        let bits = mix(self.0.wrapping_add(purpose.number().wrapping_mul(GOLDEN)));
+        // Through i64, because that conversion is one instruction.
+        (bits >> 11) as i64 as f64 * (1.0 / (1u64 << 53) as f64)
+    }
+
+    pub fn passes(self, purpose: Purpose, chance: f64) -> bool {
+        chance >= 1.0 || (chance > 0.0 && self.roll(purpose) < chance)
+    }
+
+    pub fn direction(self, purpose: Purpose) -> Vec2 {
+        direction((self.roll(purpose) * 360.0) as f32)
+    }
+
+    /// A uniformly random point of the unit disc.
+    pub fn in_disc(self) -> Vec2 {
+        self.direction(Purpose::X) * self.roll(Purpose::Y).sqrt() as f32
+    }
+}
+
+/// The SplitMix64 finalizer.
+fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chances_hold_and_purposes_are_independent() {
+        let (mut crits, mut both) = (0, 0);
+        for n in 0..100_000 {
+            let dice = Dice::new(0, 0).at(Tick(n % 100), UnitId(n / 100));
+            let crit = dice.passes(Purpose::Crit, 0.2);
+            crits += u32::from(crit);
+            both += u32::from(crit && dice.passes(Purpose::Evade, 0.5));
+        }
+        // Four standard deviations each way.
+        assert!((19_494..=20_506).contains(&crits), "{crits}");
+        assert!((9_620..=10_380).contains(&both), "{both}");
+    }
+}

@@ -1,0 +1,14 @@
+//! The rules of combat as pure functions. The tick and `explain` both call them.
+
+pub mod actor;
+pub mod agent;
+pub mod buffs;
+pub mod choice;
+pub mod damage;
+pub mod dice;
+pub mod formula;
+pub mod keys;
+pub mod outcome;
+pub mod plan;
+pub mod reaction;
+pub mod sheet;

@@ -1,0 +1,288 @@
+//! What follows from a scenario alone. It is worked out once, so that the tick can skip each rule
+//! that the scenario does not use.
+
+use super::dice::Dice;
+use crate::scenario::model::*;
+use crate::spatial::{Footprint, GROUPS, GroupMask};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Attacks and buffs whose tags pick the same modifiers share a class.
+#[derive(Clone, Copy, Debug)]
+pub struct TagClass(pub usize);
+
+impl TagClass {
+    pub const UNTAGGED: Self = Self(0);
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub attacks: Table<AttackId, AttackPlan>,
+    pub actions: Table<ActionId, ActionPlan>,
+    pub buffs: Table<BuffId, BuffPlan>,
+    pub kinds: Table<KindId, KindPlan>,
+    pub tag_classes: Vec<Set<TagId>>,
+    /// Every hurtbox is one centered circle that every box can always strike.
+    pub plain_bodies: bool,
+    /// The statuses under which a unit does not walk.
+    pub rooting: Set<StatusId>,
+    /// The most ticks that a command looks back.
+    pub key_memory: u32,
+    pub typical_reach: f32,
+    /// Something looks at the index before the tick's `index` stage.
+    pub senses: bool,
+    pub has_shields: bool,
+    /// The kinds of event that some trigger waits for, as bits.
+    listened_for: u32,
+    /// Each faction has an index group to itself.
+    factions_apart: bool,
+}
+
+#[derive(Debug)]
+pub struct AttackPlan {
+    pub dice: Dice,
+    pub class: TagClass,
+    /// The radius, where its boxes are one centered circle.
+    pub plain_radius: Option<f32>,
+    pub reach: f32,
+    /// Commit has more to do for a hit than its effects.
+    pub hits_matter: bool,
+    /// Some rule reads its hit record.
+    pub reads_record: bool,
+    /// Some effect launches it.
+    pub launched: bool,
+}
+
+#[derive(Debug)]
+pub struct ActionPlan {
+    /// As an idle action it can loop unattended: starting it again would change nothing.
+    pub quiet: bool,
+    /// The frames on which `act` must look at the unit, in order.
+    pub turning_points: Vec<u32>,
+    /// For each window: its instance lives for one tick.
+    pub brief: Vec<bool>,
+}
+
+#[derive(Debug)]
+pub struct BuffPlan {
+    pub class: TagClass,
+    /// It has an override or a swap, so the order of application matters.
+    pub ordered: bool,
+}
+
+#[derive(Debug)]
+pub struct KindPlan {
+    pub reach: f32,
+    /// Those of its actions that have commands.
+    pub commanded: Vec<ActionId>,
+}
+
+impl Plan {
+    pub fn new(model: &Model) -> Self {
+        let mut classes = Classes::new(model);
+        let attacks = attack_plans(model, &mut classes);
+        let buffs = model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
+        let rooting = model.statuses.iter().filter(|(_, status)| status.stops_walking);
+        let commands = model.actions.values().iter().flat_map(|action| &action.commands);
+        Self {
+            typical_reach: typical_reach(&attacks),
+            senses: (model.attacks.values().iter())
+                .any(|attack| matches!(attack.delivery, Delivery::Flight { homing: Some(_), .. })),
+            attacks,
+            buffs,
+            actions: action_plans(model),
+            kinds: model.units.values().iter().map(|unit| kind_plan(model, unit)).collect(),
+            tag_classes: classes.list,
+            plain_bodies: has_plain_bodies(model),
+            rooting: rooting.map(|(id, _)| id).chain([StatusId::STUNNED]).collect(),
+            key_memory: commands.map(|command| command.within).max().unwrap_or(1),
+            has_shields: model.buffs.values().iter().any(|buff| buff.absorb > 0.0),
+            listened_for: model.triggers.values().iter().fold(0, |bits, t| bits | 1 << t.on as u32),
+            factions_apart: model.factions.len() <= usize::from(GROUPS),
+        }
+    }
+
+    pub fn listens_for(&self, on: TriggerOn) -> bool {
+        self.listened_for >> on as u32 & 1 == 1
+    }
+
+    pub fn footprint(&self, kind: KindId, faction: FactionId) -> Footprint {
+        Footprint { radius: self.kinds[kind].reach, group: group_of(faction) }
+    }
+
+    /// The index groups that hold `targets` of `faction`, and whether they hold nobody else.
+    pub fn groups(&self, targets: Targets, faction: FactionId) -> (GroupMask, bool) {
+        const NEUTRAL: GroupMask = 1;
+        let own: GroupMask = 1 << group_of(faction);
+        let others = if self.factions_apart { !NEUTRAL & !own } else { !NEUTRAL };
+        let (enemies, neutrals) = if own == NEUTRAL { (0, others) } else { (others, NEUTRAL) };
+        let pick = |wanted: bool, groups: GroupMask| if wanted { groups } else { 0 };
+        let groups = pick(targets.enemy, enemies)
+            | pick(targets.neutral, neutrals)
+            | pick(targets.ally || targets.own, own);
+        (groups, self.factions_apart && targets.ally == targets.own)
+    }
+}
+
+fn group_of(faction: FactionId) -> u8 {
+    match faction {
+        FactionId::NEUTRAL => 0,
+        FactionId(number) => 1 + ((number - 1) % u16::from(GROUPS - 1)) as u8,
+    }
+}
+
+struct Classes {
+    limiting: Set<TagId>,
+    list: Vec<Set<TagId>>,
+    known: FxHashMap<Set<TagId>, TagClass>,
+}
+
+impl Classes {
+    fn new(model: &Model) -> Self {
+        let modifiers = all_traits(model).flat_map(|traits| &traits.modifiers);
+        Self {
+            limiting: modifiers.fold(Set::EMPTY, |tags, modifier| tags | modifier.tags),
+            list: vec![Set::EMPTY],
+            known: [(Set::EMPTY, TagClass::UNTAGGED)].into_iter().collect(),
+        }
+    }
+
+    fn of(&mut self, tags: Set<TagId>) -> TagClass {
+        let tags = tags.within(self.limiting);
+        *self.known.entry(tags).or_insert_with(|| {
+            self.list.push(tags);
+            TagClass(self.list.len() - 1)
+        })
+    }
+}
+
+fn all_traits(model: &Model) -> impl Iterator<Item = &Traits> {
+    let gear = model.units.values().iter().flat_map(|unit| &unit.gear);
+    gear.map(|gear| &gear.traits).chain(model.buffs.values().iter().map(|buff| &buff.traits))
+}
+
+fn all_windows(model: &Model) -> impl Iterator<Item = &Window> {
+    model.actions.values().iter().flat_map(|action| &action.windows)
+}
+
+fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackPlan> {
+    use TriggerOn::{Crit, Hit, HitTaken};
+    let all_hits_matter =
+        model.triggers.values().iter().any(|trigger| matches!(trigger.on, Hit | Crit | HitTaken))
+            || all_windows(model).any(|window| window.cancel_on != CancelOn::Always)
+            || model.units.values().iter().any(|unit| {
+                unit.invulnerable_after_hit > 0
+                    || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty())
+            });
+    let launched: FxHashSet<AttackId> = (model.effects.values().iter())
+        .filter_map(|effect| match &effect.kind {
+            EffectKind::Launch(launch) => Some(launch.attack),
+            _ => None,
+        })
+        .collect();
+    let plan = |(id, attack): (AttackId, &AttackDef)| AttackPlan {
+        dice: Dice::new(model.seed, attack.salt),
+        class: classes.of(attack.tags),
+        plain_radius: match &attack.boxes[..] {
+            [only] => only.shape.centered_circle(),
+            _ => None,
+        },
+        reach: attack.boxes.iter().map(|part| part.shape.reach()).fold(0.0, f32::max),
+        hits_matter: all_hits_matter
+            || attack.poise_damage > 0.0
+            || attack.hit_stop > 0
+            || attack.victim_hit_stop > 0
+            || !attack.reactions.is_empty(),
+        reads_record: attack.max_hits != u32::MAX
+            || attack.hit_interval > 1
+            || attack.max_targets.is_some()
+            || matches!(
+                attack.delivery,
+                Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
+            ),
+        launched: launched.contains(&id),
+    };
+    model.attacks.iter().map(plan).collect()
+}
+
+fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
+    let overrides = buff.traits.modifiers.iter().any(|modifier| {
+        matches!(
+            modifier.change,
+            Change::Attribute(_, Operation::Override(_))
+                | Change::Damage(_, Operation::Override(_))
+        )
+    });
+    BuffPlan { class: classes.of(buff.tags), ordered: overrides || !buff.traits.swaps.is_empty() }
+}
+
+fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {
+    let swapped: FxHashSet<ActionId> =
+        all_traits(model).flat_map(|traits| &traits.swaps).map(|swap| swap.0).collect();
+    let frames_can_hold = (model.attacks.values().iter())
+        .any(|attack| attack.hit_stop > 0 || attack.victim_hit_stop > 0);
+    let plan = |(id, action): (ActionId, &ActionDef)| {
+        let mut frames_of: FxHashMap<Option<AttackId>, u64> = FxHashMap::default();
+        for window in &action.windows {
+            *frames_of.entry(window.attack).or_default() +=
+                u64::from(window.last - window.first) + 1;
+        }
+        let steady = !frames_can_hold && action.hold.is_none();
+        ActionPlan {
+            quiet: action.windows.is_empty()
+                && action.next.is_none_or(|next| next == id)
+                && action.cooldown == 0
+                && action.commands.is_empty()
+                && action.hold.is_none()
+                && action.turn == Turn::None
+                && !swapped.contains(&id),
+            turning_points: turning_points(action),
+            brief: action.windows.iter().map(|w| steady && frames_of[&w.attack] == 1).collect(),
+        }
+    };
+    model.actions.iter().map(plan).collect()
+}
+
+fn turning_points(action: &ActionDef) -> Vec<u32> {
+    let mut frames = vec![action.frames];
+    for window in &action.windows {
+        let changes_stance = !window.grants.statuses.is_empty()
+            || !window.grants.invulnerable_to.is_empty()
+            || window.move_rate != 1.0
+            || window.root_motion != glam::Vec2::ZERO;
+        if changes_stance || window.attack.is_some() || !window.effects.is_empty() {
+            frames.push(window.first);
+        }
+        if changes_stance {
+            frames.push(window.last + 1);
+        }
+    }
+    frames.sort_unstable();
+    frames.dedup();
+    frames
+}
+
+fn kind_plan(model: &Model, unit: &UnitDef) -> KindPlan {
+    let commanded = |action: &ActionId| !model.actions[*action].commands.is_empty();
+    KindPlan {
+        reach: unit.hurtboxes.iter().map(|hurtbox| hurtbox.shape.reach()).fold(0.0, f32::max),
+        commanded: unit.actions.iter().copied().filter(commanded).collect(),
+    }
+}
+
+fn has_plain_bodies(model: &Model) -> bool {
+    let plain_unit = |unit: &UnitDef| match &unit.hurtboxes[..] {
+        [only] => only.enabled && only.shape.centered_circle().is_some() && !only.layers.is_empty(),
+        _ => false,
+    };
+    let mut boxes = model.attacks.values().iter().flat_map(|attack| &attack.boxes);
+    let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
+    model.units.values().iter().all(plain_unit)
+        && boxes.all(|part| every_layer.without(part.mask).is_empty())
+        && all_windows(model).all(|window| window.hurtboxes_off.is_empty())
+}
+
+fn typical_reach(attacks: &Table<AttackId, AttackPlan>) -> f32 {
+    let mut reaches: Vec<f32> = attacks.values().iter().map(|attack| attack.reach).collect();
+    reaches.sort_by(f32::total_cmp);
+    reaches.get(reaches.len() / 2).copied().filter(|&reach| reach > 0.0).unwrap_or(1.0)
+}

@@ -1,0 +1,241 @@
+//! A sheet is all that follows from a unit's kind and its buffs in force: attributes, offense,
+//! statuses, triggers. It is always worked out from the base values, so a buff that has gone leaves
+//! nothing behind, and units with the same buffs share one.
+
+use super::formula::{Formula, at_most, positive};
+use super::plan::{Plan, TagClass};
+use crate::scenario::model::*;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// `max_health` is held above 0, so that health's share of it is never lost.
+const LEAST_MAX_HEALTH: f64 = 1e-9;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SheetKey {
+    pub kind: KindId,
+    /// Buffs in force and their stacks: by id, then those whose order matters, last applied last.
+    pub buffs: SmallVec<[(BuffId, u32); 6]>,
+}
+
+/// Where some traits come from.
+#[derive(Clone, Copy)]
+pub enum Giver<'a> {
+    Gear(&'a Gear),
+    Buff(&'a BuffDef),
+}
+
+impl SheetKey {
+    pub fn bare(kind: KindId) -> Self {
+        Self { kind, buffs: SmallVec::new() }
+    }
+
+    /// Each source of traits with its stacks, in the order in which they count.
+    pub fn givers<'a>(
+        &'a self,
+        model: &'a Model,
+    ) -> impl Iterator<Item = (Giver<'a>, &'a Traits, u32)> {
+        let gear = model.units[self.kind].gear.iter();
+        gear.map(|gear| (Giver::Gear(gear), &gear.traits, 1)).chain(self.buffs.iter().map(
+            |&(buff, stacks)| (Giver::Buff(&model.buffs[buff]), &model.buffs[buff].traits, stacks),
+        ))
+    }
+
+    /// The modifiers that count for something with `tags`.
+    pub fn modifiers<'a>(
+        &'a self,
+        model: &'a Model,
+        tags: Set<TagId>,
+    ) -> impl Iterator<Item = (Giver<'a>, &'a Modifier, u32)> {
+        self.givers(model).flat_map(move |(giver, traits, stacks)| {
+            let counts = move |m: &&Modifier| m.tags.is_empty() || m.tags.meets(tags);
+            traits.modifiers.iter().filter(counts).map(move |modifier| (giver, modifier, stacks))
+        })
+    }
+
+    fn attributes(&self, model: &Model, tags: Set<TagId>) -> Table<AttributeId, f64> {
+        let base = &model.units[self.kind].attributes;
+        let mut formulas: Table<AttributeId, _> = base.iter().map(|_| Formula::NONE).collect();
+        for (_, modifier, stacks) in self.modifiers(model, tags) {
+            if let Change::Attribute(attribute, operation) = modifier.change {
+                formulas[attribute].add(operation, stacks);
+            }
+        }
+        let mut values: Table<_, _> = base.iter().map(|(id, &b)| formulas[id].apply(b)).collect();
+        values[AttributeId::MAX_HEALTH] = values[AttributeId::MAX_HEALTH].max(LEAST_MAX_HEALTH);
+        values
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub key: SheetKey,
+    /// Stands for the key in the state hash.
+    pub digest: u64,
+    pub attributes: Table<AttributeId, f64>,
+    pub evasion: f64,
+    pub damage_taken: f64,
+    pub protection: Table<DamageTypeId, Protection>,
+    offense: Vec<Offense>,
+    pub grants: Grants,
+    /// Each once, gear's first.
+    pub triggers: Vec<TriggerId>,
+    pub has_shield: bool,
+    swaps: Vec<(ActionId, ActionId)>,
+    pub immune: Vec<BuffId>,
+}
+
+/// What stands against one type of damage.
+#[derive(Clone, Copy, Debug)]
+pub struct Protection {
+    /// 0 where armor does not apply.
+    pub armor: f64,
+    /// 1 − resistance.
+    pub unresisted: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Offense {
+    pub crit_chance: f64,
+    pub crit_multiplier: f64,
+    pub life_steal: f64,
+    /// Multiplies the lengths of attack boxes.
+    pub size: f32,
+    pub bonus_levels: f64,
+    pub damage: Table<DamageTypeId, Formula>,
+    pub added: Vec<(DamageTypeId, f64)>,
+    pub conversions: Vec<Conversion>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conversion {
+    pub from: DamageTypeId,
+    pub into: DamageTypeId,
+    pub fraction: f64,
+    pub keep: bool,
+}
+
+impl Sheet {
+    pub fn new(model: &Model, plan: &Plan, key: SheetKey) -> Self {
+        let attributes = key.attributes(model, Set::EMPTY);
+        let mut sheet = Self {
+            digest: digest(&key),
+            evasion: at_most(attributes[AttributeId::EVASION], model.rules.evasion_cap),
+            damage_taken: positive(attributes[AttributeId::DAMAGE_TAKEN]),
+            protection: protection(model, &attributes),
+            offense: plan.tag_classes.iter().map(|&tags| Offense::new(model, &key, tags)).collect(),
+            has_shield: key.buffs.iter().any(|&(buff, _)| model.buffs[buff].absorb > 0.0),
+            grants: Grants::default(),
+            triggers: Vec::new(),
+            swaps: Vec::new(),
+            immune: Vec::new(),
+            attributes,
+            key: key.clone(),
+        };
+        for (_, traits, _) in key.givers(model) {
+            sheet.grants.add(traits.grants);
+            sheet.swaps.extend(&traits.swaps);
+            sheet.immune.extend(&traits.immune);
+            for trigger in &traits.triggers {
+                if !sheet.triggers.contains(trigger) {
+                    sheet.triggers.push(*trigger);
+                }
+            }
+        }
+        sheet
+    }
+
+    pub fn max_health(&self) -> f64 {
+        self.attributes[AttributeId::MAX_HEALTH]
+    }
+
+    pub fn offense(&self, class: TagClass) -> &Offense {
+        &self.offense[class.0]
+    }
+
+    /// The action that starts where `action` is asked for.
+    pub fn swapped(&self, action: ActionId) -> ActionId {
+        self.swaps.iter().rfind(|swap| swap.0 == action).map_or(action, |swap| swap.1)
+    }
+}
+
+impl Grants {
+    pub fn add(&mut self, other: Self) {
+        self.statuses |= other.statuses;
+        self.invulnerable_to |= other.invulnerable_to;
+        self.guard_layers |= other.guard_layers;
+    }
+}
+
+fn digest(key: &SheetKey) -> u64 {
+    let mut bytes = key.kind.0.to_le_bytes().to_vec();
+    for (buff, stacks) in &key.buffs {
+        bytes.extend(buff.0.to_le_bytes());
+        bytes.extend(stacks.to_le_bytes());
+    }
+    xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
+fn protection(
+    model: &Model,
+    attributes: &Table<AttributeId, f64>,
+) -> Table<DamageTypeId, Protection> {
+    let [least, most] = model.rules.resist_range;
+    let against = |(id, def): (DamageTypeId, &DamageTypeDef)| {
+        let armored = id != DamageTypeId::TRUE && model.rules.armor_types.contains(id);
+        let resistance = def.resistance.map_or(0.0, |r| attributes[r].clamp(least, most));
+        Protection {
+            armor: if armored { attributes[AttributeId::ARMOR] } else { 0.0 },
+            unresisted: positive(1.0 - resistance),
+        }
+    };
+    model.damage_types.iter().map(against).collect()
+}
+
+impl Offense {
+    fn new(model: &Model, key: &SheetKey, tags: Set<TagId>) -> Self {
+        let attributes = key.attributes(model, tags);
+        let mut offense = Self {
+            crit_chance: attributes[AttributeId::CRIT_CHANCE],
+            crit_multiplier: positive(attributes[AttributeId::CRIT_MULTIPLIER]),
+            life_steal: attributes[AttributeId::LIFE_STEAL],
+            size: at_most(positive(attributes[AttributeId::AREA]).sqrt(), 1e6) as f32,
+            bonus_levels: attributes[AttributeId::BONUS_LEVELS],
+            damage: model.damage_types.iter().map(|_| Formula::NONE).collect(),
+            added: Vec::new(),
+            conversions: Vec::new(),
+        };
+        for (_, modifier, stacks) in key.modifiers(model, tags) {
+            offense.add(model, modifier.change, stacks);
+        }
+        offense
+    }
+
+    fn add(&mut self, model: &Model, change: Change, stacks: u32) {
+        let times = f64::from(stacks);
+        match change {
+            Change::Attribute(..) => {}
+            Change::Damage(Some(only), operation) => self.damage[only].add(operation, stacks),
+            Change::Damage(None, operation) => {
+                model
+                    .damage_types
+                    .iter()
+                    .for_each(|(id, _)| self.damage[id].add(operation, stacks));
+            }
+            Change::Add { damage_type, amount } => {
+                match self.added.iter_mut().find(|added| added.0 == damage_type) {
+                    Some(added) => added.1 += amount * times,
+                    None => self.added.push((damage_type, amount * times)),
+                }
+            }
+            Change::Convert { from, into, fraction, keep } => {
+                let same = |c: &&mut Conversion| (c.from, c.into, c.keep) == (from, into, keep);
+                let fraction = fraction * times;
+                match self.conversions.iter_mut().find(same) {
+                    Some(conversion) => conversion.fraction += fraction,
+                    None => self.conversions.push(Conversion { from, into, fraction, keep }),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The facade: a scenario being played.
+
+use crate::event::Event;
+use crate::ids::{Tick, UnitId};
+use crate::observer::{Observer, Stage};
+use crate::reading::Reader;
+use crate::rules::plan::Plan;
+use crate::scenario::Scenario;
+use crate::spatial::{IndexConfig, IndexKind};
+use crate::stages::context::{Blocks, Context};
+use crate::stages::limits::{LimitError, Overrun};
+use crate::stages::scratch::Scratch;
+use crate::stages::{self, Watcher, spawn};
+use crate::unit_state::UnitState;
+use crate::workers::{WorkerObserver, Workers};
+use crate::world::{Work, World, order};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::fmt;
+
+/// How a simulation does its work. Nothing here changes a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// From 1 (the default) to [`Options::MOST_THREADS`], the stepping thread included.
+    pub threads: usize,
+    pub index: IndexKind,
+    /// The grid's cell size; absent, it is chosen from the crowd.
+    pub cell_size: Option<f32>,
+    /// Use the CPU's vector instructions (the default), as against the portable path.
+    pub simd: bool,
+    /// Keep each tick's events for [`Simulation::events`]. Off by default, since it takes time.
+    pub events: bool,
+    /// Split even a small fight among all threads. It is slower, and serves to check determinism.
+    pub split_finely: bool,
+}
+
+impl Options {
+    pub const MOST_THREADS: usize = 1024;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let index = IndexKind::Auto;
+        Self { threads: 1, index, cell_size: None, simd: true, events: false, split_finely: false }
+    }
+}
+
+/// Why a simulation could not start or go on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options are out of range, or the threads could not be started.
+    Options(String),
+    Limit(LimitError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Options(message) => f.write_str(message),
+            Self::Limit(limit) => limit.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<LimitError> for Error {
+    fn from(limit: LimitError) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// A scenario being played, one tick at a time.
+pub struct Simulation {
+    pub(crate) scenario: Scenario,
+    pub(crate) plan: Plan,
+    pub(crate) options: Options,
+    pub(crate) world: World,
+    pub(crate) scratch: Scratch,
+    pool: Option<ThreadPool>,
+    pub(crate) stopped: Option<LimitError>,
+}
+
+impl Simulation {
+    /// Starts the threads and spawns the first tick's units.
+    pub fn new(scenario: &Scenario, options: Options) -> Result<Self, Error> {
+        let mut simulation = Self::empty(scenario, options)?;
+        simulation.run(None, false, spawn::run)?;
+        Ok(simulation)
+    }
+
+    pub(crate) fn empty(scenario: &Scenario, options: Options) -> Result<Self, Error> {
+        let Options { threads, index: kind, cell_size, simd, .. } = options;
+        if !(1..=Options::MOST_THREADS).contains(&threads) {
+            let most = Options::MOST_THREADS;
+            return Err(Error::Options(format!("threads must be from 1 to {most}, not {threads}")));
+        }
+        if let Some(size) = cell_size.filter(|size| !(size.is_finite() && *size > 0.0)) {
+            return Err(Error::Options(format!(
+                "the cell size must be a number above 0, not {size}"
+            )));
+        }
+        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
+        let no_threads = |error| Error::Options(format!("cannot start {threads} threads: {error}"));
+        let (model, pool) = (scenario.model(), pool.transpose().map_err(no_threads)?);
+        let plan = Plan::new(model);
+        let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
+        Ok(Self {
+            world: World::new(model, &plan),
+            scratch: Scratch::new(model, &plan, index),
+            scenario: scenario.clone(),
+            plan,
+            options,
+            pool,
+            stopped: None,
+        })
+    }
+
+    /// Plays one tick. It may go on past the scenario's `ticks`.
+    ///
+    /// After an error the state is that of an unfinished tick, and every later step fails alike.
+    pub fn step(&mut self) -> Result<(), LimitError> {
+        self.run(None, false, |cx, world, scratch| stages::step(cx, world, scratch, &mut Unwatched))
+    }
+
+    /// As [`Self::step`], telling `observer` where the tick is.
+    pub fn step_observed(&mut self, observer: &dyn Observer) -> Result<(), LimitError> {
+        let (for_workers, mut for_stages) = (Observed(observer), Observed(observer));
+        self.run(Some(&for_workers), false, |cx, world, scratch| {
+            stages::step(cx, world, scratch, &mut for_stages)
+        })
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        observer: Option<&dyn WorkerObserver>,
+        explaining: bool,
+        work: impl FnOnce(&Context, &mut World, &mut Scratch) -> Result<(), Overrun>,
+    ) -> Result<(), LimitError> {
+        let Options { threads, split_finely, events, .. } = self.options;
+        let model = self.scenario.model();
+        let cx = Context {
+            model,
+            plan: &self.plan,
+            now: self.world.tick,
+            workers: Workers::new(threads, observer)
+                .in_pool(self.pool.as_ref())
+                .eager(split_finely),
+            blocks: if split_finely { Blocks::FINE } else { Blocks::USUAL },
+            logging: events || explaining,
+            explaining,
+        };
+        if self.stopped.is_none()
+            && let Err(overrun) = work(&cx, &mut self.world, &mut self.scratch)
+        {
+            self.stopped = Some(LimitError::new(model, &self.world, overrun));
+        }
+        self.stopped.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The tick that the next step plays, which is also how many have been played.
+    pub fn tick(&self) -> Tick {
+        self.world.tick
+    }
+
+    /// A hash of the whole state. It is the same for the same scenario and tick whatever the
+    /// [`Options`], the CPU and the build. It reads every unit, so it costs a few ticks' time.
+    pub fn hash(&self) -> u64 {
+        self.world.hash()
+    }
+
+    pub fn work(&self) -> Work {
+        self.world.work
+    }
+
+    /// How many units have spawned so far.
+    pub fn spawned(&self) -> u64 {
+        self.world.units.spawned() as u64
+    }
+
+    /// How many units are alive.
+    pub fn alive(&self) -> u64 {
+        self.world.units.alive() as u64
+    }
+
+    /// The index that the last tick used, never `Auto`, and the grid's cell size.
+    pub fn index(&self) -> (IndexKind, Option<f32>) {
+        self.scratch.index.chosen()
+    }
+
+    /// The last tick's events in commit order; none unless [`Options::events`] is on.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        let (model, tick) = (self.scenario.model(), self.world.last_tick());
+        self.scratch.log.records.iter().map(move |record| Event::new(model, tick, record))
+    }
+
+    /// Each living or named unit, by id.
+    pub fn units(&self) -> impl Iterator<Item = UnitState<'_>> {
+        let reader = self.reader();
+        (0..self.spawned() as u32).filter_map(move |id| reader.unit(UnitId(id)))
+    }
+
+    /// A unit that is alive or has a name.
+    pub fn unit(&self, id: UnitId) -> Option<UnitState<'_>> {
+        self.reader().unit(id)
+    }
+
+    /// The unit of the spawn entry with this name, once it has spawned.
+    pub fn id_of(&self, name: &str) -> Option<UnitId> {
+        let spawns = &self.scenario.model().spawns;
+        let mut named = self.world.named.iter();
+        named.find(|(entry, _)| spawns[**entry].name.as_deref() == Some(name)).map(|(_, &id)| id)
+    }
+
+    /// Puts the units in random order in memory. It changes no result, and serves to check that.
+    pub fn shuffle_storage(&mut self, seed: u64) {
+        order::shuffle(&mut self.world.units, seed);
+        self.scratch.index_is_current = false;
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader::new(self.scenario.model(), &self.plan, &self.world)
+    }
+}
+
+struct Unwatched;
+
+impl Watcher for Unwatched {}
+
+pub(crate) struct Observed<'a>(pub &'a dyn Observer);
+
+impl Watcher for Observed<'_> {
+    fn before(&mut self, stage: Stage) {
+        self.0.stage_started(stage);
+    }
+
+    fn after(&mut self, stage: Stage, _: &Context, _: &World, _: &Scratch) {
+        self.0.stage_finished(stage);
+    }
+}
+
+impl WorkerObserver for Observed<'_> {
+    fn worker_started(&self, worker: usize) {
+        self.0.worker_started(worker);
+    }
+
+    fn worker_finished(&self, worker: usize) {
+        self.0.worker_finished(worker);
+    }
+}

@@ -1,0 +1,54 @@
+//! The tick: eight stages, one after the other.
+
+pub mod act;
+mod commit;
+pub mod context;
+mod decide;
+mod dispatch;
+pub mod index;
+pub mod limits;
+pub mod log;
+mod movement;
+pub mod probe;
+pub mod query;
+pub mod resolve;
+pub mod scratch;
+mod sort;
+pub mod spawn;
+mod start;
+pub mod view;
+
+use crate::observer::Stage;
+use crate::world::World;
+use context::Context;
+use limits::Overrun;
+use scratch::Scratch;
+
+/// Sees each stage begin and end, and can change nothing.
+pub trait Watcher {
+    fn before(&mut self, _stage: Stage) {}
+    fn after(&mut self, _stage: Stage, _cx: &Context, _world: &World, _scratch: &Scratch) {}
+}
+
+pub fn step(
+    cx: &Context,
+    world: &mut World,
+    scratch: &mut Scratch,
+    watcher: &mut dyn Watcher,
+) -> Result<(), Overrun> {
+    for stage in Stage::ALL {
+        watcher.before(stage);
+        match stage {
+            Stage::Decide => decide::run(cx, world, scratch)?,
+            Stage::Act => act::run(cx, world, scratch)?,
+            Stage::Move => movement::run(cx, world, scratch),
+            Stage::Index => index::run(cx, world, scratch),
+            Stage::Query => query::run(cx, world, scratch)?,
+            Stage::Sort => sort::run(cx, world, scratch),
+            Stage::Resolve => resolve::run(cx, world, scratch)?,
+            Stage::Commit => commit::run(cx, world, scratch)?,
+        }
+        watcher.after(stage, cx, world, scratch);
+    }
+    Ok(())
+}

@@ -1,0 +1,157 @@
+//! `query`: in parallel over instances, attack boxes against hurtboxes give candidates.
+//!
+//! It settles `filtered`, `duplicate` and `capped`, and hands on the rest by the target's block.
+
+use super::context::{Blocks, Context};
+use super::limits::{Allowance, Overrun};
+use super::probe::{Probe, Touch};
+use super::scratch::Scratch;
+use super::view::View;
+use crate::scenario::model::{Delivery, Targets};
+use crate::spatial::{Circle, Found, Index};
+use crate::world::World;
+use crate::world::instance::Instance;
+use glam::Vec2;
+
+const INSTANCES_PER_THREAD: usize = 512;
+/// More lanes than threads even out a crowd that is denser on one side.
+const LANES_PER_THREAD: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Candidate {
+    pub instance: u32,
+    /// The target's row within its block.
+    pub offset: u16,
+    pub hurtbox: u8,
+    flags: u8,
+}
+
+impl Candidate {
+    const GUARD_COVERS: u8 = 1;
+    const OUTCLASHED: u8 = 2;
+
+    pub fn guard_covers(self) -> bool {
+        self.flags & Self::GUARD_COVERS != 0
+    }
+
+    pub fn is_outclashed(self) -> bool {
+        self.flags & Self::OUTCLASHED != 0
+    }
+
+    pub fn lose_clash(&mut self) {
+        self.flags |= Self::OUTCLASHED;
+    }
+}
+
+/// What one run of instances found.
+#[derive(Default)]
+pub struct Lane {
+    /// By the target's block, in no order that matters.
+    pub candidates: Vec<Vec<Candidate>>,
+    /// Instances that come to rest at a target, and where.
+    pub rests: Vec<(u32, Vec2)>,
+    queries: u64,
+    tested: u64,
+    found: Found,
+    touches: Vec<Touch>,
+}
+
+pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
+    let guard = world.units.read();
+    let view = View::new(cx, guard.columns(), &world.sheets);
+    let instances = &world.instances.list;
+    // A few wide instances can be as much work as many small ones.
+    let last_found: usize = scratch.candidates.iter().map(Vec::len).sum();
+    let workers = cx.workers.for_work(instances.len().max(last_found / 8), INSTANCES_PER_THREAD);
+    let lanes = if workers.threads() == 1 { 1 } else { workers.threads() * LANES_PER_THREAD };
+    let per_lane = instances.len().div_ceil(lanes).max(1);
+    scratch.lanes.resize_with(lanes.max(scratch.lanes.len()), Lane::default);
+    let blocks = cx.blocks.count(world.units.row_count());
+    scratch.lanes.iter_mut().for_each(|lane| lane.reset(blocks));
+
+    let allowance = Allowance::new(cx.model.limits.candidates);
+    let tasks = instances.chunks(per_lane).zip(&mut scratch.lanes).enumerate();
+    workers.each(tasks, |(nth, (instances, lane))| {
+        let mut unreported = 0;
+        for (number, instance) in ((nth * per_lane) as u32..).zip(instances) {
+            if instance.active {
+                unreported += lane.query(&view, &scratch.index, cx.blocks, instance, number) as u64;
+            }
+            if unreported >= Allowance::BATCH && !allowance.spend(std::mem::take(&mut unreported)) {
+                return;
+            }
+        }
+        allowance.spend(unreported);
+    });
+    world.work.candidates += allowance.total(Overrun::Candidates)?;
+    for lane in &scratch.lanes {
+        world.work.queries += lane.queries;
+        world.work.tested += lane.tested;
+    }
+    Ok(())
+}
+
+impl Lane {
+    fn reset(&mut self, blocks: usize) {
+        self.candidates.resize_with(blocks, Vec::new);
+        self.candidates.iter_mut().for_each(Vec::clear);
+        self.rests.clear();
+        (self.queries, self.tested) = (0, 0);
+    }
+
+    /// Returns how many overlaps were not filtered.
+    fn query(
+        &mut self,
+        view: &View,
+        index: &Index,
+        blocks: Blocks,
+        instance: &Instance,
+        number: u32,
+    ) -> usize {
+        let attack = &view.model.attacks[instance.attack];
+        let (groups, only_targets) = view.plan.groups(attack.targets, instance.by.faction);
+        let mut hand_on = |row: u32, hurtbox: u8, guard_covers: bool| {
+            let (block, offset) = blocks.locate(row as usize);
+            let flags = if guard_covers { Candidate::GUARD_COVERS } else { 0 };
+            self.candidates[block].push(Candidate { instance: number, offset, hurtbox, flags });
+        };
+        self.queries += 1;
+
+        // Circle against circle, with nobody to leave out: the index's own test is the whole answer.
+        let needs_screening = attack.max_targets.is_some() || !instance.record.entries.is_empty();
+        if let Some(radius) = view.plan.attacks[instance.attack].plain_radius
+            && view.plan.plain_bodies
+            && only_targets
+            && !needs_screening
+            && matches!(instance.delivery(attack), Delivery::Still | Delivery::Follow)
+        {
+            let circle =
+                Circle { center: instance.position, radius: radius * view.offense(instance).size };
+            self.tested += u64::from(index.overlapping(circle, groups, &mut self.found));
+            self.found.rows().iter().for_each(|&row| hand_on(row, 0, true));
+            return self.found.rows().len();
+        }
+
+        let probe = Probe::new(view, instance);
+        self.touches.clear();
+        if attack.targets == (Targets { own: true, ..Targets::default() }) {
+            let own_row = view.units.row_of(instance.by.unit);
+            self.tested += u64::from(own_row.is_some());
+            self.touches.extend(own_row.and_then(|row| probe.touch(row)));
+        } else {
+            self.tested += u64::from(probe.search(index, groups, &mut self.found));
+            let is_target = |row: &usize| {
+                only_targets || view.relation(&instance.by, *row).is_in(attack.targets)
+            };
+            let rows = self.found.rows().iter().map(|&row| row as usize);
+            self.touches.extend(rows.filter(is_target).filter_map(|row| probe.touch(row)));
+        }
+        if let Some(rest) = probe.screen(&mut self.touches) {
+            self.rests.push((number, rest));
+        }
+        for touch in self.touches.iter().filter(|touch| touch.refused.is_none()) {
+            hand_on(touch.row, touch.hurtbox, touch.guard_covers);
+        }
+        self.touches.len()
+    }
+}

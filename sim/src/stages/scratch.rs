@@ -1,0 +1,52 @@
+//! What one stage hands to the next. It keeps its memory from tick to tick, and none of it is state.
+
+use super::act::Acted;
+use super::commit::Ledger;
+use super::log::Log;
+use super::query::{Candidate, Lane};
+use super::resolve::Resolved;
+use super::spawn::Agenda;
+use crate::ids::UnitId;
+use crate::rules::plan::Plan;
+use crate::scenario::model::Model;
+use crate::spatial::{Index, IndexConfig};
+use crate::world::Direct;
+use crate::world::order::RowOrder;
+
+pub struct Scratch {
+    pub agenda: Agenda,
+    pub order: RowOrder,
+    pub index: Index,
+    /// The index holds every row that the last tick ended with.
+    pub index_is_current: bool,
+    /// This tick's script, window and trigger effects, in commit order.
+    pub direct: Vec<Direct>,
+    /// Summoned units whose last tick this is.
+    pub expiring: Vec<UnitId>,
+    pub acted: Vec<Acted>,
+    pub lanes: Vec<Lane>,
+    /// Each block's candidates, by target and in commit order.
+    pub candidates: Vec<Vec<Candidate>>,
+    pub resolved: Vec<Resolved>,
+    pub ledger: Ledger,
+    pub log: Log,
+}
+
+impl Scratch {
+    pub fn new(model: &Model, plan: &Plan, index: IndexConfig) -> Self {
+        Self {
+            agenda: Agenda::new(model),
+            order: RowOrder::new(plan.typical_reach),
+            index: Index::new(index),
+            index_is_current: false,
+            direct: Vec::new(),
+            expiring: Vec::new(),
+            acted: Vec::new(),
+            lanes: Vec::new(),
+            candidates: Vec::new(),
+            resolved: Vec::new(),
+            ledger: Ledger::default(),
+            log: Log::default(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Keeps the rows in spatial order, so that neighbors in the world are neighbors in memory.
+//!
+//! The order is planned now and then, and reached by a bounded number of swaps each tick. No result
+//! depends on it.
+
+use super::units::Units;
+use crate::ids::UnitId;
+use crate::rules::dice::{Dice, Purpose};
+use glam::Vec2;
+
+/// The ticks over which one plan is carried out.
+const PERIOD: usize = 128;
+/// So few units stay in the cache in any order.
+const TOO_FEW: usize = 2048;
+
+pub struct RowOrder {
+    strip_height: f32,
+    /// Each unit's spatial key above its id, in the order to reach.
+    plan: Vec<u64>,
+    /// How much of the plan is done, and how many rows that has filled.
+    done: usize,
+    filled: usize,
+    ticks_to_next_plan: usize,
+}
+
+impl RowOrder {
+    pub fn new(typical_reach: f32) -> Self {
+        Self {
+            strip_height: (2.0 * typical_reach).max(4.0),
+            plan: Vec::new(),
+            done: 0,
+            filled: 0,
+            // Units spawn in order.
+            ticks_to_next_plan: PERIOD / 2,
+        }
+    }
+
+    /// Horizontal strips, each from left to right. A world wider than the key wraps around.
+    pub fn key(&self, position: Vec2) -> u32 {
+        let cell = position * Vec2::new(8.0, 1.0) / self.strip_height + 32_768.0;
+        (cell.y as i32 as u32) << 16 | (cell.x as i32 as u32) & 0xffff
+    }
+
+    pub fn keep_up(&mut self, units: &mut Units) {
+        if units.row_count() < TOO_FEW {
+            return;
+        }
+        if self.ticks_to_next_plan == 0 {
+            self.make_plan(units);
+        }
+        self.ticks_to_next_plan -= 1;
+        let end = self.plan.len().min(self.done + self.plan.len().div_ceil(PERIOD));
+        let mut guard = units.write();
+        for &entry in &self.plan[self.done..end] {
+            // Deaths since the plan was made leave gaps in it, and move some units ahead.
+            if let Some(row) = guard.row_of(UnitId(entry as u32)).filter(|&row| row >= self.filled)
+            {
+                if row != self.filled {
+                    guard.swap(self.filled, row);
+                }
+                self.filled += 1;
+            }
+        }
+        self.done = end;
+    }
+
+    fn make_plan(&mut self, units: &Units) {
+        let guard = units.read();
+        let columns = guard.columns();
+        let mut plan = std::mem::take(&mut self.plan);
+        plan.clear();
+        plan.extend(columns.position.iter().zip(columns.identity).map(|(position, identity)| {
+            u64::from(self.key(position.0)) << 32 | u64::from(identity.id.0)
+        }));
+        plan.sort_unstable();
+        *self = Self { plan, done: 0, filled: 0, ticks_to_next_plan: PERIOD, ..*self };
+    }
+}
+
+/// Puts the rows in random order, to show that no result depends on it.
+pub fn shuffle(units: &mut Units, seed: u64) {
+    units.remove_corpses();
+    let rows = units.row_count();
+    let mut guard = units.write();
+    for row in 1..rows {
+        let roll = Dice::new(seed, row as u64).roll(Purpose::X);
+        guard.swap(row, (roll * (row + 1) as f64) as usize);
+    }
+}
