@@ -5,7 +5,6 @@ use crate::rules::outcome::Outcome;
 use crate::scenario::model::Model;
 use crate::spatial::degrees;
 use crate::stages::log::{ContactRecord, DamageRecord, Record};
-use crate::world::Origin;
 use serde::Serialize;
 
 /// One fact of a tick. It serializes to a line of `fracas run --events`.
@@ -166,16 +165,7 @@ fn contact_event(model: &Model, contact: ContactRecord) -> EventKind<'_> {
 
 fn damage_event(model: &Model, damage: DamageRecord) -> EventKind<'_> {
     let DamageRecord { source, target, amount, absorbed, overkill, .. } = damage;
-    let attack = damage.attack.map(|attack| &model.attacks[attack].name);
-    let (from, name) = match damage.origin {
-        Origin::Hit(_) => ("hit", attack),
-        Origin::End(_) => ("end", attack),
-        Origin::Pulse(buff) => ("pulse", Some(&model.buffs[buff].name)),
-        Origin::Script => ("script", None),
-        Origin::Window(action) => ("window", Some(&model.actions[action].name)),
-        Origin::Trigger(trigger) => ("trigger", Some(&model.triggers[trigger].name)),
-    };
-    let (damage_type, name) =
-        (&model.damage_types[damage.damage_type].name, name.map(String::as_str));
+    let (from, name) = damage.origin.names(model, damage.attack);
+    let damage_type = &model.damage_types[damage.damage_type].name;
     EventKind::Damage { source, target, amount, damage_type, absorbed, overkill, from, name }
 }

@@ -28,6 +28,7 @@
 
 mod event;
 mod expectation;
+pub mod explain;
 mod ids;
 pub mod nav;
 mod observer;

@@ -167,7 +167,11 @@ pub fn is_invulnerable(grants: &Grants, tags: Set<TagId>) -> bool {
 pub fn within_arc(facing: Vec2, arc: f64, offset: Vec2) -> bool {
     /// In degrees. A facing is stored rounded, and the edge must count all the same.
     const SLACK: f64 = 1e-4;
+    offset == Vec2::ZERO || degrees_off(facing, offset) <= arc / 2.0 + SLACK
+}
+
+/// The angle between a facing and `offset`, from 0 to 180.
+pub fn degrees_off(facing: Vec2, offset: Vec2) -> f64 {
     let (facing, offset) = (facing.as_dvec2(), offset.as_dvec2());
-    let angle = libm::atan2(facing.perp_dot(offset).abs(), facing.dot(offset)).to_degrees();
-    offset == glam::DVec2::ZERO || angle <= arc / 2.0 + SLACK
+    libm::atan2(facing.perp_dot(offset).abs(), facing.dot(offset)).to_degrees()
 }

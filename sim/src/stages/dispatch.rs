@@ -80,6 +80,9 @@ impl Dispatcher<'_> {
         for (nth, id) in (0..).zip(effects.ids()) {
             let effect = &self.cx.model.effects[id];
             if !dice.passes(Purpose::Effect(nth), effect.chance) {
+                if self.cx.explaining {
+                    self.log.unlucky.push(Direct { effect: id, parties, event });
+                }
                 continue;
             }
             match effect.kind {

@@ -3,7 +3,7 @@
 use crate::ids::{Tick, UnitId};
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
-use crate::world::Origin;
+use crate::world::{Direct, Origin};
 use glam::Vec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,8 @@ pub struct DamageRecord {
 #[derive(Default)]
 pub struct Log {
     pub records: Vec<Record>,
+    /// Effects that needed no contact and failed their `chance`. Kept while explaining.
+    pub unlucky: Vec<Direct>,
 }
 
 impl Log {

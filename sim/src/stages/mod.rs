@@ -4,7 +4,7 @@ pub mod act;
 mod commit;
 pub mod context;
 mod decide;
-mod dispatch;
+pub mod dispatch;
 pub mod index;
 pub mod limits;
 pub mod log;

@@ -167,6 +167,20 @@ impl Origin {
         }
     }
 
+    /// Its kind in events, and the definition behind it. `attack` is [`Self::attack`].
+    pub fn names(self, model: &Model, attack: Option<AttackId>) -> (&'static str, Option<&str>) {
+        let attack = attack.map(|attack| &model.attacks[attack].name);
+        let (from, name) = match self {
+            Self::Hit(_) => ("hit", attack),
+            Self::End(_) => ("end", attack),
+            Self::Pulse(buff) => ("pulse", Some(&model.buffs[buff].name)),
+            Self::Script => ("script", None),
+            Self::Window(action) => ("window", Some(&model.actions[action].name)),
+            Self::Trigger(trigger) => ("trigger", Some(&model.triggers[trigger].name)),
+        };
+        (from, name.map(String::as_str))
+    }
+
     /// The attack or the buff that it adds to a chain of causes.
     pub fn link(self, instances: &[Instance]) -> Option<Link> {
         match self {

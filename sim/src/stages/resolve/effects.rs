@@ -1,6 +1,6 @@
 //! One effect on one unit, whatever caused it.
 
-use super::{Blame, Crossing, Deed, Harm, Resolver, Steal, Working};
+use super::{Attempt, Blame, Crossing, Deed, Fate, Harm, Resolver, Steal, Working};
 use crate::rules::damage::{Factors, base_amount, convert, mitigate};
 use crate::rules::formula::positive;
 use crate::rules::outcome::is_invulnerable;
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             && view.units.condition[row].defends
             && is_invulnerable(&view.actor(row).grants(), origin.tags(view.model, self.instances))
         {
-            return;
+            return self.note(direct, Fate::Warded);
         }
         let source = &view.sheets[direct.parties.by.offense];
         let mut dealing = Dealing {
@@ -81,7 +81,20 @@ impl Resolver<'_> {
             steals: false,
             dealt: 0.0,
         };
+        let earlier = self.out.workings.len();
         self.deal(direct.effect, effect, &mut dealing);
+        if self.cx.explaining {
+            let workings = self.out.workings.split_off(earlier);
+            self.note(direct, Fate::Dealt(workings));
+        }
+    }
+
+    /// Keeps what became of an effect, while explaining.
+    #[cold]
+    pub(super) fn note(&mut self, direct: &Direct, fate: Fate) {
+        if self.cx.explaining {
+            self.out.attempts.push(Attempt { direct: *direct, fate });
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A candidate's outcome, and what multiplies its damage.
 
 use super::effects::Dealing;
-use super::{Blame, Contact, Resolver};
+use super::{Blame, Contact, Fate, Resolver};
 use crate::rules::damage::{Factors, falloff};
 use crate::rules::dice::Purpose;
 use crate::rules::formula::{positive, power};
@@ -65,16 +65,20 @@ impl Resolver<'_> {
                 let effect = &model.effects[effect_id];
                 let gets_through =
                     is_hit || (!effect.to_self && matches!(effect.kind, EffectKind::Damage { .. }));
+                let direct = || {
+                    let origin = Origin::Hit(candidate.instance);
+                    let parties = Parties { by: instance.by, target: id, origin };
+                    Direct { effect: effect_id, parties, event: 0.0 }
+                };
                 if !gets_through || !dice.passes(Purpose::Effect(nth), effect.chance) {
-                    continue;
-                }
-                if Self::goes_elsewhere(effect) {
-                    let parties = Parties {
-                        by: instance.by,
-                        target: id,
-                        origin: Origin::Hit(candidate.instance),
-                    };
-                    self.send_elsewhere(&Direct { effect: effect_id, parties, event: 0.0 }, 1);
+                    if self.cx.explaining {
+                        self.note(
+                            &direct(),
+                            if gets_through { Fate::Unlucky } else { Fate::Guarded },
+                        );
+                    }
+                } else if Self::goes_elsewhere(effect) {
+                    self.send_elsewhere(&direct(), 1);
                 } else {
                     self.deal(effect_id, effect, &mut dealing);
                 }

@@ -116,11 +116,11 @@ impl Resolver<'_> {
             self.out.pulses += 1;
             for (nth, effect) in (0..).zip(def.on_pulse.ids()) {
                 let chance = view.model.effects[effect].chance;
-                if chance >= 1.0 || dice().passes(Purpose::Effect(nth), chance) {
-                    let direct = Direct { effect, parties, event: 0.0 };
-                    if !self.send_elsewhere(&direct, held.stacks) {
-                        self.direct(offset, &direct, held.stacks);
-                    }
+                let direct = Direct { effect, parties, event: 0.0 };
+                if chance < 1.0 && !dice().passes(Purpose::Effect(nth), chance) {
+                    self.note(&direct, Fate::Unlucky);
+                } else if !self.send_elsewhere(&direct, held.stacks) {
+                    self.direct(offset, &direct, held.stacks);
                 }
             }
         }

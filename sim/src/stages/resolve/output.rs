@@ -30,6 +30,8 @@ pub struct Resolved {
     pub pulses: u64,
     /// Kept while explaining.
     pub workings: Vec<Working>,
+    /// Kept while explaining.
+    pub attempts: Vec<Attempt>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +113,22 @@ pub struct Working {
     pub mitigated: Mitigated,
 }
 
+/// An effect that was dropped, or that was dealt apart from a hit's own target.
+pub struct Attempt {
+    pub direct: Direct,
+    pub fate: Fate,
+}
+
+pub enum Fate {
+    Dealt(Vec<Working>),
+    /// Its `chance` failed.
+    Unlucky,
+    /// A guard let only damage through.
+    Guarded,
+    /// Its recipient is invulnerable to it.
+    Warded,
+}
+
 impl Resolved {
     pub(super) fn clear(&mut self) {
         self.inbox.clear();
@@ -124,6 +142,7 @@ impl Resolved {
         self.crossing.clear();
         self.parties.clear();
         self.workings.clear();
+        self.attempts.clear();
         (self.hits, self.pulses) = (0, 0);
     }
 

@@ -1,0 +1,98 @@
+//! Why a unit was or was not hit on a tick, and what came of it.
+//!
+//! [`Simulation::step_explained`] plays a tick as [`Simulation::step`] does, and watches it. The
+//! outcomes and amounts are the tick's own; this module only puts them into words.
+//!
+//! ```
+//! use fracas_sim::{Options, Outcome, Scenario, Simulation, UnitId};
+//!
+//! let scenario = Scenario::from_toml(
+//!     r#"
+//!     format = 1
+//!     spawn = [
+//!       { name = "mage", unit = "dummy", faction = "red" },
+//!       { name = "foe", unit = "dummy", faction = "blue", at = [3, 0] },
+//!     ]
+//!     script = [{ tick = 0, unit = "mage", do = [{ launch = "nova" }] }]
+//!     units.dummy = {}
+//!     attacks.nova = { boxes = [{ circle = 2 }], on_hit = [{ damage = 30 }] }
+//!     "#,
+//! )?;
+//! let mut simulation = Simulation::new(&scenario, Options::default())?;
+//! let foe = &simulation.step_explained(&[UnitId(1)])?[0];
+//! assert_eq!((foe.contacts[0].outcome, foe.contacts[0].distance), (Outcome::Missed, 0.5));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arithmetic;
+mod committed;
+mod contacts;
+mod effects;
+mod reasons;
+mod report;
+mod requests;
+mod scene;
+mod state;
+mod text;
+mod words;
+
+pub use report::*;
+
+use crate::ids::UnitId;
+use crate::observer::Stage;
+use crate::simulation::Simulation;
+use crate::stages::context::Context;
+use crate::stages::limits::LimitError;
+use crate::stages::scratch::Scratch;
+use crate::stages::view::View;
+use crate::stages::{self, Watcher};
+use crate::world::World;
+use scene::{Explanations, Scene};
+
+impl Simulation {
+    /// As [`Self::step`], and explains the tick for each of `units` that has spawned by its end.
+    /// The explanations come by id, one a unit. It changes no result.
+    pub fn step_explained(&mut self, units: &[UnitId]) -> Result<Vec<Explanation>, LimitError> {
+        let mut explainer = Explainer { units, found: Explanations::new(), offered: Vec::new() };
+        let result = self
+            .run(None, true, |cx, world, scratch| stages::step(cx, world, scratch, &mut explainer));
+        self.scratch.log.unlucky.clear();
+        if !self.options.events {
+            self.scratch.log.records.clear();
+        }
+        result.map(|()| explainer.found.into_values().collect())
+    }
+
+    /// From now on, each [`Link`] of a chain of causes has its tick and its owner, and a loop is
+    /// kept turn by turn. It takes up to 100 MB, and changes no result.
+    pub fn keep_chains_in_detail(&mut self) {
+        self.world.causes.detailed = true;
+    }
+}
+
+struct Explainer<'a> {
+    units: &'a [UnitId],
+    found: Explanations,
+    offered: Vec<committed::Offer>,
+}
+
+impl Watcher for Explainer<'_> {
+    fn after(&mut self, stage: Stage, cx: &Context, world: &World, scratch: &Scratch) {
+        if !matches!(stage, Stage::Resolve | Stage::Commit) {
+            return;
+        }
+        let guard = world.units.read();
+        let scene =
+            Scene { cx, world, scratch, view: View::new(cx, guard.columns(), &world.sheets) };
+        if stage == Stage::Resolve {
+            let spawned = self.units.iter().filter(|id| (id.0 as usize) < world.units.spawned());
+            self.found.extend(spawned.map(|&id| (id, scene.begin(id))));
+            scene.explain_requests(&mut self.found);
+            scene.explain_contacts(&mut self.found);
+            scene.explain_effects(&mut self.found);
+            self.offered = scene.buffs_offered(&self.found);
+        } else {
+            scene.explain_commit(&self.offered, &mut self.found);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! An explanation as text.
+
+use super::committed::cause;
+use super::report::*;
+use super::scene::label;
+use super::words::{count, figure, list, percent, point};
+use std::fmt::{Display, Formatter, Result};
+
+impl Display for Explanation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let name = self.name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+        writeln!(f, "Tick {}, unit {}{name}", self.tick, self.target)?;
+        match &self.state {
+            Some(state) => write_state(f, state)?,
+            None => writeln!(f, "  It died on an earlier tick.")?,
+        }
+        section(
+            f,
+            "Action requests",
+            &self.requests,
+            |f, Request { action, result, reason, .. }| {
+                writeln!(f, "  `{action}`: {result}: {reason}")
+            },
+        )?;
+        section(f, "Attacks", &self.contacts, write_contact)?;
+        if self.contacts.is_empty() {
+            writeln!(f, "\nNo attack came within {} of it.", figure(self.near))?;
+        }
+        section(f, "Other effects", &self.effects, write_direct_effect)?;
+        section(f, "Committed", &self.committed, |f, change| writeln!(f, "  {}", change.text))?;
+        match (&self.state, self.alive) {
+            (Some(state), true) => {
+                writeln!(f, "\nHealth {} -> {}", figure(state.health), figure(self.health))
+            }
+            (Some(state), false) => writeln!(f, "\nHealth {} -> 0: dead", figure(state.health)),
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+fn section<T>(
+    f: &mut Formatter<'_>,
+    title: &str,
+    items: &[T],
+    write: impl Fn(&mut Formatter<'_>, &T) -> Result,
+) -> Result {
+    if !items.is_empty() {
+        writeln!(f, "\n{title}")?;
+    }
+    items.iter().try_for_each(|item| write(f, item))
+}
+
+fn write_state(f: &mut Formatter<'_>, state: &State) -> Result {
+    let State { unit, faction, action, frame, .. } = state;
+    let (position, facing) = (point(state.position), figure(state.facing));
+    writeln!(
+        f,
+        "  `{unit}` of `{faction}` at {position}, facing {facing}, in `{action}` at frame {frame}"
+    )?;
+    if !state.statuses.is_empty() {
+        writeln!(f, "  statuses: {}", list(&state.statuses))?;
+    }
+    for Hurtbox { part, outline } in &state.hurtboxes {
+        let part = part.as_ref().map_or(String::new(), |part| format!(" `{part}`"));
+        let off = if outline.layers.is_empty() { ", switched off" } else { "" };
+        writeln!(f, "  hurtbox{part}: {outline}{off}")?;
+    }
+    for held in &state.buffs {
+        let notes = [
+            Some(count(held.stacks, "stack")),
+            held.until.map(|tick| format!("to tick {tick}")),
+            (held.shield > 0.0).then(|| format!("absorbs {} more", figure(held.shield))),
+            held.waiting.then(|| "waiting behind another of its group".to_owned()),
+        ];
+        writeln!(f, "  buff `{}`: {}", held.buff, list(notes.into_iter().flatten()))?;
+    }
+    for Attribute { name, base, value, modifiers } in &state.attributes {
+        let from = if modifiers.is_empty() {
+            String::new()
+        } else {
+            format!(", from a base of {}", figure(*base))
+        };
+        writeln!(f, "  {name} = {}{from}", figure(*value))?;
+        modifiers.iter().try_for_each(|modifier| writeln!(f, "    {modifier}"))?;
+    }
+    Ok(())
+}
+
+fn write_contact(f: &mut Formatter<'_>, contact: &Contact) -> Result {
+    let source = label(contact.source, contact.source_name.as_deref());
+    let (attack, outcome) = (&contact.attack, contact.outcome.name());
+    writeln!(f, "  {source}'s `{attack}`: {outcome}: {}", contact.reason)?;
+    let sweep = contact.sweep.map_or(String::new(), |sweep| format!(", swept by {}", point(sweep)));
+    contact.boxes.iter().try_for_each(|outline| writeln!(f, "    box: {outline}{sweep}"))?;
+    write_chain(f, &contact.chain)?;
+    contact.effects.iter().try_for_each(|effect| writeln!(f, "    effect: {effect}"))?;
+    contact.blows.iter().try_for_each(|blow| write_blow(f, blow))
+}
+
+fn write_direct_effect(f: &mut Formatter<'_>, direct: &DirectEffect) -> Result {
+    let source = label(direct.source, direct.source_name.as_deref());
+    writeln!(f, "  {}: {}", cause(direct.from, direct.name.as_deref(), &source), direct.effect)?;
+    write_chain(f, &direct.chain)?;
+    direct.blows.iter().try_for_each(|blow| write_blow(f, blow))
+}
+
+fn write_chain(f: &mut Formatter<'_>, chain: &[Link]) -> Result {
+    if !chain.is_empty() {
+        writeln!(f, "    caused by:")?;
+    }
+    chain.iter().try_for_each(|Link { kind, name, tick, owner, owner_name }| {
+        match tick.zip(*owner) {
+            Some((tick, owner)) => {
+                let owner = label(owner, owner_name.as_deref());
+                writeln!(f, "      tick {tick}: {}", cause(kind, Some(name), &owner))
+            }
+            None => writeln!(f, "      {kind} `{name}`"),
+        }
+    })
+}
+
+fn write_blow(f: &mut Formatter<'_>, blow: &Blow) -> Result {
+    writeln!(f, "    {} {} damage:", figure(blow.amount), blow.damage_type)?;
+    for Step { step, value, detail, modifiers } in &blow.steps {
+        let line = format!("{step:<12} {:>10}  {detail}", figure(*value));
+        writeln!(f, "      {}", line.trim_end())?;
+        modifiers.iter().try_for_each(|modifier| writeln!(f, "{:33}{modifier}", ""))?;
+    }
+    Ok(())
+}
+
+impl Display for Effect {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match &self.dropped {
+            Some(why) => write!(f, "{} (dropped: {why})", self.effect),
+            None => f.write_str(&self.effect),
+        }
+    }
+}
+
+impl Display for Modifier {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let Self { source, attribute, operation, value, stacks } = self;
+        let is_share = matches!(*operation, "increased" | "more" | "convert");
+        let value = if is_share { percent(*value) } else { figure(*value) };
+        let times = if *stacks == 1 { String::new() } else { format!(", {stacks} stacks") };
+        write!(f, "{source}: {attribute} {operation} {value}{times}")
+    }
+}
+
+impl Display for Outline {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let (center, facing) = (point(self.center), figure(self.facing));
+        match self.figure {
+            Figure::Circle { radius } => write!(f, "circle {} at {center}", figure(radius)),
+            Figure::Rect { length, width } => {
+                write!(f, "rect {} at {center}, facing {facing}", point([length, width]))
+            }
+            Figure::Sector { radius, angle } => {
+                let (radius, angle) = (figure(radius), figure(angle));
+                write!(f, "sector {radius} of {angle} degrees at {center}, facing {facing}")
+            }
+        }
+    }
+}
