@@ -51,17 +51,30 @@ impl<'a> Workers<'a> {
     /// Runs `work` on each task. Which thread takes which task is not fixed, so a task must write
     /// only to what it owns.
     pub fn each<T>(self, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+        // A vector of `()` takes no memory.
+        self.each_with(&mut vec![(); self.threads], tasks, |(), task| work(task));
+    }
+
+    /// As [`Self::each`], lending each thread one of `tools`, of which there must be enough.
+    pub fn each_with<Tool: Send, T>(
+        self,
+        tools: &mut [Tool],
+        tasks: impl Iterator<Item = T> + Send,
+        work: impl Fn(&mut Tool, T) + Sync,
+    ) {
         if self.threads <= 1 {
-            return tasks.for_each(work);
+            return tasks.for_each(|task| work(&mut tools[0], task));
         }
-        let queue = Mutex::new(tasks);
+        let (queue, tools) = (Mutex::new(tasks), Mutex::new(tools.iter_mut()));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = |worker: usize| {
             if let Some(observer) = self.observer {
                 observer.worker_started(worker);
             }
+            let tool = tools.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let tool = tool.expect("a tool for each thread");
             while let Some(task) = next() {
-                work(task);
+                work(tool, task);
             }
             if let Some(observer) = self.observer {
                 observer.worker_finished(worker);

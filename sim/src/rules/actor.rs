@@ -33,6 +33,10 @@ impl Playing {
         Self { action, zero, number, first_frame: frame, fresh: true, happened: 0 }
     }
 
+    pub fn followed_by(&self, action: ActionId, frame: u32, now: Tick) -> Self {
+        Self::new(action, frame, now, self.number.wrapping_add(1))
+    }
+
     /// Goes past the last frame where an idle action loops unattended.
     pub fn elapsed(&self, now: Tick) -> u32 {
         now.0.wrapping_sub(self.zero)

@@ -45,7 +45,7 @@ pub enum Applied {
 
 impl Buffs {
     /// Applies a buff that is in force from the tick `first` on.
-    #[inline]
+    #[inline(always)]
     pub fn apply(
         &mut self,
         (model, plan): (&Model, &Plan),

@@ -6,6 +6,7 @@ use crate::spatial::direction;
 use glam::Vec2;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+const FACES: f64 = (1u64 << 53) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dice(u64);
@@ -52,15 +53,28 @@ impl Dice {
         self.with(u64::from(tick.0) << 32 | u64::from(unit.0))
     }
 
-    /// Uniform in [0, 1).
-    pub fn roll(self, purpose: Purpose) -> f64 {
-        let bits = mix(self.0.wrapping_add(purpose.number().wrapping_mul(GOLDEN)));
-        // Through i64, because that conversion is one instruction.
-        (bits >> 11) as i64 as f64 * (1.0 / (1u64 << 53) as f64)
+    /// 53 random bits.
+    #[inline(always)]
+    fn bits(self, purpose: Purpose) -> u64 {
+        mix(self.0.wrapping_add(purpose.number().wrapping_mul(GOLDEN))) >> 11
     }
 
+    /// Uniform in [0, 1).
+    #[inline]
+    pub fn roll(self, purpose: Purpose) -> f64 {
+        // Through i64, because that conversion is one instruction.
+        self.bits(purpose) as i64 as f64 / FACES
+    }
+
+    #[inline]
     pub fn passes(self, purpose: Purpose, chance: f64) -> bool {
         chance >= 1.0 || (chance > 0.0 && self.roll(purpose) < chance)
+    }
+
+    /// The same answer as [`Self::passes`], with no branch.
+    #[inline(always)]
+    pub fn beats(self, purpose: Purpose, odds: Odds) -> bool {
+        self.bits(purpose) < odds.0
     }
 
     pub fn direction(self, purpose: Purpose) -> Vec2 {
@@ -73,11 +87,24 @@ impl Dice {
     }
 }
 
-/// The SplitMix64 finalizer.
-fn mix(mut bits: u64) -> u64 {
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
+/// A chance, as the number of faces that pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Odds(u64);
+
+impl Odds {
+    pub const NEVER: Self = Self(0);
+    pub const CERTAIN: Self = Self(FACES as u64);
+
+    pub fn of(chance: f64) -> Self {
+        Self((chance.clamp(0.0, 1.0) * FACES).ceil() as u64)
+    }
+}
+
+/// The mixing step of wyrand: one wide product, folded.
+#[inline(always)]
+fn mix(bits: u64) -> u64 {
+    let product = u128::from(bits) * u128::from(bits ^ 0x8bb8_4b93_962e_acc9);
+    (product >> 64) as u64 ^ product as u64
 }
 
 #[cfg(test)]
@@ -90,6 +117,7 @@ mod tests {
         for n in 0..100_000 {
             let dice = Dice::new(0, 0).at(Tick(n % 100), UnitId(n / 100));
             let crit = dice.passes(Purpose::Crit, 0.2);
+            assert_eq!(crit, dice.beats(Purpose::Crit, Odds::of(0.2)));
             crits += u32::from(crit);
             both += u32::from(crit && dice.passes(Purpose::Evade, 0.5));
         }

@@ -31,6 +31,8 @@ pub struct Plan {
     /// Something looks at the index before the tick's `index` stage.
     pub senses: bool,
     pub has_shields: bool,
+    pub has_pulses: bool,
+    pub has_immunities: bool,
     /// The kinds of event that some trigger waits for, as bits.
     listened_for: u32,
     /// Each faction has an index group to itself.
@@ -48,6 +50,8 @@ pub struct AttackPlan {
     pub hits_matter: bool,
     /// Some rule reads its hit record.
     pub reads_record: bool,
+    /// Where a target stands has no part in its damage.
+    pub has_fixed_amounts: bool,
     /// Some effect launches it.
     pub launched: bool,
 }
@@ -56,6 +60,10 @@ pub struct AttackPlan {
 pub struct ActionPlan {
     /// As an idle action it can loop unattended: starting it again would change nothing.
     pub quiet: bool,
+    /// As an idle action it is followed by itself, and that start changes only the frame.
+    pub loops_plainly: bool,
+    /// No window changes the unit's statuses or its movement.
+    pub keeps_stance: bool,
     /// The frames on which `act` must look at the unit, in order.
     pub turning_points: Vec<u32>,
     /// For each window: its instance lives for one tick.
@@ -95,6 +103,8 @@ impl Plan {
             plain_bodies: has_plain_bodies(model),
             rooting: rooting.map(|(id, _)| id).chain([StatusId::STUNNED]).collect(),
             key_memory: commands.map(|command| command.within).max().unwrap_or(1),
+            has_immunities: all_traits(model).any(|traits| !traits.immune.is_empty()),
+            has_pulses: model.buffs.values().iter().any(|buff| buff.period.is_some()),
             has_shields: model.buffs.values().iter().any(|buff| buff.absorb > 0.0),
             listened_for: model.triggers.values().iter().fold(0, |bits, t| bits | 1 << t.on as u32),
             factions_apart: model.factions.len() <= usize::from(GROUPS),
@@ -199,6 +209,8 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                 attack.delivery,
                 Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
             ),
+        has_fixed_amounts: attack.falloff == Falloff::None
+            && !matches!(attack.delivery, Delivery::Jumps { .. }),
         launched: launched.contains(&id),
     };
     model.attacks.iter().map(plan).collect()
@@ -227,14 +239,16 @@ fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {
                 u64::from(window.last - window.first) + 1;
         }
         let steady = !frames_can_hold && action.hold.is_none();
+        let loops_plainly = action.next.is_none_or(|next| next == id)
+            && action.cooldown == 0
+            && action.commands.is_empty()
+            && action.hold.is_none()
+            && action.turn == Turn::None
+            && !swapped.contains(&id);
         ActionPlan {
-            quiet: action.windows.is_empty()
-                && action.next.is_none_or(|next| next == id)
-                && action.cooldown == 0
-                && action.commands.is_empty()
-                && action.hold.is_none()
-                && action.turn == Turn::None
-                && !swapped.contains(&id),
+            quiet: loops_plainly && action.windows.is_empty(),
+            loops_plainly,
+            keeps_stance: !action.windows.iter().any(changes_stance),
             turning_points: turning_points(action),
             brief: action.windows.iter().map(|w| steady && frames_of[&w.attack] == 1).collect(),
         }
@@ -242,13 +256,17 @@ fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {
     model.actions.iter().map(plan).collect()
 }
 
+fn changes_stance(window: &Window) -> bool {
+    !window.grants.statuses.is_empty()
+        || !window.grants.invulnerable_to.is_empty()
+        || window.move_rate != 1.0
+        || window.root_motion != glam::Vec2::ZERO
+}
+
 fn turning_points(action: &ActionDef) -> Vec<u32> {
     let mut frames = vec![action.frames];
     for window in &action.windows {
-        let changes_stance = !window.grants.statuses.is_empty()
-            || !window.grants.invulnerable_to.is_empty()
-            || window.move_rate != 1.0
-            || window.root_motion != glam::Vec2::ZERO;
+        let changes_stance = changes_stance(window);
         if changes_stance || window.attack.is_some() || !window.effects.is_empty() {
             frames.push(window.first);
         }

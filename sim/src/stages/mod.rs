@@ -12,6 +12,7 @@ mod movement;
 pub mod probe;
 pub mod query;
 pub mod resolve;
+mod scan;
 pub mod scratch;
 mod sort;
 pub mod spawn;

@@ -7,7 +7,10 @@ use super::limits::{Allowance, Overrun};
 use super::probe::{Probe, Touch};
 use super::scratch::Scratch;
 use super::view::View;
-use crate::scenario::model::{Delivery, Targets};
+use crate::ids::Tick;
+use crate::rules::agent::Agent;
+use crate::rules::dice::Dice;
+use crate::scenario::model::{AttackId, Delivery, Targets};
 use crate::spatial::{Circle, Found, Index};
 use crate::world::World;
 use crate::world::instance::Instance;
@@ -38,8 +41,38 @@ impl Candidate {
         self.flags & Self::OUTCLASHED != 0
     }
 
+    /// On the first hurtbox, and in no clash that it lost.
+    pub fn is_plain(self) -> bool {
+        self.hurtbox | self.flags & Self::OUTCLASHED == 0
+    }
+
     pub fn lose_clash(&mut self) {
         self.flags |= Self::OUTCLASHED;
+    }
+}
+
+/// What the later stages read of an instance for each of its candidates, in half a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Strike {
+    pub by: Agent,
+    pub dice: Dice,
+    pub born: Tick,
+    pub attack: AttackId,
+    /// Commit has more to do for a hit than its effects.
+    pub lists_hits: bool,
+    /// Its damage follows from the two sheets and the rolls, and nobody asks how.
+    pub has_fixed_amounts: bool,
+}
+
+impl Strike {
+    #[inline]
+    fn of(cx: &Context, instance: &Instance) -> Self {
+        let Instance { by, born, attack, .. } = *instance;
+        let plan = &cx.plan.attacks[attack];
+        let lists_hits = (plan.reads_record && !instance.brief) || plan.hits_matter || cx.logging;
+        let has_fixed_amounts = plan.has_fixed_amounts && !cx.explaining;
+        Self { by, dice: instance.dice(cx.plan), born, attack, lists_hits, has_fixed_amounts }
     }
 }
 
@@ -70,19 +103,31 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     scratch.lanes.iter_mut().for_each(|lane| lane.reset(blocks));
 
     let allowance = Allowance::new(cx.model.limits.candidates);
-    let tasks = instances.chunks(per_lane).zip(&mut scratch.lanes).enumerate();
-    workers.each(tasks, |(nth, (instances, lane))| {
-        let mut unreported = 0;
-        for (number, instance) in ((nth * per_lane) as u32..).zip(instances) {
-            if instance.active {
-                unreported += lane.query(&view, &scratch.index, cx.blocks, instance, number) as u64;
+    if let Some(any) = instances.first() {
+        scratch.strikes.resize(instances.len(), Strike::of(cx, any));
+    }
+    let runs = instances.chunks(per_lane).zip(scratch.strikes.chunks_mut(per_lane));
+    workers.each(
+        runs.zip(&mut scratch.lanes).enumerate(),
+        |(nth, ((instances, strikes), lane))| {
+            let mut unreported = 0;
+            for (number, (instance, strike)) in
+                ((nth * per_lane) as u32..).zip(instances.iter().zip(strikes))
+            {
+                *strike = Strike::of(cx, instance);
+                if instance.active {
+                    unreported +=
+                        lane.query(&view, &scratch.index, cx.blocks, instance, number) as u64;
+                }
+                if unreported >= Allowance::BATCH
+                    && !allowance.spend(std::mem::take(&mut unreported))
+                {
+                    return;
+                }
             }
-            if unreported >= Allowance::BATCH && !allowance.spend(std::mem::take(&mut unreported)) {
-                return;
-            }
-        }
-        allowance.spend(unreported);
-    });
+            allowance.spend(unreported);
+        },
+    );
     world.work.candidates += allowance.total(Overrun::Candidates)?;
     for lane in &scratch.lanes {
         world.work.queries += lane.queries;

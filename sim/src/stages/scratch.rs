@@ -3,8 +3,9 @@
 use super::act::Acted;
 use super::commit::Ledger;
 use super::log::Log;
-use super::query::{Candidate, Lane};
-use super::resolve::Resolved;
+use super::query::{Candidate, Lane, Strike};
+use super::resolve::{Recipes, Resolved};
+use super::sort::Sorter;
 use super::spawn::Agenda;
 use crate::ids::UnitId;
 use crate::rules::plan::Plan;
@@ -25,6 +26,11 @@ pub struct Scratch {
     pub expiring: Vec<UnitId>,
     pub acted: Vec<Acted>,
     pub lanes: Vec<Lane>,
+    /// One for each instance.
+    pub strikes: Vec<Strike>,
+    /// One for each thread.
+    pub recipes: Vec<Recipes>,
+    pub sorters: Vec<Sorter>,
     /// Each block's candidates, by target and in commit order.
     pub candidates: Vec<Vec<Candidate>>,
     pub resolved: Vec<Resolved>,
@@ -43,6 +49,9 @@ impl Scratch {
             expiring: Vec::new(),
             acted: Vec::new(),
             lanes: Vec::new(),
+            strikes: Vec::new(),
+            recipes: Vec::new(),
+            sorters: Vec::new(),
             candidates: Vec::new(),
             resolved: Vec::new(),
             ledger: Ledger::default(),

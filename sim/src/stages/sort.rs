@@ -1,8 +1,8 @@
-//! `sort`: a stable counting sort groups each block's candidates by target. A target's own then go
-//! by their instances' keys, so that neither lanes nor rows show in the order.
+//! `sort`: a block's candidates are taken instance by instance, in commit order, and a stable
+//! counting sort groups them by target. So neither lanes nor rows show in a target's order.
 
 use super::context::Context;
-use super::query::{Candidate, Lane};
+use super::query::{Candidate, Lane, Strike};
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::UnitId;
@@ -10,7 +10,6 @@ use crate::scenario::model::Clash;
 use crate::world::World;
 use crate::world::instance::Instance;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 const CANDIDATES_PER_THREAD: usize = 8192;
 
@@ -19,42 +18,84 @@ pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
     scratch.candidates.resize_with(cx.blocks.count(rows), Vec::new);
     let total = scratch.lanes.iter().flat_map(|lane| &lane.candidates).map(Vec::len).sum();
     let workers = cx.workers.for_work(total, CANDIDATES_PER_THREAD);
-    workers.each(scratch.candidates.iter_mut().enumerate(), |(block, sorted)| {
-        group_by_target(&scratch.lanes, block, size.min(rows - block * size), sorted);
-        order_within_targets(sorted, &world.instances.list);
+    scratch.sorters.resize_with(workers.threads().max(scratch.sorters.len()), Sorter::default);
+    let blocks = scratch.candidates.iter_mut().enumerate();
+    workers.each_with(&mut scratch.sorters, blocks, |sorter, (block, sorted)| {
+        sorter.gather(&scratch.lanes, block);
+        sorter.order_runs(&scratch.strikes, &world.instances.list);
+        sorter.group_by_target(size.min(rows - block * size), sorted);
     });
     if cx.model.rules.clash == Clash::Priority {
         settle_clashes(cx, world, &mut scratch.candidates);
     }
 }
 
-fn group_by_target(lanes: &[Lane], block: usize, rows: usize, sorted: &mut Vec<Candidate>) {
-    let unsorted = || lanes.iter().map(|lane| &lane.candidates[block]);
-    sorted.resize(unsorted().map(Vec::len).sum(), Candidate::default());
-    if sorted.is_empty() {
-        return;
-    }
-    let mut starts: SmallVec<[u32; 2048]> = smallvec![0; rows];
-    let starts = &mut starts[..];
-    unsorted().for_each(|lane| lane.iter().for_each(|c| starts[usize::from(c.offset)] += 1));
-    let mut next = 0;
-    for start in starts.iter_mut() {
-        next += std::mem::replace(start, next);
-    }
-    for lane in unsorted() {
-        for &candidate in lane {
-            let start = &mut starts[usize::from(candidate.offset)];
-            sorted[*start as usize] = candidate;
-            *start += 1;
-        }
-    }
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Sorter {
+    /// Each instance's candidates lie together, as a run.
+    unsorted: Vec<Candidate>,
+    /// Where each run begins, and where the last ends.
+    bounds: Vec<u32>,
+    /// Each run's instance key, less the instance's number, above the run's own number.
+    runs: Vec<u128>,
+    starts: Vec<u32>,
 }
 
-fn order_within_targets(sorted: &mut [Candidate], instances: &[Instance]) {
-    let key = |candidate: &Candidate| instances[candidate.instance as usize].key();
-    for group in sorted.chunk_by_mut(|a, b| a.offset == b.offset) {
-        if group.len() > 1 {
-            group.sort_unstable_by_key(key);
+impl Sorter {
+    fn gather(&mut self, lanes: &[Lane], block: usize) {
+        self.unsorted.clear();
+        lanes.iter().for_each(|lane| self.unsorted.extend_from_slice(&lane.candidates[block]));
+        self.bounds.resize(self.unsorted.len() + 1, 0);
+        let (bounds, mut runs, mut last) = (&mut self.bounds[..], 0, u32::MAX);
+        for (at, candidate) in (0..).zip(&self.unsorted) {
+            bounds[runs] = at;
+            runs += usize::from(std::mem::replace(&mut last, candidate.instance) != last);
+        }
+        bounds[runs] = self.unsorted.len() as u32;
+        self.bounds.truncate(runs + 1);
+    }
+
+    fn order_runs(&mut self, strikes: &[Strike], instances: &[Instance]) {
+        let instance_of =
+            |run: u32| self.unsorted[self.bounds[run as usize] as usize].instance as usize;
+        self.runs.clear();
+        self.runs.extend((0..self.bounds.len() as u32 - 1).map(|run| {
+            let Strike { by, born, attack, .. } = strikes[instance_of(run)];
+            [born.0, by.unit.0, attack.0.into(), run]
+                .into_iter()
+                .fold(0, |key, part| key << 32 | u128::from(part))
+        }));
+        self.runs.sort_unstable();
+        for tied in self.runs.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1)
+        {
+            tied.sort_unstable_by_key(|&run| instances[instance_of(run as u32)].number);
+        }
+    }
+
+    fn group_by_target(&mut self, rows: usize, sorted: &mut Vec<Candidate>) {
+        // Filling it in order fetches it faster than the scattered writes would.
+        sorted.clear();
+        sorted.resize(self.unsorted.len(), Candidate::default());
+        if sorted.is_empty() {
+            return;
+        }
+        self.starts.clear();
+        self.starts.resize(rows, 0);
+        let (starts, sorted) = (&mut self.starts[..], &mut sorted[..]);
+        self.unsorted.iter().for_each(|candidate| starts[usize::from(candidate.offset)] += 1);
+        let mut next = 0;
+        for start in starts.iter_mut() {
+            next += std::mem::replace(start, next);
+        }
+        for run in self.runs.iter().map(|&run| run as u32 as usize) {
+            for &candidate in
+                &self.unsorted[self.bounds[run] as usize..self.bounds[run + 1] as usize]
+            {
+                let start = &mut starts[usize::from(candidate.offset)];
+                sorted[*start as usize] = candidate;
+                *start += 1;
+            }
         }
     }
 }

@@ -138,7 +138,7 @@ fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Unit {
         intent: Intent::default(),
         timers: Timers::default(),
         extra: Extra::default(),
-        condition: Condition { statuses: Set::EMPTY, sheet, defends: false, dead: false },
+        condition: Condition::new(sheet),
         footprint: cx.plan.footprint(kind, faction),
         step: Step(Vec2::ZERO),
         wake: Wake::AT_ONCE,

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::ids::Tick;
-use crate::rules::actor::{Cooling, Playing};
+use crate::rules::actor::Cooling;
 use crate::rules::choice::cooled_after_use;
 use crate::scenario::model::{ActionId, Turn};
 use crate::world::units::UnitMut;
@@ -11,7 +11,7 @@ use glam::Vec2;
 #[inline]
 pub fn start_action(cx: &Context, unit: &mut UnitMut, action: ActionId, frame: u32) {
     let def = &cx.model.actions[action];
-    *unit.playing = Playing::new(action, frame, cx.now, unit.playing.number.wrapping_add(1));
+    *unit.playing = unit.playing.followed_by(action, frame, cx.now);
     if unit.timers.frozen_until > cx.now {
         unit.timers.frozen_until = Tick(0);
     }

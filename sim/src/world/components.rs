@@ -55,8 +55,17 @@ pub struct Condition {
     pub sheet: SheetId,
     /// It has a status or a ward that may stop an attack.
     pub defends: bool,
+    /// No timer, key or push is pending: until it is roused, only its action's frames pass.
+    pub calm: bool,
     /// Its row stays until the next `index` stage.
     pub dead: bool,
+}
+
+impl Condition {
+    /// Of a living unit that `act` has yet to see.
+    pub fn new(sheet: SheetId) -> Self {
+        Self { statuses: Set::EMPTY, sheet, defends: false, calm: false, dead: false }
+    }
 }
 
 /// What `move` adds to the position.

@@ -6,29 +6,46 @@ use crate::rules::damage::health_after_max_change;
 use crate::scenario::model::BuffId;
 use crate::stages::log::Record;
 use crate::stages::resolve::Resolved;
+use crate::stages::scan::{ahead, fetch};
 use crate::world::components::BuffsDue;
 
 impl Committer<'_> {
     pub(super) fn apply_buffs(&mut self, first_row: usize, block: &Resolved) {
         let cx = self.cx;
         self.work.buffs += block.buffs.len() as u64;
-        for deed in &block.buffs {
+        let may_be_refused = cx.plan.has_immunities || !self.ledger.deaths.is_empty();
+        for (coming, deed) in ahead(&block.buffs) {
+            if let Some(coming) = coming {
+                let row = first_row + usize::from(coming.offset);
+                fetch(self.units.buffs, row);
+                fetch(self.units.due, row);
+                coming.blame.fetch(self.strikes);
+                if may_be_refused {
+                    fetch(self.units.condition, row);
+                }
+            }
+            let Some(deed) = deed else { continue };
             let (row, buff) = (first_row + usize::from(deed.offset), deed.what);
-            let (condition, target) = (self.units.condition[row], self.units.identity[row].id);
-            if condition.dead || self.sheets[condition.sheet].immune.contains(&buff) {
+            let condition = &self.units.condition[row];
+            if may_be_refused
+                && (condition.dead || self.sheets[condition.sheet].immune.contains(&buff))
+            {
                 continue;
             }
-            let by = deed.blame.parties(&block.parties, self.instances, target).by;
+            let by = deed.blame.agent(&block.parties, self.strikes);
             let before = cx.logging.then(|| self.units.buffs[row].clone());
             let buffs = &mut self.units.buffs[row];
             let applied = buffs.apply(cx.rules(), buff, by, cx.now.next());
             self.units.due[row] = BuffsDue(buffs.due());
             if applied == Applied::Changed {
+                fetch(self.units.condition, row);
+                fetch(self.units.identity, row);
                 self.ledger.changed.push(row);
             }
             if let Some(before) = before.filter(|_| applied != Applied::Refused) {
                 self.log_removals(row, &before);
-                let stacks = self.units.buffs[row].stacks(buff);
+                let (target, stacks) =
+                    (self.units.identity[row].id, self.units.buffs[row].stacks(buff));
                 self.log.push(Record::Buff { source: by.unit, target, buff, stacks });
             }
         }
@@ -40,7 +57,11 @@ impl Committer<'_> {
 
     pub(super) fn expire_buffs(&mut self, first_row: usize, block: &Resolved) {
         let (model, now) = (self.cx.model, self.cx.now);
-        for &offset in &block.due {
+        for (coming, offset) in ahead(&block.due) {
+            if let Some(&coming) = coming {
+                fetch(self.units.buffs, first_row + usize::from(coming));
+            }
+            let Some(&offset) = offset else { continue };
             self.take_buffs(first_row + usize::from(offset), |buffs| buffs.end_tick(model, now));
         }
         // The blocks' blows were committed in this same order, so this block's come first.

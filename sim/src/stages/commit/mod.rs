@@ -15,6 +15,7 @@ use super::context::Context;
 use super::dispatch::Dispatcher;
 use super::limits::Overrun;
 use super::log::Log;
+use super::query::Strike;
 use super::resolve::{Resolved, Steal};
 use super::scratch::Scratch;
 use crate::world::causes::Causes;
@@ -49,6 +50,7 @@ struct Committer<'a> {
     units: ColumnsMut<'a>,
     sheets: &'a mut Sheets,
     instances: &'a mut [Instance],
+    strikes: &'a [Strike],
     graves: &'a mut Graves,
     causes: &'a mut Causes,
     work: &'a mut Work,
@@ -57,7 +59,7 @@ struct Committer<'a> {
 }
 
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
-    let Scratch { resolved, ledger, log, lanes, expiring, .. } = scratch;
+    let Scratch { resolved, ledger, log, lanes, strikes, expiring, .. } = scratch;
     let blocks = || resolved.iter().enumerate().map(|(nth, block)| (nth * cx.blocks.size(), block));
     let mut guard = world.units.write();
     let mut committer = Committer {
@@ -65,6 +67,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         units: guard.columns(),
         sheets: &mut world.sheets,
         instances: &mut world.instances.list,
+        strikes,
         graves: &mut world.graves,
         causes: &mut world.causes,
         work: &mut world.work,

@@ -1,7 +1,7 @@
 //! One effect on one unit, whatever caused it.
 
 use super::{Attempt, Blame, Crossing, Deed, Fate, Harm, Resolver, Steal, Working};
-use crate::rules::damage::{Factors, base_amount, convert, mitigate};
+use crate::rules::damage::{Factors, Mitigated, base_amount, convert, mitigate};
 use crate::rules::formula::positive;
 use crate::rules::outcome::is_invulnerable;
 use crate::rules::plan::TagClass;
@@ -10,6 +10,7 @@ use crate::scenario::model::*;
 use crate::world::{Direct, Origin, Parties};
 
 /// What the effects of one hit, pulse or direct effect share.
+#[derive(Clone, Copy)]
 pub(super) struct Dealing<'a> {
     pub offset: u16,
     pub blame: Blame,
@@ -123,7 +124,7 @@ impl Resolver<'_> {
     }
 
     #[inline(always)]
-    fn base(&self, amount: &Amount, of: Basis, dealing: &Dealing) -> f64 {
+    pub(super) fn base(&self, amount: &Amount, of: Basis, dealing: &Dealing) -> f64 {
         match of {
             Basis::Absolute => base_amount(
                 self.view.model,
@@ -160,9 +161,7 @@ impl Resolver<'_> {
     ) {
         let Dealing { offset, blame, offense, factors, .. } = *dealing;
         let rules = &self.view.model.rules;
-        let modified = is_modified.then(|| offense.damage[damage_type].apply(base));
-        let raw = positive(modified.unwrap_or(base)) * factors.product();
-        let mitigated = mitigate(rules, dealing.target, damage_type, raw, dealing.is_pulse);
+        let (modified, raw, mitigated) = arithmetic(rules, damage_type, base, is_modified, dealing);
         let steals_raw = dealing.steals && rules.life_steal_from == LifeStealFrom::Raw;
         if steals_raw || self.cx.explaining {
             let recipient = self.view.units.identity[self.first_row + usize::from(offset)].id;
@@ -191,4 +190,18 @@ impl Resolver<'_> {
             dealing.dealt += mitigated.taken;
         }
     }
+}
+
+/// One blow's amount after modifiers, raw, and through mitigation.
+#[inline(always)]
+pub(super) fn arithmetic(
+    rules: &RuleChoices,
+    damage_type: DamageTypeId,
+    base: f64,
+    is_modified: bool,
+    dealing: &Dealing,
+) -> (Option<f64>, f64, Mitigated) {
+    let modified = is_modified.then(|| dealing.offense.damage[damage_type].apply(base));
+    let raw = positive(modified.unwrap_or(base)) * dealing.factors.product();
+    (modified, raw, mitigate(rules, dealing.target, damage_type, raw, dealing.is_pulse))
 }

@@ -8,21 +8,20 @@ use crate::rules::formula::{positive, power};
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
 use crate::spatial::nearest_on_segment;
-use crate::stages::query::Candidate;
+use crate::stages::query::{Candidate, Strike};
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties};
 
-impl Resolver<'_> {
-    #[inline]
+impl<'a> Resolver<'a> {
+    #[inline(never)]
     pub(super) fn candidate(&mut self, candidate: Candidate) {
         let Candidate { offset, hurtbox, .. } = candidate;
-        let (model, plan, row) =
-            (self.view.model, self.view.plan, self.first_row + usize::from(offset));
+        let (model, row) = (self.view.model, self.first_row + usize::from(offset));
         let instance = &self.instances[candidate.instance as usize];
-        let (attack, attack_plan) =
-            (&model.attacks[instance.attack], &plan.attacks[instance.attack]);
+        let strike = &self.strikes[candidate.instance as usize];
+        let attack = &model.attacks[strike.attack];
         let (id, target) = (self.view.units.identity[row].id, self.view.sheet(row));
-        let dice = instance.dice(plan).at(self.view.now, id);
+        let dice = strike.dice.at(self.view.now, id);
         let outcome = match self.view.defense(instance, row, candidate.guard_covers()) {
             Some(defense) => defense,
             None if candidate.is_outclashed() => Outcome::Clashed,
@@ -39,28 +38,17 @@ impl Resolver<'_> {
         };
         let is_hit = outcome == Outcome::Hit;
         if is_hit || outcome == Outcome::Guarded {
-            let source = &self.view.sheets[instance.by.offense];
-            let offense = source.offense(attack_plan.class);
-            contact.crit = dice.passes(Purpose::Crit, offense.crit_chance);
-            let mut factors = self.factors(instance, attack, row, hurtbox);
-            factors.crit = [1.0, offense.crit_multiplier][usize::from(contact.crit)];
+            let factors = self.factors(instance, attack, row, hurtbox);
+            let mut dealing =
+                self.hit_dealing(strike, Blame::instance(candidate.instance), offset, factors);
+            contact.crit = dice.passes(Purpose::Crit, dealing.offense.crit_chance);
+            dealing.factors.crit =
+                [1.0, dealing.offense.crit_multiplier][usize::from(contact.crit)];
             if !is_hit {
-                factors.guard = positive(1.0 - target.attributes[AttributeId::GUARD_REDUCTION]);
+                dealing.factors.guard =
+                    positive(1.0 - target.attributes[AttributeId::GUARD_REDUCTION]);
+                dealing.steals = false;
             }
-            let mut dealing = Dealing {
-                offset,
-                blame: Blame::instance(candidate.instance),
-                source,
-                offense,
-                target,
-                attack: Some(instance.attack),
-                factors,
-                event: 0.0,
-                is_pulse: false,
-                adds: true,
-                steals: is_hit && offense.life_steal > 0.0,
-                dealt: 0.0,
-            };
             for (nth, effect_id) in (0..).zip(attack.on_hit.ids()) {
                 let effect = &model.effects[effect_id];
                 let gets_through =
@@ -86,14 +74,34 @@ impl Resolver<'_> {
             contact.damage = dealing.dealt;
         }
         self.out.hits += u64::from(is_hit);
-        let is_remembered = !instance.brief && attack_plan.reads_record;
-        if !is_hit
-            || is_remembered
-            || attack_plan.hits_matter
-            || self.cx.logging
-            || self.cx.explaining
-        {
+        if !is_hit || strike.lists_hits {
             self.out.contacts.push(contact);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn hit_dealing(
+        &self,
+        strike: &Strike,
+        blame: Blame,
+        offset: u16,
+        factors: Factors,
+    ) -> Dealing<'a> {
+        let source = &self.view.sheets[strike.by.offense];
+        let offense = source.offense(self.view.plan.attacks[strike.attack].class);
+        Dealing {
+            offset,
+            blame,
+            source,
+            offense,
+            target: self.view.sheet(self.first_row + usize::from(offset)),
+            attack: Some(strike.attack),
+            factors,
+            event: 0.0,
+            is_pulse: false,
+            adds: true,
+            steals: offense.life_steal > 0.0,
+            dealt: 0.0,
         }
     }
 

@@ -4,14 +4,16 @@
 mod effects;
 mod hits;
 mod output;
+mod recipe;
 
 pub use output::*;
+pub use recipe::Recipes;
 
-use super::act::offsets_where;
 use super::context::Context;
 use super::dispatch::recipient;
 use super::limits::{Allowance, Overrun};
-use super::query::Candidate;
+use super::query::{Candidate, Strike};
+use super::scan::{ahead, fetch, offsets_where};
 use super::scratch::Scratch;
 use super::view::View;
 use crate::rules::dice::{Dice, Purpose};
@@ -24,6 +26,7 @@ struct Resolver<'a> {
     cx: &'a Context<'a>,
     view: View<'a>,
     instances: &'a [Instance],
+    strikes: &'a [Strike],
     first_row: usize,
     out: &'a mut Resolved,
 }
@@ -31,7 +34,7 @@ struct Resolver<'a> {
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
     let guard = world.units.read();
     let view = View::new(cx, guard.columns(), &world.sheets);
-    let instances = &world.instances.list[..];
+    let (instances, strikes) = (&world.instances.list[..], &scratch.strikes[..]);
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
     let blocks = &mut scratch.resolved;
     blocks.resize_with(cx.blocks.count(rows), Resolved::default);
@@ -45,9 +48,13 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     let allowance = Allowance::new(cx.model.limits.events);
     let work = scratch.candidates.iter().map(Vec::len).sum::<usize>() + rows / 16;
     let tasks = blocks.iter_mut().zip(&scratch.candidates).enumerate();
-    cx.workers.for_work(work, WORK_PER_THREAD).each(tasks, |(block, (out, candidates))| {
+    let workers = cx.workers.for_work(work, WORK_PER_THREAD);
+    scratch.recipes.resize_with(workers.threads().max(scratch.recipes.len()), Recipes::new);
+    scratch.recipes[..workers.threads()].iter_mut().for_each(Recipes::forget);
+    workers.each_with(&mut scratch.recipes, tasks, |recipes, (block, (out, candidates))| {
         let first_row = block * size;
-        Resolver { cx, view, instances, first_row, out }.block(candidates, &allowance);
+        Resolver { cx, view, instances, strikes, first_row, out }
+            .block(candidates, recipes, &allowance);
     });
     scratch.ledger.events = allowance.total(Overrun::Events)?;
 
@@ -59,7 +66,8 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     for Crossing { direct, stacks } in crossing {
         if let Some((block, offset)) = locate_recipient(cx, &view, &direct) {
             let (first_row, out) = (block * size, &mut blocks[block]);
-            Resolver { cx, view, instances, first_row, out }.direct(offset, &direct, stacks);
+            Resolver { cx, view, instances, strikes, first_row, out }
+                .direct(offset, &direct, stacks);
             disturbed.push(block);
         }
     }
@@ -76,14 +84,14 @@ fn locate_recipient(cx: &Context, view: &View, direct: &Direct) -> Option<(usize
 
 impl Resolver<'_> {
     /// For each target: hits, then pulses, then the other effects.
-    fn block(&mut self, candidates: &[Candidate], allowance: &Allowance) {
+    fn block(&mut self, candidates: &[Candidate], recipes: &mut Recipes, allowance: &Allowance) {
         let mut reported = 0;
         let mut has_room = |out: &Resolved| {
             let count = out.event_count();
             allowance.spend(count - std::mem::replace(&mut reported, count))
         };
         for batch in candidates.chunks(Allowance::BATCH as usize) {
-            batch.iter().for_each(|&candidate| self.candidate(candidate));
+            self.candidates(batch, recipes);
             if !has_room(self.out) {
                 return;
             }
@@ -91,9 +99,19 @@ impl Resolver<'_> {
         let (now, mut due) = (self.view.now, std::mem::take(&mut self.out.due));
         let all = &self.view.units.due[self.first_row..];
         let own = &all[..all.len().min(self.cx.blocks.size())];
-        let count = offsets_where(own, |due| due.0 <= now, &mut due).len();
-        due.truncate(count);
-        due.iter().for_each(|&offset| self.pulses(offset));
+        offsets_where(own, |due| due.0 <= now, &mut due);
+        // A buff that only ends is commit's business.
+        for (coming, offset) in ahead(if self.view.plan.has_pulses { &due } else { &[] }) {
+            if let Some(&coming) = coming {
+                let row = self.first_row + usize::from(coming);
+                fetch(self.view.units.buffs, row);
+                fetch(self.view.units.identity, row);
+                fetch(self.view.units.condition, row);
+            }
+            if let Some(&offset) = offset {
+                self.pulses(offset);
+            }
+        }
         self.out.due = due;
 
         let inbox = std::mem::take(&mut self.out.inbox);

@@ -1,9 +1,12 @@
 //! What `resolve` leaves for `commit`, for one block of targets.
 
 use crate::ids::UnitId;
+use crate::rules::agent::Agent;
 use crate::rules::damage::{Factors, Mitigated};
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::{BuffId, DamageTypeId, EffectId};
+use crate::stages::query::Strike;
+use crate::stages::scan::fetch;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties};
 
@@ -70,6 +73,20 @@ impl Blame {
 
     pub fn instance(number: u32) -> Self {
         Self(number)
+    }
+
+    #[inline(always)]
+    pub fn fetch(self, strikes: &[Strike]) {
+        fetch(strikes, (self.0 & !Self::LISTED) as usize);
+    }
+
+    /// The source alone, from the table that is small enough to stay in the cache.
+    #[inline]
+    pub fn agent(self, listed: &[Parties], strikes: &[Strike]) -> Agent {
+        match self.0.checked_sub(Self::LISTED) {
+            Some(entry) => listed[entry as usize].by,
+            None => strikes[self.0 as usize].by,
+        }
     }
 
     /// `unit` is the one that the deed is done to.

@@ -1,0 +1,67 @@
+//! Finding the few rows of a block that need work, and fetching them before they are needed.
+
+use prefetch_index::prefetch_index;
+
+/// Replaces `found` with the offsets of the items that pass. The CPU has no branch to guess wrong.
+#[inline]
+pub fn offsets_where<T>(items: &[T], passes: impl Fn(&T) -> bool, found: &mut Vec<u16>) {
+    const RUN: usize = 64;
+    found.clear();
+    let mut gather = |first: usize, run: &[T]| {
+        let mut flags = [0u8; RUN];
+        flags.iter_mut().zip(run).for_each(|(flag, item)| *flag = passes(item).into());
+        // The product lines up eight flags, one a byte, as the bits of its top byte.
+        let packed =
+            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let mut bits = flags.as_chunks().0.iter().rfold(0, |bits, bytes| bits << 8 | packed(bytes));
+        found.extend((0..bits.count_ones()).map(|_| {
+            let offset = first as u16 + bits.trailing_zeros() as u16;
+            bits &= bits - 1;
+            offset
+        }));
+    };
+    let (runs, rest) = items.as_chunks::<RUN>();
+    runs.iter().enumerate().for_each(|(nth, run)| gather(nth * RUN, run));
+    gather(runs.len() * RUN, rest);
+}
+
+/// Pairs each item with one some way further on: the one to fetch, and the one to work on. A stage
+/// that picks rows here and there would otherwise wait for memory on each in turn.
+#[inline(always)]
+pub fn ahead<T>(items: &[T]) -> impl Iterator<Item = (Option<&T>, Option<&T>)> {
+    const LEAD: usize = 12;
+    let steps = if items.is_empty() { 0 } else { items.len() + LEAD };
+    (0..steps).map(|step| (items.get(step), items.get(step.wrapping_sub(LEAD))))
+}
+
+/// Asks the CPU for every cache line of one row of a column.
+#[inline(always)]
+pub fn fetch<T>(column: &[T], row: usize) {
+    // The crate takes a slice and any index, so an empty one of bytes can name any address.
+    let origin: &[u8] = &[];
+    let first = column.as_ptr().wrapping_add(row).addr().wrapping_sub(origin.as_ptr().addr());
+    for byte in (0..size_of::<T>()).step_by(64) {
+        prefetch_index(origin, first.wrapping_add(byte));
+    }
+    if size_of::<T>() > align_of::<T>().max(16) {
+        prefetch_index(origin, first.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_what_a_filter_finds() {
+        let mut found = vec![9];
+        for length in [0, 1, 63, 64, 65, 200, 2048] {
+            let items: Vec<u16> = (0..length).collect();
+            for divisor in [1, 2, 7, 5000] {
+                let passes = |item: &u16| (item + 1).is_multiple_of(divisor);
+                offsets_where(&items, passes, &mut found);
+                assert_eq!(found, items.iter().copied().filter(passes).collect::<Vec<_>>());
+            }
+        }
+    }
+}
