@@ -1,3 +1,34 @@
 //! The `fracas` command.
 
-fn main() {}
+mod commands;
+mod document;
+mod duration;
+mod engine;
+mod failure;
+mod input;
+mod interrupt;
+mod loading;
+mod measure;
+mod output;
+mod summary;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let cli = commands::Cli::parse();
+    interrupt::install(output::file::discard_unfinished);
+    match cli.command.execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            if let Some(text) = failure.text() {
+                output::note(text);
+            }
+            ExitCode::from(failure.exit as u8)
+        }
+    }
+}

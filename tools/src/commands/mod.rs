@@ -1,0 +1,46 @@
+//! The subcommands, one module each.
+
+mod check;
+mod list;
+mod run;
+mod test;
+
+use crate::failure::Failure;
+use clap::{Parser, Subcommand};
+
+const AFTER_HELP: &str = "\
+Examples:
+  fracas run                    Play the default scenario and show where the time went
+  fracas list                   Show the built-in scenarios
+  fracas run fight.toml --json  Play your own, for a script to read
+
+Exit codes:
+  0 done, 1 a check failed, 2 bad input or usage, 3 the gate could not decide,
+  4 two runs diverged, 5 a limit stopped the run, 130 interrupted";
+
+/// A deterministic stress simulator for crowd combat
+#[derive(Parser)]
+#[command(name = "fracas", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Args),
+    Check(check::Args),
+    List(list::Args),
+    Test(test::Args),
+}
+
+impl Command {
+    pub fn execute(self) -> Result<(), Failure> {
+        match self {
+            Self::Run(args) => run::execute(args),
+            Self::Check(args) => check::execute(args),
+            Self::List(args) => list::execute(args),
+            Self::Test(args) => test::execute(args),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! `fracas run`.
+
+use crate::document::RunDocument;
+use crate::engine::EngineArgs;
+use crate::failure::Failure;
+use crate::loading::ScenarioArgs;
+use crate::measure::{self, Hook, Sample};
+use crate::output::{self, OutputFile, Outputs};
+use fracas_sim::Simulation;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas run
+  fracas run yardstick --scale 0.1 --threads 1
+  fracas run fight.toml --set spawn.0.count=500 --json
+  fracas run fight.toml --events events.jsonl --state state.jsonl";
+
+/// Play a scenario and show where the time went
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Write each living or named unit after the last tick, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Write every event, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let scenario = args.scenario.load()?;
+    let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
+    let mut state = outputs.open_if(args.state.as_deref())?;
+    let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
+
+    let mut options = args.engine.options();
+    options.events = events.is_some();
+    let mut simulation = Simulation::new(&scenario, options)?;
+    let mut hooks: Vec<&mut dyn Hook> = Vec::new();
+    hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
+    let progress = output::progress(scenario.name(), scenario.ticks().into());
+    let measurement = measure::play(&mut simulation, scenario.ticks(), &progress, &mut hooks)?;
+    drop(progress);
+
+    let document = RunDocument::new(&simulation, options.threads, &measurement);
+    if let Some(file) = &mut state {
+        file.json_lines(simulation.units())?;
+    }
+    [events.map(|log| log.0), state].into_iter().flatten().try_for_each(OutputFile::finish)?;
+    if args.json || !outputs.stdout_taken() {
+        document.print(args.json)?;
+    }
+    if let Some(cause) = measurement.hollowness() {
+        output::warn(format!("the benchmark has gone hollow: {cause}"));
+    }
+    Ok(())
+}
+
+struct EventLog(OutputFile);
+
+impl Hook for EventLog {
+    fn after_tick(&mut self, simulation: &Simulation, _: &Sample) -> Result<(), Failure> {
+        self.0.json_lines(simulation.events())
+    }
+}

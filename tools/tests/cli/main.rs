@@ -1,0 +1,4 @@
+//! Tests of the `fracas` command, run as a user runs it.
+
+mod run;
+mod support;
