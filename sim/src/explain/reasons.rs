@@ -29,6 +29,9 @@ impl Scene<'_> {
             };
             clauses.push(format!("a box {how} {}, which {why}", self.hurtbox_name(hurtbox)));
         }
+        if passing.probe.is_walled_off(row) {
+            clauses.push("a wall stands between it and the unit's center".to_owned());
+        }
         if let Some((gap, hurtbox)) = approach.open {
             clauses.push(format!(
                 "its boxes pass {} from {}",

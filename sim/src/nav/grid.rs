@@ -105,6 +105,12 @@ impl Grid {
         self.symbols[(cell.y * self.width + cell.x) as usize]
     }
 
+    /// The symbols of each row, from the top.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &str> {
+        let rows = self.symbols.chunks(self.width as usize);
+        rows.map(|row| str::from_utf8(row).expect("symbols are ASCII"))
+    }
+
     /// Every cell, row by row.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
         (0..self.height()).flat_map(|y| (0..self.width).map(move |x| Cell { x, y }))

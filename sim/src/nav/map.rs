@@ -38,6 +38,7 @@ pub struct Map {
     cell_size: f32,
     /// By symbol.
     speeds: Vec<f32>,
+    has_speeds: bool,
     regions: Vec<u32>,
     pub(super) layout: Layout,
     /// The widest gap between neighboring `f32` positions on the map, in cells.
@@ -70,7 +71,9 @@ impl Map {
         let open = grid.cells().filter(|&cell| terrain(cell).is_some_and(|kind| !kind.wall));
         let layout = Layout::new(grid.width(), grid.height(), open);
         let speeds = legend.iter().map(|kind| kind.map_or(1.0, |kind| kind.speed)).collect();
-        Ok(Map { regions: layout.label_regions(), grid, origin, cell_size, speeds, layout, grain })
+        let has_speeds = terrains.iter().any(|kind| kind.speed != 1.0);
+        let regions = layout.label_regions();
+        Ok(Map { grid, origin, cell_size, speeds, has_speeds, regions, layout, grain })
     }
 
     /// The symbols.
@@ -121,6 +124,11 @@ impl Map {
     #[inline]
     pub fn speed_at(&self, p: Vec2) -> f32 {
         self.cell_at(p).map_or(1.0, |cell| self.speed_of(cell))
+    }
+
+    /// Whether some terrain has a speed other than 1.
+    pub(crate) fn has_speeds(&self) -> bool {
+        self.has_speeds
     }
 
     /// The region of an open cell, or `None` for a wall.

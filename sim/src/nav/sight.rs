@@ -34,6 +34,21 @@ impl Map {
         None
     }
 
+    /// Where a wall cuts short a straight run of `length` along the unit vector `way`: the distance
+    /// to an open point just before that wall.
+    pub(crate) fn run_to_wall(&self, from: Vec2, way: Vec2, length: f32) -> Option<f32> {
+        let to_wall = self.first_wall(from, from + way * length)? * length;
+        let mut margin = self.cell_size() / 4096.0;
+        // Rounding may carry the point into the wall, most of all at a grazing angle.
+        while margin < to_wall {
+            if self.line_of_sight(from, from + way * (to_wall - margin)) {
+                return Some(to_wall - margin);
+            }
+            margin *= 4.0;
+        }
+        Some(0.0)
+    }
+
     /// Whether the segment meets no wall.
     pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
         self.first_wall(from, to).is_none()

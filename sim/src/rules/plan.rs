@@ -43,7 +43,7 @@ pub struct Plan {
 pub struct AttackPlan {
     pub dice: Dice,
     pub class: TagClass,
-    /// The radius, where its boxes are one centered circle.
+    /// The radius, where its boxes are one centered circle that walls do not stop.
     pub plain_radius: Option<f32>,
     pub reach: f32,
     /// Commit has more to do for a hit than its effects.
@@ -193,7 +193,7 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
         dice: Dice::new(model.seed, attack.salt),
         class: classes.of(attack.tags),
         plain_radius: match &attack.boxes[..] {
-            [only] => only.shape.centered_circle(),
+            [only] if !attack.stopped_by_walls => only.shape.centered_circle(),
             _ => None,
         },
         reach: attack.boxes.iter().map(|part| part.shape.reach()).fold(0.0, f32::max),

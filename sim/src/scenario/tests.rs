@@ -30,7 +30,7 @@ fn the_example_holds_every_key_and_loads() {
     for keys in sections::TABLES {
         assert!(keys.iter().count() <= 128);
         let fits = |table: &toml::Table| table.keys().all(|key| keys.iter().any(|k| k == key));
-        for key in keys.iter().filter(|&key| key != "map") {
+        for key in keys.iter() {
             let shown = tables.iter().any(|table| table.contains_key(key) && fits(table));
             assert!(shown, "the example lacks `{key}` in {}", keys.what);
         }

@@ -4,7 +4,7 @@ use super::view::View;
 use crate::ids::UnitId;
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
-use crate::spatial::{Circle, Form, Found, GroupMask, Index, Placed};
+use crate::spatial::{Circle, Form, Found, GroupMask, Index, Placed, nearest_on_segment};
 use crate::world::instance::Instance;
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -84,6 +84,17 @@ impl<'a> Probe<'a> {
         body.closest_point(touching.unwrap_or(self.instance.from))
     }
 
+    /// Whether the attack is `stopped_by_walls`, and one stands between it and the unit's center.
+    pub fn is_walled_off(&self, row: usize) -> bool {
+        let map = self.view.model.world.map.as_ref();
+        map.filter(|_| self.attack.stopped_by_walls).is_some_and(|map| {
+            let (from, center) = (self.instance.from, self.view.units.position[row].0);
+            let eye =
+                self.sweep.map_or(from, |sweep| nearest_on_segment(from, from + sweep, center));
+            !map.line_of_sight(eye, center)
+        })
+    }
+
     pub fn touch(&self, row: usize) -> Option<Touch> {
         let view = self.view;
         let mut best: Option<(i64, u8)> = None;
@@ -100,7 +111,7 @@ impl<'a> Probe<'a> {
                 }
             }
         }
-        let (_, hurtbox) = best?;
+        let (_, hurtbox) = best.filter(|_| !self.is_walled_off(row))?;
         let guards = view.units.condition[row].statuses.contains(StatusId::GUARD);
         Some(Touch {
             row: row as u32,

@@ -3,6 +3,7 @@
 use super::act::Acted;
 use super::commit::Ledger;
 use super::log::Log;
+use super::movement::Entry;
 use super::query::{Candidate, Lane, Strike};
 use super::resolve::{Recipes, Resolved};
 use super::sort::Sorter;
@@ -25,6 +26,8 @@ pub struct Scratch {
     /// Summoned units whose last tick this is.
     pub expiring: Vec<UnitId>,
     pub acted: Vec<Acted>,
+    /// Who entered a terrain, in no order that matters.
+    pub entries: Vec<Vec<Entry>>,
     pub lanes: Vec<Lane>,
     /// One for each instance.
     pub strikes: Vec<Strike>,
@@ -48,6 +51,7 @@ impl Scratch {
             direct: Vec::new(),
             expiring: Vec::new(),
             acted: Vec::new(),
+            entries: Vec::new(),
             lanes: Vec::new(),
             strikes: Vec::new(),
             recipes: Vec::new(),

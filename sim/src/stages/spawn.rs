@@ -79,7 +79,9 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     for summoned in world.summons.drain(..) {
         let identity =
             Identity { id: world.units.take_id(), kind: summoned.kind, faction: summoned.faction };
-        let position = summoned.position + dice_of(cx, identity.id).in_disc() * summoned.scatter;
+        let position = clear_of_walls(cx, dice_of(cx, identity.id), |dice| {
+            summoned.position + dice.in_disc() * summoned.scatter
+        });
         let (facing, lifetime) = (summoned.facing, summoned.lifetime);
         welcome(
             Newcomer { identity, position, facing, frame: 0, lifetime },
@@ -100,14 +102,26 @@ fn dice_of(cx: &Context, id: UnitId) -> Dice {
     Dice::new(cx.model.seed, 0).at(cx.now, id)
 }
 
+/// The first of some draws that lies in no wall, or else the open point nearest the very first.
+fn clear_of_walls(cx: &Context, dice: Dice, draw: impl Fn(Dice) -> Vec2) -> Vec2 {
+    const REDRAWS: u64 = 64;
+    let first = draw(dice);
+    let Some(map) = &cx.model.world.map else { return first };
+    let mut draws = std::iter::once(first).chain((0..REDRAWS).map(|nth| draw(dice.with(nth))));
+    draws.find(|&point| map.is_open_at(point)).or_else(|| map.nearest_open(first)).unwrap_or(first)
+}
+
 fn listed_newcomer(cx: &Context, spawn: &SpawnDef, id: UnitId) -> Newcomer {
     let dice = dice_of(cx, id);
-    let centered = |purpose| (dice.roll(purpose) - 0.5) as f32;
-    let scatter = |area| area * Vec2::new(centered(Purpose::X), centered(Purpose::Y));
+    let scatter = |dice: Dice| {
+        Vec2::from([Purpose::X, Purpose::Y].map(|axis| (dice.roll(axis) - 0.5) as f32))
+    };
     let frames = cx.model.actions[cx.model.units[spawn.unit].idle].frames;
     Newcomer {
         identity: Identity { id, kind: spawn.unit, faction: spawn.faction },
-        position: spawn.at + spawn.area.map_or(Vec2::ZERO, scatter),
+        position: clear_of_walls(cx, dice, |dice| {
+            spawn.at + spawn.area.map_or(Vec2::ZERO, |area| area * scatter(dice))
+        }),
         facing: spawn.facing.map_or_else(|| dice.direction(Purpose::Facing), direction),
         frame: spawn
             .frame

@@ -29,6 +29,9 @@ pub struct Instance {
     /// Where a target stopped it on this tick.
     #[serde(skip)]
     pub rest: Option<Vec2>,
+    /// How far it got on this tick, where a wall cut its path short.
+    #[serde(skip)]
+    pub to_wall: Option<f32>,
     /// Its boxes are live on this tick.
     #[serde(skip)]
     pub active: bool,
@@ -56,6 +59,7 @@ impl Instance {
             record: HitRecord::default(),
             from: position,
             rest: None,
+            to_wall: None,
             active: true,
             brief: false,
             row_hint: 0,
@@ -85,7 +89,9 @@ impl Instance {
     pub fn path_end(&self, attack: &AttackDef) -> Option<Vec2> {
         match self.delivery(attack) {
             Delivery::Flight { .. } => Some(self.position),
-            Delivery::Ray { length } => Some(self.position + self.facing * length),
+            Delivery::Ray { length } => {
+                Some(self.position + self.facing * self.to_wall.unwrap_or(length))
+            }
             _ => None,
         }
     }

@@ -1,11 +1,13 @@
 //! A scenario's files and overrides as one tree of values. Knows few of its keys.
 
 mod include;
+mod map;
 mod parse;
 mod set;
 mod source;
 mod tree;
 
+pub use map::Drawing;
 pub use source::Source;
 pub use tree::{Node, Value};
 
@@ -20,6 +22,8 @@ pub struct Document {
     pub stem: String,
     /// `ticks` before any override: what expectations were written for.
     pub own_ticks: Option<Node>,
+    /// Absent too where the map could not be read.
+    pub map: Option<Drawing>,
 }
 
 impl Document {
@@ -35,7 +39,8 @@ impl Document {
         for set in &overrides.sets {
             set::apply(&mut root, set, report);
         }
-        Some(Self { root, stem: source::stem(path).to_owned(), own_ticks })
+        let map = map::take(&mut root, path, source, report);
+        Some(Self { root, stem: source::stem(path).to_owned(), own_ticks, map })
     }
 
     /// `seed` is the one in force, wherever it came from.

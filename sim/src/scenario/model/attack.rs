@@ -15,6 +15,10 @@ pub struct AttackDef {
     pub on_end: Effects,
     pub targets: Targets,
     pub delivery: Delivery,
+    /// Its flight or ray does not end at a wall. = false.
+    pub through_walls: bool,
+    /// It touches no unit whose center a wall hides from it. = false.
+    pub stopped_by_walls: bool,
     /// `"forever"` is `u32::MAX`.
     pub duration: u32,
     /// `"unlimited"` is `u32::MAX`.

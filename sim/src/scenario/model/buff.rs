@@ -144,6 +144,8 @@ pub struct TriggerDef {
     pub tags: Set<TagId>,
     /// For `health_below`, which needs it; an error elsewhere.
     pub below: f64,
+    /// For `terrain_enter`: the symbol of that terrain; absent: any.
+    pub terrain: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +159,7 @@ pub enum TriggerOn {
     Countered,
     Death,
     HealthBelow,
+    /// A step ends on another symbol than it began on. The other party is the owner.
     TerrainEnter,
     /// The other party is the unit whose worth filled it. Filling by a trigger is no step deeper.
     EnergyFull,

@@ -18,6 +18,7 @@ pub use index::*;
 pub use setup::*;
 pub use unit::*;
 
+use crate::nav::Map;
 use glam::Vec2;
 
 #[derive(Debug)]
@@ -76,6 +77,9 @@ pub struct Model {
 #[derive(Debug, Default)]
 pub struct WorldDef {
     pub bounds: Option<Bounds>,
+    /// `map`, `map_cell = 1` and `map_origin = [0, 0]`, with each `[terrain.NAME]`. It has an open
+    /// cell, and every unit's center is in one.
+    pub map: Option<Map>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -15,7 +15,7 @@ pub const KEYS: Keys = Keys {
     groups: &[
         &["tags", "boxes", "on_hit", "on_end", "targets", "duration", "reactions"],
         &["follow", "speed", "range", "homing", "homing_range", "ray"],
-        &["jumps", "jump_range", "jump_scale"],
+        &["jumps", "jump_range", "jump_scale", "through_walls", "stopped_by_walls"],
         &["max_hits", "hit_interval", "max_targets", "falloff", "falloff_to"],
         &["guardable", "counterable", "poise_damage", "stun", "hit_stop", "victim_hit_stop"],
         &["guard_damage", "priority", "impact"],
@@ -37,6 +37,8 @@ pub fn read(field: Field, catalog: &mut Catalog) -> AttackDef {
         on_end: effect::list(fields.get("on_end"), Cause::End, catalog),
         targets: targets(fields.get("targets")),
         delivery: delivery(&fields).unwrap_or(Delivery::Still),
+        through_walls: fields.get("through_walls").flag().unwrap_or(false),
+        stopped_by_walls: fields.get("stopped_by_walls").flag().unwrap_or(false),
         duration: (fields.get("duration").unless_word("forever", 1, |time| time.time(1)))
             .unwrap_or(u32::MAX),
         max_hits: fields.get("max_hits").unless_word("unlimited", 1, count).unwrap_or(u32::MAX),
@@ -77,6 +79,11 @@ pub fn check_launches(attacks: &Table<AttackId, AttackDef>, catalog: &Catalog, r
 fn check_together(attack: &AttackDef, fields: &Fields) {
     if attack.stun > 0 && attack.poise_damage == 0.0 {
         fields.get("stun").warn("`stun` does nothing without `poise_damage`");
+    }
+    if attack.through_walls && attack.stopped_by_walls {
+        fields.refuse("through_walls", "does not go with `stopped_by_walls`");
+    } else if attack.through_walls && !fields.has("speed") && !fields.has("ray") {
+        fields.refuse("through_walls", "needs `speed` or `ray`; walls stop no other attack");
     }
     match attack.delivery {
         Delivery::Ray { .. } if !is_all_circles(attack) => {

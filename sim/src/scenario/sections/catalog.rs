@@ -24,6 +24,7 @@ pub struct Definitions<'a> {
     pub items: Vec<Field<'a>>,
     pub affixes: Vec<Field<'a>>,
     pub statuses: Vec<Field<'a>>,
+    pub terrains: Vec<Field<'a>>,
 }
 
 impl<'a> Definitions<'a> {
@@ -42,6 +43,7 @@ impl<'a> Definitions<'a> {
             items: entries("items"),
             affixes: entries("affixes"),
             statuses: entries("statuses"),
+            terrains: entries("terrain"),
         }
     }
 }
@@ -56,6 +58,8 @@ pub struct Catalog {
     pub items: Names<Serial>,
     pub affixes: Names<Serial>,
     pub statuses: Names<StatusId>,
+    pub terrains: Names<Serial>,
+    pub terrain_symbols: Table<Serial, Option<u8>>,
     pub factions: Names<FactionId>,
     pub groups: Names<GroupId>,
     pub group_members: Table<GroupId, Vec<BuffId>>,
@@ -90,6 +94,8 @@ impl Catalog {
             items: Names::of_definitions("item", &mut definitions.items),
             affixes: Names::of_definitions("affix", &mut definitions.affixes),
             statuses,
+            terrains: Names::of_definitions("terrain", &mut definitions.terrains),
+            terrain_symbols: Table::default(),
             factions: Names::new("faction", &["neutral"]),
             groups: Names::new("group", &[]),
             group_members: Table::default(),
@@ -113,6 +119,11 @@ impl Catalog {
     /// The spawn entry that the field names.
     pub fn spawn(&mut self, field: Field) -> Option<SpawnId> {
         self.spawn_names.find(field).map(|name| self.named_spawns[name])
+    }
+
+    /// The symbol of the terrain that the field names.
+    pub fn terrain(&mut self, field: Field) -> Option<u8> {
+        self.terrains.find(field).and_then(|name| self.terrain_symbols[name])
     }
 
     /// Whether there is room for so many more copied values. The first refusal is reported.

@@ -40,7 +40,7 @@ const KEYS: Keys = Keys {
         &["format", "include", "name", "description", "seed", "ticks", "tick_rate"],
         &["world", "rules", "limits", "damage_types", "layers", "attributes", "statuses"],
         &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes"],
-        &["spawn", "script", "expect"],
+        &["terrain", "spawn", "script", "expect"],
     ],
 };
 
@@ -49,6 +49,7 @@ const KEYS: Keys = Keys {
 pub const TABLES: &[&Keys] = &[
     &KEYS,
     &world::KEYS,
+    &world::TERRAIN_KEYS,
     &rules::KEYS,
     &rules::LIMIT_KEYS,
     &unit::KEYS,
@@ -86,6 +87,8 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
 
     let mut definitions = Definitions::gather(&top);
     let catalog = &mut Catalog::new(&top, &mut definitions);
+    let drawing = document.map.as_ref();
+    let world = world::read(top.get("world"), drawing, &definitions.terrains, scale, catalog);
     let rules = rules::read(top.get("rules"), catalog);
     let statuses = traits::statuses(&definitions.statuses, catalog);
     let actions = read_all(&definitions.actions, catalog, action::read);
@@ -94,7 +97,8 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let triggers = read_all(&definitions.triggers, catalog, trigger::read);
     let armory = gear::Armory::read(&definitions, catalog);
     let units = definitions.units.iter().map(|&unit| unit::read(unit, &armory, catalog)).collect();
-    let (spawns, spawn_places) = spawn::read(top.get("spawn"), scale, &units, &actions, catalog);
+    let (spawns, spawn_places) =
+        spawn::read(top.get("spawn"), scale, world.map.as_ref(), &units, &actions, catalog);
     let script = script::read(top.get("script"), catalog);
     let own_ticks = own_ticks.unwrap_or(DEFAULT_TICKS);
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
@@ -109,7 +113,7 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         seed: overrides.seed.or(top.get("seed").whole(0..=u64::MAX)).unwrap_or(0),
         ticks,
         tick_rate,
-        world: world::read(top.get("world"), scale),
+        world,
         rules,
         limits: rules::limits(top.get("limits"), listed_units(&spawns)),
         units,

@@ -35,6 +35,10 @@ impl Scale {
         Some(scaled)
     }
 
+    pub fn length(self, length: f32, field: Field) -> Option<f32> {
+        self.lengths(Vec2::splat(length), field).map(|scaled| scaled.x)
+    }
+
     /// For a message about a scaled value.
     pub fn note(self) -> String {
         if self.0 == 1.0 { String::new() } else { format!(" at scale {}", self.0) }

@@ -4,6 +4,7 @@ use super::action;
 use super::catalog::Catalog;
 use super::scale::Scale;
 use crate::ids::Tick;
+use crate::nav::Map;
 use crate::scenario::model::{
     ActionDef, ActionId, FactionId, Id, KindId, Limits, SpawnDef, SpawnId, Table, UnitDef,
 };
@@ -24,6 +25,7 @@ pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
 pub fn read(
     list: Field,
     scale: Scale,
+    map: Option<&Map>,
     units: &Table<KindId, UnitDef>,
     actions: &Table<ActionId, ActionDef>,
     catalog: &mut Catalog,
@@ -39,6 +41,9 @@ pub fn read(
         let unit = catalog.units.find(fields.require("unit"));
         let idle_frames = unit.map_or(u32::MAX, |unit| actions[units[unit].idle].frames);
         let (at, area) = place(&fields, scale);
+        if fields.has("name") && area.is_none() && map.is_some_and(|map| !map.is_open_at(at)) {
+            fields.get("at").error(format!("this unit stands at {at}, in a wall or off the map"));
+        }
         spawns.push(SpawnDef {
             unit: unit.unwrap_or(KindId(0)),
             faction: (catalog.factions.intern(fields.require("faction")))

@@ -7,7 +7,7 @@ use crate::scenario::reader::{Field, Fields, Keys, SHARE};
 
 pub const KEYS: Keys = Keys {
     what: "a trigger",
-    groups: &[&["on", "do", "chance", "cooldown", "chain", "tags", "below"]],
+    groups: &[&["on", "do", "chance", "cooldown", "chain", "tags", "below", "terrain"]],
 };
 
 const EVENTS: [(&str, TriggerOn); 11] = [
@@ -37,7 +37,16 @@ pub fn read(field: Field, catalog: &mut Catalog) -> TriggerDef {
         chain: fields.get("chain").whole(0..=60_000).unwrap_or(0),
         tags: catalog.tags.mention_all(fields.get("tags")),
         below: below(&fields, on).unwrap_or(0.0),
+        terrain: terrain(&fields, on, catalog),
     }
+}
+
+fn terrain(fields: &Fields, on: Option<TriggerOn>, catalog: &mut Catalog) -> Option<u8> {
+    if on? != TriggerOn::TerrainEnter {
+        fields.refuse("terrain", "goes only with `on = \"terrain_enter\"`");
+        return None;
+    }
+    catalog.terrain(fields.get("terrain"))
 }
 
 fn below(fields: &Fields, on: Option<TriggerOn>) -> Option<f64> {

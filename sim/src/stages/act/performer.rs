@@ -141,6 +141,9 @@ impl Performer<'_> {
             self.unit.facing.0 = heading.normalize_or(self.unit.facing.0);
         }
         let mut step = heading * pace;
+        if let Some(map) = cx.model.world.map.as_ref().filter(|map| map.has_speeds()) {
+            step *= map.speed_at(self.unit.position.0);
+        }
         if root_motion != Vec2::ZERO && !is_frozen {
             step += self.unit.facing.0.rotate(root_motion) / cx.model.tick_rate as f32;
         }

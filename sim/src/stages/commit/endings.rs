@@ -98,6 +98,7 @@ fn goes_on(cx: &Context, units: &Columns, instance: &Instance, attack: &AttackDe
         Delivery::Flight { speed, range, .. } => {
             // A range in decimals may be a rounding above a whole number of steps.
             flown_in(cx.model, speed, ticks) as f32 * (1.0 + f32::EPSILON) < range
+                && instance.to_wall.is_none()
                 && attack.max_targets.is_none_or(|most| struck < most as usize)
         }
         Delivery::Jumps { jumps, .. } => instance.rest.is_some() && ticks <= jumps,

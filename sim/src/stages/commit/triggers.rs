@@ -10,12 +10,14 @@ use crate::scenario::model::*;
 use crate::stages::dispatch::{Dispatcher, Occasion, agent_in};
 use crate::stages::limits::Overrun;
 use crate::stages::log::Record;
+use crate::stages::movement::Entry;
 use crate::world::causes::{Causes, Link};
 use crate::world::{Origin, Parties};
 
 /// Events fire triggers in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
+    Terrain,
     Contact,
     Damage,
     Death,
@@ -34,11 +36,13 @@ pub(super) struct Cue {
     pub damage: f64,
     /// Before and after the blow, for `health_below`.
     pub health: [f64; 2],
+    /// The symbol entered, for `terrain_enter`.
+    pub terrain: u8,
 }
 
 impl Cue {
     pub fn new(phase: Phase, on: TriggerOn, parties: Parties, damage: f64) -> Self {
-        Self { phase, subject: parties.target, on, parties, damage, health: [0.0; 2] }
+        Self { phase, subject: parties.target, on, parties, damage, health: [0.0; 2], terrain: 0 }
     }
 }
 
@@ -72,6 +76,14 @@ impl Committer<'_> {
         }
     }
 
+    pub(super) fn cue_entry(&mut self, Entry { unit, symbol }: Entry) {
+        let Some(row) = self.units.row_of(unit) else { return };
+        let by = agent_in(&self.units.shared(), row);
+        let parties = Parties { by, target: unit, origin: Origin::Script };
+        let cue = Cue::new(Phase::Terrain, TriggerOn::TerrainEnter, parties, 0.0);
+        self.offer(row, unit, &Cue { terrain: symbol, ..cue });
+    }
+
     fn offer(&mut self, row: usize, other: UnitId, cue: &Cue) {
         let (model, Parties { by, origin, .. }) = (self.cx.model, cue.parties);
         let sheet = &self.sheets[self.units.condition[row].sheet];
@@ -80,6 +92,7 @@ impl Committer<'_> {
             let threshold = def.below * sheet.max_health();
             let matches = def.on == cue.on
                 && by.depth <= def.chain
+                && def.terrain.is_none_or(|symbol| symbol == cue.terrain)
                 && (def.tags.is_empty() || def.tags.meets(origin.tags(model, self.instances)))
                 && (cue.on != TriggerOn::HealthBelow
                     || (cue.health[0] >= threshold && cue.health[1] < threshold));

@@ -1,5 +1,9 @@
 //! `move`: units take their step; then instances follow their owners, or fly.
 
+mod ground;
+
+pub use ground::Entry;
+
 use super::context::Context;
 use super::scratch::Scratch;
 use super::view::View;
@@ -11,8 +15,11 @@ use crate::world::components::Wake;
 use crate::world::instance::Instance;
 use crate::world::units::ColumnsMut;
 use glam::Vec2;
+use ground::Ground;
 
 const ROWS_PER_THREAD: usize = 65_536;
+/// For steps that take more than an addition.
+const CAREFUL_ROWS_PER_THREAD: usize = 4096;
 const INSTANCES_PER_TASK: usize = 1024;
 
 /// Where a world without bounds ends: beyond it, an f32 cannot tell whole numbers apart for long.
@@ -22,7 +29,22 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     let rows = world.units.row_count();
     let mut guard = world.units.write();
     let blocks = guard.columns().chunks(cx.blocks.size());
-    cx.workers.for_work(rows, ROWS_PER_THREAD).each(blocks, |units| move_units(cx, units));
+    let bounds = cx.model.world.bounds.unwrap_or(EDGE);
+    if let Some(map) = &cx.model.world.map {
+        let ground = Ground::new(cx, map, bounds);
+        scratch.entries.resize_with(cx.blocks.count(rows), Vec::new);
+        let workers = cx.workers.for_work(rows, CAREFUL_ROWS_PER_THREAD);
+        workers.each(blocks.zip(&mut scratch.entries), |(mut units, entries)| {
+            entries.clear();
+            for row in 0..units.step.len() {
+                let step = units.step[row].0;
+                ground.step(&mut units, row, step, entries);
+            }
+        });
+    } else {
+        let workers = cx.workers.for_work(rows, ROWS_PER_THREAD);
+        workers.each(blocks, |units| move_units(cx, bounds, units));
+    }
 
     let units = guard.columns();
     let view = View::new(cx, units.shared(), &world.sheets);
@@ -36,22 +58,25 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     });
 }
 
-fn move_units(cx: &Context, mut units: ColumnsMut) {
+#[inline(always)]
+fn is_outside(bounds: Bounds, point: Vec2) -> bool {
+    point.cmplt(bounds.min).any() | point.cmpgt(bounds.max).any()
+}
+
+fn move_units(cx: &Context, bounds: Bounds, mut units: ColumnsMut) {
     /// Few enough that most runs have nobody at the bounds.
     const RUN: usize = 64;
-    let bounds = cx.model.world.bounds.unwrap_or(EDGE);
-    let is_outside = |p: Vec2| p.cmplt(bounds.min).any() | p.cmpgt(bounds.max).any();
     for first in (0..units.position.len()).step_by(RUN) {
         let run = first..units.position.len().min(first + RUN);
         let mut any_outside = false;
         for (position, step) in units.position[run.clone()].iter_mut().zip(&units.step[run.clone()])
         {
             position.0 += step.0;
-            any_outside |= is_outside(position.0);
+            any_outside |= is_outside(bounds, position.0);
         }
         if any_outside {
             for row in run {
-                if is_outside(units.position[row].0) {
+                if is_outside(bounds, units.position[row].0) {
                     hold_within(cx, bounds, &mut units, row);
                 }
             }
@@ -89,8 +114,17 @@ fn move_instance(view: &View, index: &Index, instance: &mut Instance, nearest: &
         }
         let flown = |ticks| at_most(flown_in(view.model, speed, ticks), range.into());
         let age = view.now.since(instance.born);
-        instance.position += instance.facing * (flown(age + 1) - flown(age)) as f32;
+        let length = (flown(age + 1) - flown(age)) as f32;
+        instance.to_wall = run_to_wall(view.model, instance, length);
+        instance.position += instance.facing * instance.to_wall.unwrap_or(length);
+    } else if let Delivery::Ray { length } = attack.delivery {
+        instance.to_wall = run_to_wall(view.model, instance, length);
     }
+}
+
+fn run_to_wall(model: &Model, instance: &Instance, length: f32) -> Option<f32> {
+    let map = model.world.map.as_ref().filter(|_| !model.attacks[instance.attack].through_walls)?;
+    map.run_to_wall(instance.from, instance.facing, length)
 }
 
 /// How far `speed` carries in so many ticks.
