@@ -30,6 +30,7 @@ mod event;
 mod expectation;
 pub mod explain;
 mod ids;
+mod input;
 pub mod nav;
 mod observer;
 mod reading;
@@ -38,6 +39,7 @@ mod scenario;
 mod simulation;
 mod spatial;
 mod stages;
+mod stored;
 pub mod text;
 mod unit_state;
 mod workers;
@@ -46,14 +48,17 @@ mod world;
 pub use event::{Event, EventKind, InstanceId};
 pub use expectation::{Check, check_expectations};
 pub use ids::{Tick, UnitId};
+pub use input::{Input, Key, Players, UnknownUnit};
 pub use observer::{Observer, Stage};
 pub use rules::outcome::Outcome;
 pub use scenario::{Diagnostic, LoadError, Overrides, Scenario, Source};
 pub use simulation::{Error, Options, Simulation};
 pub use spatial::IndexKind;
 pub use stages::limits::LimitError;
+pub use stored::{Checkpoint, FileError, RULES_VERSION, Recording, Snapshot};
 pub use unit_state::{Activity, UnitState};
 pub use world::Work;
+pub use world::logical::Difference;
 
 /// For the project's own benchmarks. Promises nothing.
 #[cfg(feature = "internals")]

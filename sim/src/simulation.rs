@@ -2,6 +2,7 @@
 
 use crate::event::Event;
 use crate::ids::{Tick, UnitId};
+use crate::input::{Input, Players};
 use crate::observer::{Observer, Stage};
 use crate::reading::Reader;
 use crate::rules::plan::Plan;
@@ -11,8 +12,10 @@ use crate::stages::context::{Blocks, Context};
 use crate::stages::limits::{LimitError, Overrun};
 use crate::stages::scratch::Scratch;
 use crate::stages::{self, Watcher, spawn};
+use crate::stored::FileError;
 use crate::unit_state::UnitState;
 use crate::workers::{WorkerObserver, Workers};
+use crate::world::logical::Difference;
 use crate::world::{Work, World, order};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
@@ -52,6 +55,9 @@ pub enum Error {
     /// The options are out of range, or the threads could not be started.
     Options(String),
     Limit(LimitError),
+    File(FileError),
+    /// The snapshot or the checkpoint is of another scenario.
+    OtherScenario,
 }
 
 impl fmt::Display for Error {
@@ -59,6 +65,8 @@ impl fmt::Display for Error {
         match self {
             Self::Options(message) => f.write_str(message),
             Self::Limit(limit) => limit.fmt(f),
+            Self::File(error) => error.fmt(f),
+            Self::OtherScenario => f.write_str("that state is of another scenario"),
         }
     }
 }
@@ -68,6 +76,12 @@ impl std::error::Error for Error {}
 impl From<LimitError> for Error {
     fn from(limit: LimitError) -> Self {
         Self::Limit(limit)
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::File(error)
     }
 }
 
@@ -91,7 +105,7 @@ impl Simulation {
     }
 
     pub(crate) fn empty(scenario: &Scenario, options: Options) -> Result<Self, Error> {
-        let Options { threads, index: kind, cell_size, simd, .. } = options;
+        let Options { threads, cell_size, .. } = options;
         if !(1..=Options::MOST_THREADS).contains(&threads) {
             let most = Options::MOST_THREADS;
             return Err(Error::Options(format!("threads must be from 1 to {most}, not {threads}")));
@@ -105,16 +119,26 @@ impl Simulation {
         let no_threads = |error| Error::Options(format!("cannot start {threads} threads: {error}"));
         let (model, pool) = (scenario.model(), pool.transpose().map_err(no_threads)?);
         let plan = Plan::new(model);
-        let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
         Ok(Self {
             world: World::new(model, &plan),
-            scratch: Scratch::new(model, &plan, index),
+            scratch: new_scratch(scenario, &plan, options),
             scenario: scenario.clone(),
             plan,
             options,
             pool,
             stopped: None,
         })
+    }
+
+    /// Gives the next step the players' inputs, player 0's first. It replaces what was fed for that
+    /// step before. A player past the end of `inputs` holds nothing, and an input past the last
+    /// player has no unit to go to.
+    ///
+    /// Where players share a unit, their keys add up, and the walk and the aim are each those of
+    /// the lowest player who gives one. On a tick on which a unit is fed, its brain rests; the script
+    /// comes after the input, and so has the last word.
+    pub fn feed(&mut self, players: &Players, inputs: &[Input]) {
+        players.merge(inputs, &mut self.scratch.inputs);
     }
 
     /// Plays one tick. It may go on past the scenario's `ticks`.
@@ -174,6 +198,11 @@ impl Simulation {
         self.world.hash()
     }
 
+    /// The first place at which this state differs from another's; absent where the hashes agree.
+    pub fn difference(&self, other: &Self) -> Option<Difference> {
+        self.world.difference(&other.world)
+    }
+
     pub fn work(&self) -> Work {
         self.world.work
     }
@@ -223,9 +252,26 @@ impl Simulation {
         self.scratch.index_is_current = false;
     }
 
+    /// To be called after the world is replaced.
+    pub(crate) fn forget_last_tick(&mut self) {
+        // A tick that was stopped leaves its work lying about.
+        if self.stopped.take().is_some() {
+            self.scratch = new_scratch(&self.scenario, &self.plan, self.options);
+        }
+        self.scratch.index_is_current = false;
+        self.scratch.inputs.clear();
+        self.scratch.log.records.clear();
+    }
+
     pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(self.scenario.model(), &self.plan, &self.world)
     }
+}
+
+fn new_scratch(scenario: &Scenario, plan: &Plan, options: Options) -> Scratch {
+    let Options { index: kind, cell_size, simd, .. } = options;
+    let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
+    Scratch::new(scenario.model(), plan, index)
 }
 
 struct Unwatched;

@@ -99,6 +99,12 @@ pub struct Struck {
 }
 
 impl HitRecord {
+    /// Absent unless the targets ascend, as they do between ticks.
+    pub fn of_sorted(entries: Vec<Struck>) -> Option<Self> {
+        let settled = entries.len() as u32;
+        entries.is_sorted_by(|a, b| a.target < b.target).then_some(Self { entries, settled })
+    }
+
     fn position(&self, target: UnitId) -> Option<usize> {
         let settled = self.entries.get(..self.settled as usize)?;
         settled.binary_search_by_key(&target, |struck| struck.target).ok()

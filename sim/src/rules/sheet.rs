@@ -5,13 +5,12 @@
 use super::formula::{Formula, at_most, positive};
 use super::plan::{Plan, TagClass};
 use crate::scenario::model::*;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// `max_health` is held above 0, so that health's share of it is never lost.
 const LEAST_MAX_HEALTH: f64 = 1e-9;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SheetKey {
     pub kind: KindId,
     /// Buffs in force and their stacks: by id, then those whose order matters, last applied last.

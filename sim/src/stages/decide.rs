@@ -4,7 +4,7 @@ use super::context::Context;
 use super::dispatch::{Dispatcher, Occasion, agent_in};
 use super::limits::Overrun;
 use super::scratch::Scratch;
-use super::{index, spawn};
+use super::{index, players, spawn};
 use crate::ids::Tick;
 use crate::rules::dice::Dice;
 use crate::scenario::model::{KeyId, Order, Set};
@@ -25,6 +25,8 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         scratch.log.records.clear();
         spawn::run(cx, world, scratch)?;
     }
+    players::obey(cx, world, &scratch.inputs);
+    scratch.inputs.clear();
     scratch.direct.clear();
     play_script(cx, world, scratch)
 }

@@ -9,14 +9,17 @@ use super::resolve::{Recipes, Resolved};
 use super::sort::Sorter;
 use super::spawn::Agenda;
 use crate::ids::UnitId;
+use crate::input::Input;
 use crate::rules::plan::Plan;
-use crate::scenario::model::Model;
+use crate::scenario::model::{Model, SpawnId};
 use crate::spatial::{Index, IndexConfig};
 use crate::world::Direct;
 use crate::world::order::RowOrder;
 
 pub struct Scratch {
     pub agenda: Agenda,
+    /// What the players give their units on the coming tick.
+    pub inputs: Vec<(SpawnId, Input)>,
     pub order: RowOrder,
     pub index: Index,
     /// The index holds every row that the last tick ended with.
@@ -45,6 +48,7 @@ impl Scratch {
     pub fn new(model: &Model, plan: &Plan, index: IndexConfig) -> Self {
         Self {
             agenda: Agenda::new(model),
+            inputs: Vec::new(),
             order: RowOrder::new(plan.typical_reach),
             index: Index::new(index),
             index_is_current: false,

@@ -106,6 +106,16 @@ pub struct Instances {
 }
 
 impl Instances {
+    /// The instances of a state in which `next` is played next.
+    pub fn resumed(list: Vec<Instance>, next: Tick) -> Self {
+        let mut opened = FxHashMap::default();
+        for instance in list.iter().filter(|instance| instance.born == next) {
+            let count = opened.entry((instance.by.unit, instance.attack)).or_default();
+            *count = (instance.number + 1).max(*count);
+        }
+        Self { list, opened }
+    }
+
     /// Adds an instance, and gives it its number.
     pub fn open(&mut self, mut instance: Instance) -> &mut Instance {
         let count = self.opened.entry((instance.by.unit, instance.attack)).or_default();

@@ -22,7 +22,6 @@ use serde::{Deserialize, Serialize};
 use sheets::Sheets;
 use units::{Columns, Units};
 
-#[derive(Clone)]
 pub struct World {
     /// The tick that runs next.
     pub tick: Tick,
@@ -41,6 +40,25 @@ pub struct World {
     pub causes: Causes,
     pub work: Work,
 }
+
+/// Copies field by field, so that copying into an earlier copy reuses its memory.
+macro_rules! clone_fields {
+    ($($field:ident),*) => {
+        impl Clone for World {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)*
+            }
+        }
+    };
+}
+
+clone_fields!(
+    tick, units, sheets, instances, graves, deferred, summons, named, names, causes, work
+);
 
 /// Totals since the first tick. None depends on threads or on the CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

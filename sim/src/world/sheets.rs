@@ -10,7 +10,6 @@ use std::ops::Index;
 /// Below this many sheets, none is ever dropped.
 const ROOMY: usize = 4096;
 
-#[derive(Clone)]
 pub struct Sheets {
     /// Begins with each kind's sheet without buffs.
     list: Vec<Sheet>,
@@ -54,6 +53,11 @@ impl Sheets {
         self.list.len()
     }
 
+    /// By id: what stands for each sheet in the state hash.
+    pub fn digests(&self) -> Vec<u64> {
+        self.list.iter().map(|sheet| sheet.digest).collect()
+    }
+
     pub fn is_crowded(&self) -> bool {
         self.known.len() > self.crowded_at
     }
@@ -68,6 +72,32 @@ impl Sheets {
             stays
         });
         self.crowded_at = 2 * self.known.len() + ROOMY;
+    }
+}
+
+impl Clone for Sheets {
+    fn clone(&self) -> Self {
+        Self {
+            list: self.list.clone(),
+            known: self.known.clone(),
+            free: self.free.clone(),
+            ..*self
+        }
+    }
+
+    /// Only within one scenario, where equal keys mean equal sheets.
+    fn clone_from(&mut self, source: &Self) {
+        self.list.truncate(source.list.len());
+        let (shared, new) = source.list.split_at(self.list.len());
+        for (sheet, wanted) in self.list.iter_mut().zip(shared) {
+            if sheet.key != wanted.key {
+                *sheet = wanted.clone();
+            }
+        }
+        self.list.extend_from_slice(new);
+        self.known.clone_from(&source.known);
+        self.free.clone_from(&source.free);
+        self.crowded_at = source.crowded_at;
     }
 }
 

@@ -18,9 +18,11 @@ impl World {
         }
     }
 
-    fn for_each_agent(&self, visit: impl FnMut(&Agent)) {
+    pub(super) fn for_each_agent(&self, visit: impl FnMut(&Agent)) {
         let guard = self.units.read();
-        let buffs = guard.columns().buffs.iter().flat_map(|buffs| &buffs.0).map(|held| &held.by);
+        let columns = guard.columns();
+        let living = columns.buffs.iter().zip(columns.condition).filter(|unit| !unit.1.dead);
+        let buffs = living.flat_map(|(buffs, _)| &buffs.0).map(|held| &held.by);
         let instances = self.instances.list.iter().map(|instance| &instance.by);
         let deferred = self.deferred.iter().map(|direct| &direct.parties.by);
         buffs.chain(instances).chain(deferred).for_each(visit);

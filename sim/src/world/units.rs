@@ -11,7 +11,8 @@ use crate::rules::plan::Plan;
 use crate::rules::sheet::Sheet;
 use crate::scenario::model::Model;
 use crate::spatial::Footprint;
-use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Entity};
+use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, ColumnBatchType, Entity};
+use std::convert::Infallible;
 
 /// The row of a unit that is dead.
 const NO_ROW: u32 = u32::MAX;
@@ -45,6 +46,35 @@ macro_rules! columns {
                     $($name: archetype.get::<&mut $component>().expect(WHOLE),)*
                     rows: &mut self.rows,
                 }
+            }
+
+            /// Makes `count` rows from `unit_in(row)`, many times faster than inserting them.
+            #[inline(always)]
+            pub fn try_build<E>(
+                spawned: usize,
+                count: usize,
+                mut unit_in: impl FnMut(usize) -> Result<Unit, E>,
+            ) -> Result<Self, E> {
+                let (mut rows, mut corpses) = (vec![NO_ROW; spawned], Vec::new());
+                let mut layout = ColumnBatchType::new();
+                layout.add_bundle::<Unit>();
+                let batch = layout.into_batch(count as u32);
+                $(let mut $name = batch.writer::<$component>().expect(WHOLE);)*
+                for row in 0..count {
+                    let unit = unit_in(row)?;
+                    note_row(&unit, row as u32, &mut rows, &mut corpses);
+                    $(assert!($name.push(unit.$name).is_ok(), "the batch has `count` rows");)*
+                }
+                drop(($($name,)*));
+                let mut ecs = hecs::World::new();
+                let slots = ecs.spawn_column_batch(batch.build().expect(WHOLE)).collect();
+                Ok(Self { ecs, slots, rows, corpses })
+            }
+
+            /// Overwrites each row with the same row of `source`, which has at least as many.
+            fn copy_rows(&mut self, source: Columns) {
+                let (count, mut guard) = (self.row_count(), self.write());
+                $(guard.$name.clone_from_slice(&source.$name[..count]);)*
             }
         }
 
@@ -136,13 +166,9 @@ pub struct Units {
 
 impl Units {
     pub fn new() -> Self {
-        Self::with_ids_used(0)
-    }
-
-    pub fn with_ids_used(spawned: usize) -> Self {
         let mut ecs = hecs::World::new();
         ecs.reserve::<Unit>(1);
-        Self { ecs, slots: Vec::new(), rows: vec![NO_ROW; spawned], corpses: Vec::new() }
+        Self { ecs, slots: Vec::new(), rows: Vec::new(), corpses: Vec::new() }
     }
 
     pub fn row_count(&self) -> usize {
@@ -166,11 +192,7 @@ impl Units {
     pub fn insert(&mut self, units: impl ExactSizeIterator<Item = Unit>) {
         let mut row = self.slots.len() as u32;
         let units = units.inspect(|unit| {
-            if unit.condition.dead {
-                self.corpses.push(row);
-            } else {
-                self.rows[unit.identity.id.0 as usize] = row;
-            }
+            note_row(unit, row, &mut self.rows, &mut self.corpses);
             row += 1;
         });
         self.slots.extend(self.ecs.spawn_batch(units));
@@ -194,21 +216,44 @@ impl Units {
             guard.swap(row as usize, alive - 1 - gone);
         }
         drop(guard);
-        for entity in self.slots.drain(alive - corpses.len()..).rev() {
-            self.ecs.despawn(entity).expect("a slot is a live entity");
-        }
+        self.drop_rows_from(alive - corpses.len());
         corpses.clear();
         self.corpses = corpses;
+    }
+
+    fn drop_rows_from(&mut self, first: usize) {
+        for entity in self.slots.drain(first..).rev() {
+            self.ecs.despawn(entity).expect("a slot is a live entity");
+        }
     }
 }
 
 impl Clone for Units {
     fn clone(&self) -> Self {
-        let mut copy = Self::with_ids_used(self.spawned());
         let guard = self.read();
         let columns = guard.columns();
-        copy.insert((0..self.row_count()).map(|row| columns.unit(row)));
+        let unit_in = |row| Ok::<_, Infallible>(columns.unit(row));
+        let Ok(copy) = Self::try_build(self.spawned(), self.row_count(), unit_in);
         copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let guard = source.read();
+        let (columns, shared) = (guard.columns(), self.row_count().min(source.row_count()));
+        self.drop_rows_from(shared);
+        self.copy_rows(columns);
+        self.rows.clone_from(&source.rows);
+        self.insert((shared..source.row_count()).map(|row| columns.unit(row)));
+        self.corpses.clone_from(&source.corpses);
+    }
+}
+
+#[inline(always)]
+fn note_row(unit: &Unit, row: u32, rows: &mut [u32], corpses: &mut Vec<u32>) {
+    if unit.condition.dead {
+        corpses.push(row);
+    } else {
+        rows[unit.identity.id.0 as usize] = row;
     }
 }
 

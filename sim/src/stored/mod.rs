@@ -1,0 +1,11 @@
+//! States and runs that are kept: checkpoints in memory, snapshots and recordings as bytes.
+
+mod checkpoint;
+mod envelope;
+mod recording;
+mod snapshot;
+
+pub use checkpoint::Checkpoint;
+pub use envelope::{FileError, RULES_VERSION};
+pub use recording::Recording;
+pub use snapshot::Snapshot;

@@ -1,0 +1,154 @@
+//! Bytes to a world, with its caches worked out anew and its rows in spatial order.
+
+use super::codec::{Flaw, Known, Reader, Stored, has_bit, require, set_bit};
+use super::take_unit;
+use crate::ids::{Tick, UnitId};
+use crate::rules::agent::SheetId;
+use crate::rules::buffs::Buffs;
+use crate::rules::plan::Plan;
+use crate::rules::sheet::SheetKey;
+use crate::scenario::model::{KindId, Model, SpawnId};
+use crate::world::components::BuffsDue;
+use crate::world::instance::{Instance, Instances};
+use crate::world::order::RowOrder;
+use crate::world::sheets::Sheets;
+use crate::world::units::{Unit, Units};
+use crate::world::{Grave, World};
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+/// Leaves room to count on.
+const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
+
+impl World {
+    /// Reads what [`World::save`] wrote.
+    pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<Self, Flaw> {
+        let known = Known { model, tick: Tick(0), spawned: 0, present: vec![], sheets: vec![] };
+        let from = &mut Reader { bytes, known };
+        (from.known.tick, from.known.spawned) = Stored::take(from)?;
+        require(from.known.tick <= LAST_TICK, "a tick that no run reaches")?;
+        let mut world = Self { tick: from.known.tick, ..Self::new(model, plan) };
+        world.work = Stored::take(from)?;
+        let keys: Vec<SheetKey> = Stored::take(from)?;
+        require(keys.is_sorted_by(|a, b| a < b), "sets of buffs that are out of order")?;
+        // A bit an id, so that the table of rows is paid for in bytes.
+        let alive = from.slice((from.known.spawned as usize).div_ceil(8))?;
+        from.known.present = alive.to_vec();
+        from.known.sheets =
+            keys.into_iter().map(|key| world.sheets.intern((model, plan), key)).collect();
+        world.load_graves(from)?;
+        world.load_names(from)?;
+        let instances: Vec<Instance> = Stored::take(from)?;
+        require(instances.is_sorted_by(|a, b| a.key() < b.key()), "attacks out of order")?;
+        world.instances = Instances::resumed(instances, world.tick);
+        world.deferred = Stored::take(from)?;
+        world.summons = Stored::take(from)?;
+        world.load_units(from, plan, alive)?;
+        Ok(world)
+    }
+
+    fn load_graves(&mut self, from: &mut Reader) -> Result<(), Flaw> {
+        for grave in Vec::<Grave>::take(from)? {
+            let id = grave.identity.id;
+            require(!has_bit(&from.known.present, id), "a grave of a unit that is listed already")?;
+            set_bit(&mut from.known.present, id);
+            self.graves.insert(id, grave);
+        }
+        Ok(())
+    }
+
+    fn load_names(&mut self, from: &mut Reader) -> Result<(), Flaw> {
+        for (entry, id) in Vec::<(SpawnId, UnitId)>::take(from)? {
+            from.known.require_present(id)?;
+            require(from.known.model.spawns[entry].name.is_some(), "a name that nobody has")?;
+            let (twin, alias) = (self.named.insert(entry, id), self.names.insert(id, entry));
+            require(twin.is_none() && alias.is_none(), "a name that is given twice")?;
+        }
+        Ok(())
+    }
+
+    fn load_units(&mut self, from: &mut Reader, plan: &Plan, alive: &[u8]) -> Result<(), Flaw> {
+        let order = RowOrder::new(plan.typical_reach);
+        let count: usize = alive.iter().map(|byte| byte.count_ones() as usize).sum();
+        require(count * LEAST_RECORD <= from.bytes.len(), "more units than records")?;
+        let (mut records, mut by_place) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for id in (0..from.known.spawned).map(UnitId).filter(|&id| has_bit(alive, id)) {
+            let length = from.length()?;
+            let record = from.slice(length)?;
+            let rest = std::mem::replace(&mut from.bytes, record);
+            by_place.push(u64::from(order.key(Vec2::take(from)?)) << 32 | records.len() as u64);
+            records.push((id, record));
+            from.bytes = rest;
+        }
+        require(records.len() == count && from.bytes.is_empty(), "records of no unit")?;
+        by_place.sort_unstable();
+        let mut caches = Caches {
+            model: from.known.model,
+            plan,
+            sheets: &mut self.sheets,
+            seen: <_>::default(),
+        };
+        self.units = Units::try_build(from.known.spawned as usize, count, |row| {
+            let id;
+            (id, from.bytes) = records[by_place[row] as u32 as usize];
+            let mut unit = take_unit(from)?;
+            require(unit.identity.id == id && from.bytes.is_empty(), "another unit's record")?;
+            caches.set(&mut unit)?;
+            Ok(unit)
+        })?;
+        Ok(())
+    }
+}
+
+/// The position, facing and health.
+const LEAST_RECORD: usize = 24;
+
+struct Caches<'a> {
+    model: &'a Model,
+    plan: &'a Plan,
+    sheets: &'a mut Sheets,
+    /// By [`signature`]: most units have few buffs, and the same ones as many others.
+    seen: FxHashMap<u128, SheetId>,
+}
+
+impl Caches<'_> {
+    /// `act` sets the other caches, since the unit wakes at once.
+    #[inline(always)]
+    fn set(&mut self, unit: &mut Unit) -> Result<(), Flaw> {
+        let kind = unit.identity.kind;
+        let signature = signature(kind, &unit.buffs);
+        unit.condition.sheet = match signature.and_then(|signature| self.seen.get(&signature)) {
+            Some(&sheet) => sheet,
+            None => self.settle(kind, unit.buffs.clone(), signature)?,
+        };
+        unit.footprint = self.plan.footprint(kind, unit.identity.faction);
+        unit.due = BuffsDue(unit.buffs.due());
+        Ok(())
+    }
+
+    fn settle(
+        &mut self,
+        kind: KindId,
+        buffs: Buffs,
+        signature: Option<u128>,
+    ) -> Result<SheetId, Flaw> {
+        let (rules, mut settled) = ((self.model, self.plan), buffs.clone());
+        let key = settled.settle(rules, kind);
+        let agree = buffs.0.iter().zip(&settled.0).all(|(a, b)| a.waiting == b.waiting);
+        require(agree, "a buff in force that should wait, or the reverse")?;
+        let sheet = self.sheets.intern(rules, key);
+        self.seen.extend(signature.map(|signature| (signature, sheet)));
+        Ok(sheet)
+    }
+}
+
+/// All that decides the sheet of a unit with up to two buffs. Stacks are never 0, so it also says
+/// how many there are.
+#[inline(always)]
+fn signature(kind: KindId, buffs: &Buffs) -> Option<u128> {
+    let packed = buffs.0.iter().take(2).fold(0, |bits, held| {
+        let parts = [held.buff.0, held.stacks, held.rank].map(u128::from);
+        bits << 49 | u128::from(held.waiting) << 48 | parts[0] << 32 | parts[1] << 16 | parts[2]
+    });
+    (buffs.0.len() <= 2).then_some(packed << 16 | u128::from(kind.0))
+}
