@@ -17,7 +17,7 @@ use super::units::{Columns, Unit};
 use super::{Grave, World};
 use crate::ids::{Tick, UnitId};
 use crate::rules::agent::SheetId;
-use crate::scenario::model::{Set, SpawnId};
+use crate::scenario::model::SpawnId;
 use crate::spatial::Footprint;
 use codec::{Flaw, Reader, Stored, Writer, put_fields, take_fields};
 use glam::Vec2;
@@ -62,7 +62,7 @@ macro_rules! unit_record {
 unit_record! {
     position, facing, health, identity, playing;
     score, intent, timers, buffs, extra;
-    condition: Condition { statuses: Set::EMPTY, sheet: SheetId(0), defends: false, dead: false },
+    condition: Condition::new(SheetId(0)),
     footprint: Footprint { radius: 0.0, group: 0 },
     step: Step(Vec2::ZERO),
     wake: Wake::AT_ONCE,

@@ -97,7 +97,7 @@ stored_as!(HitRecord as Vec<Struck>, |record| record.entries, |entries, _| {
 stored!(
     Instance {
         attack, by, born, position, facing; number, playing, record;
-        from: Vec2::ZERO, rest: None, active: true, brief: false, row_hint: 0
+        from: Vec2::ZERO, rest: None, to_wall: None, active: true, brief: false, row_hint: 0
     },
     |instance, known| {
         let is_due = instance.born == known.tick && instance.playing.is_none();
