@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod brain;
 mod event;
 mod expectation;
 pub mod explain;

@@ -10,5 +10,6 @@ pub mod formula;
 pub mod keys;
 pub mod outcome;
 pub mod plan;
+pub mod reach;
 pub mod reaction;
 pub mod sheet;

@@ -2,6 +2,7 @@
 //! that the scenario does not use.
 
 use super::dice::Dice;
+use super::reach::Arsenals;
 use crate::scenario::model::*;
 use crate::spatial::{Footprint, GROUPS, GroupMask};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,6 +31,8 @@ pub struct Plan {
     pub typical_reach: f32,
     /// Something looks at the index before the tick's `index` stage.
     pub senses: bool,
+    /// Some kind of unit has a behavior tree.
+    pub thinks: bool,
     pub has_shields: bool,
     pub has_pulses: bool,
     pub has_immunities: bool,
@@ -82,6 +85,8 @@ pub struct KindPlan {
     pub reach: f32,
     /// Those of its actions that have commands.
     pub commanded: Vec<ActionId>,
+    /// Only where it has a behavior tree.
+    pub arsenals: Option<Arsenals>,
 }
 
 impl Plan {
@@ -91,10 +96,14 @@ impl Plan {
         let buffs = model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
         let rooting = model.statuses.iter().filter(|(_, status)| status.stops_walking);
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
+        let thinks = model.units.values().iter().any(|unit| tree_of(model, unit).is_some());
         Self {
+            thinks,
             typical_reach: typical_reach(&attacks),
-            senses: (model.attacks.values().iter())
-                .any(|attack| matches!(attack.delivery, Delivery::Flight { homing: Some(_), .. })),
+            senses: thinks
+                || (model.attacks.values().iter()).any(|attack| {
+                    matches!(attack.delivery, Delivery::Flight { homing: Some(_), .. })
+                }),
             attacks,
             buffs,
             actions: action_plans(model),
@@ -284,6 +293,14 @@ fn kind_plan(model: &Model, unit: &UnitDef) -> KindPlan {
     KindPlan {
         reach: unit.hurtboxes.iter().map(|hurtbox| hurtbox.shape.reach()).fold(0.0, f32::max),
         commanded: unit.actions.iter().copied().filter(commanded).collect(),
+        arsenals: tree_of(model, unit).map(|brain| Arsenals::new(model, unit, brain.sight)),
+    }
+}
+
+fn tree_of<'a>(model: &'a Model, unit: &UnitDef) -> Option<&'a BrainDef> {
+    match unit.brain? {
+        Brain::Tree(brain) => Some(&model.brains[brain]),
+        Brain::Drift => None,
     }
 }
 

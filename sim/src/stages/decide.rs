@@ -1,10 +1,10 @@
-//! `decide`: units spawn, and the script makes its requests.
+//! `decide`: units spawn, and brains and then the script make their requests.
 
 use super::context::Context;
 use super::dispatch::{Dispatcher, Occasion, agent_in};
 use super::limits::Overrun;
 use super::scratch::Scratch;
-use super::{index, players, spawn};
+use super::{index, players, spawn, think};
 use crate::ids::Tick;
 use crate::rules::dice::Dice;
 use crate::scenario::model::{KeyId, Order, Set};
@@ -24,6 +24,9 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     if cx.now > Tick(0) {
         scratch.log.records.clear();
         spawn::run(cx, world, scratch)?;
+    }
+    if cx.plan.thinks {
+        think::run(cx, world, scratch);
     }
     players::obey(cx, world, &scratch.inputs);
     scratch.inputs.clear();

@@ -18,6 +18,7 @@ pub mod scratch;
 mod sort;
 pub mod spawn;
 mod start;
+mod think;
 pub mod view;
 
 use crate::observer::Stage;

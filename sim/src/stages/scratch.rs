@@ -8,6 +8,7 @@ use super::query::{Candidate, Lane, Strike};
 use super::resolve::{Recipes, Resolved};
 use super::sort::Sorter;
 use super::spawn::Agenda;
+use super::think::Thinking;
 use crate::ids::UnitId;
 use crate::input::Input;
 use crate::rules::plan::Plan;
@@ -28,6 +29,7 @@ pub struct Scratch {
     pub direct: Vec<Direct>,
     /// Summoned units whose last tick this is.
     pub expiring: Vec<UnitId>,
+    pub thinking: Thinking,
     pub acted: Vec<Acted>,
     /// Who entered a terrain, in no order that matters.
     pub entries: Vec<Vec<Entry>>,
@@ -54,6 +56,7 @@ impl Scratch {
             index_is_current: false,
             direct: Vec::new(),
             expiring: Vec::new(),
+            thinking: Thinking::default(),
             acted: Vec::new(),
             entries: Vec::new(),
             lanes: Vec::new(),

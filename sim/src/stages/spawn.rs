@@ -153,6 +153,8 @@ fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Unit {
         timers: Timers::default(),
         extra: Extra::default(),
         condition: Condition::new(sheet),
+        mind: Mind::default(),
+        next_thought: NextThought::default(),
         footprint: cx.plan.footprint(kind, faction),
         step: Step(Vec2::ZERO),
         wake: Wake::AT_ONCE,

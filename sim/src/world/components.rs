@@ -1,5 +1,6 @@
 //! The components of a unit that are not the rules' own types.
 
+use crate::brain::Memory;
 use crate::ids::{Tick, UnitId};
 use crate::rules::actor::Seldom;
 use crate::rules::agent::SheetId;
@@ -45,6 +46,14 @@ impl Extra {
     }
 }
 
+/// What a brain keeps from thought to thought.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mind {
+    /// It may have died since.
+    pub target: Option<UnitId>,
+    pub memory: Memory,
+}
+
 // The components below are caches: they follow from those above and from the rules' own.
 
 /// What `resolve` reads of nearly every target.
@@ -85,3 +94,7 @@ impl Wake {
 /// The next tick on which a buff of the unit pulses or ends.
 #[derive(Clone, Copy, Debug)]
 pub struct BuffsDue(pub Tick);
+
+/// No thought of the unit comes before this tick. An earlier one, such as 0, changes nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NextThought(pub Tick);

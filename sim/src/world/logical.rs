@@ -61,12 +61,13 @@ macro_rules! unit_record {
 // The position comes first, so that a reader can put records in spatial order before it opens them.
 unit_record! {
     position, facing, health, identity, playing;
-    score, intent, timers, buffs, extra;
+    score, intent, timers, buffs, extra, mind;
     condition: Condition::new(SheetId(0)),
     footprint: Footprint { radius: 0.0, group: 0 },
     step: Step(Vec2::ZERO),
     wake: Wake::AT_ONCE,
     due: BuffsDue(Tick::NEVER),
+    next_thought: NextThought::default(),
 }
 
 impl World {

@@ -79,6 +79,10 @@ pub struct Work {
     pub buffs: u64,
     /// Trigger firings.
     pub triggers: u64,
+    /// Runs of a behavior tree.
+    pub thinks: u64,
+    /// Times that a unit steered by a path or a flow field.
+    pub path_steps: u64,
     /// Living units, summed over the ticks.
     pub unit_ticks: u64,
 }

@@ -141,11 +141,13 @@ columns! {
     timers: Timers,
     buffs: Buffs,
     extra: Extra,
+    mind: Mind,
     condition: Condition,
     footprint: Footprint,
     step: Step,
     wake: Wake,
     due: BuffsDue,
+    next_thought: NextThought,
 }
 
 const WHOLE: &str = "every unit has every component";

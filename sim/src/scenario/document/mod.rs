@@ -12,7 +12,7 @@ pub use source::Source;
 pub use tree::{Node, Value};
 
 use super::overrides::Overrides;
-use super::report::Report;
+use super::report::{Origin, Report};
 use xxhash_rust::xxh3::Xxh3;
 
 pub struct Document {
@@ -24,6 +24,12 @@ pub struct Document {
     pub own_ticks: Option<Node>,
     /// Absent too where the map could not be read.
     pub map: Option<Drawing>,
+}
+
+/// The table of a text that is part of the program.
+pub fn embedded(name: &str, text: &str, report: &Report) -> Node {
+    let start = report.add_origin(Origin::other(name.to_owned(), text));
+    Node::new(Value::Table(parse::file(start, report).unwrap_or_default()), start)
 }
 
 impl Document {

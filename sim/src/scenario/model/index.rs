@@ -39,6 +39,7 @@ ids! {
     AttackId(u16) up to 65_535;
     BuffId(u16) up to 65_535;
     TriggerId(u16) up to 65_535;
+    BrainId(u16) up to 65_535;
     FactionId(u16) up to 65_535;
     GroupId(u16) up to 65_535;
     CancelTagId(u16) up to 65_535;

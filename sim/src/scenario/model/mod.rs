@@ -4,6 +4,7 @@
 
 mod action;
 mod attack;
+mod brain;
 mod buff;
 mod effect;
 mod index;
@@ -12,6 +13,7 @@ mod unit;
 
 pub use action::*;
 pub use attack::*;
+pub use brain::*;
 pub use buff::*;
 pub use effect::*;
 pub use index::*;
@@ -40,6 +42,8 @@ pub struct Model {
     pub attacks: Table<AttackId, AttackDef>,
     pub buffs: Table<BuffId, BuffDef>,
     pub triggers: Table<TriggerId, TriggerDef>,
+    /// Holds the ready-made brains, unless the file defines their names.
+    pub brains: Table<BrainId, BrainDef>,
 
     /// Every list of effects is a run of this table.
     pub effects: Table<EffectId, Effect>,

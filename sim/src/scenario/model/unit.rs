@@ -1,7 +1,7 @@
 //! `[units.NAME]`, with its gear.
 
 use super::{
-    ActionId, AttackId, AttributeId, BuffId, LayerId, PartId, Reaction, Set, Table, Traits,
+    ActionId, AttackId, AttributeId, BrainId, BuffId, LayerId, PartId, Reaction, Set, Table, Traits,
 };
 use crate::spatial::Shape;
 
@@ -55,4 +55,5 @@ pub struct Hurtbox {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brain {
     Drift,
+    Tree(BrainId),
 }

@@ -65,6 +65,10 @@ impl<'a> Field<'a> {
         matches!(self.value(), Some(Value::List(_)))
     }
 
+    pub fn is_text(self) -> bool {
+        matches!(self.value(), Some(Value::Text(_)))
+    }
+
     /// Whether it is this built-in word, in any letter case.
     pub fn is_word(self, word: &str) -> bool {
         matches!(self.value(), Some(Value::Text(text)) if text.eq_ignore_ascii_case(word))

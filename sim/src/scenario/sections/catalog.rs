@@ -1,9 +1,10 @@
 //! Every name of a scenario, gathered first so that sections may name one another in any order.
 
+use super::brain;
 use super::vocabulary::Vocabulary;
 use crate::scenario::model::{
-    ActionId, AttackId, BuffId, CancelTagId, CategoryId, Effect, EffectId, FactionId, GroupId,
-    KeyId, KindId, PartId, SpawnId, StatusId, Table, TagId, TriggerId,
+    ActionId, AttackId, BrainId, BuffId, CancelTagId, CategoryId, Effect, EffectId, FactionId,
+    GroupId, KeyId, KindId, PartId, SpawnId, StatusId, Table, TagId, TriggerId,
 };
 use crate::scenario::reader::{Field, Fields, Mentions, Names, Serial};
 use crate::scenario::report::{Report, Span};
@@ -21,6 +22,7 @@ pub struct Definitions<'a> {
     pub attacks: Vec<Field<'a>>,
     pub buffs: Vec<Field<'a>>,
     pub triggers: Vec<Field<'a>>,
+    pub brains: Vec<Field<'a>>,
     pub items: Vec<Field<'a>>,
     pub affixes: Vec<Field<'a>>,
     pub statuses: Vec<Field<'a>>,
@@ -28,7 +30,7 @@ pub struct Definitions<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    pub fn gather(top: &Fields<'a>) -> Self {
+    pub fn gather(top: &Fields<'a>, ready_made_brains: Field<'a>) -> Self {
         let entries = |section| top.get(section).entries().collect::<Vec<_>>();
         let mut actions = entries("actions");
         if let Err(place) = actions.binary_search_by_key(&IDLE, |action| action.key()) {
@@ -40,6 +42,7 @@ impl<'a> Definitions<'a> {
             attacks: entries("attacks"),
             buffs: entries("buffs"),
             triggers: entries("triggers"),
+            brains: brain::definitions(top.get("brains"), ready_made_brains),
             items: entries("items"),
             affixes: entries("affixes"),
             statuses: entries("statuses"),
@@ -55,6 +58,7 @@ pub struct Catalog {
     pub attacks: Names<AttackId>,
     pub buffs: Names<BuffId>,
     pub triggers: Names<TriggerId>,
+    pub brains: Names<BrainId>,
     pub items: Names<Serial>,
     pub affixes: Names<Serial>,
     pub statuses: Names<StatusId>,
@@ -91,6 +95,7 @@ impl Catalog {
             attacks: Names::of_definitions("attack", &mut definitions.attacks),
             buffs: Names::of_definitions("buff", &mut definitions.buffs),
             triggers: Names::of_definitions("trigger", &mut definitions.triggers),
+            brains: brain::names(&mut definitions.brains),
             items: Names::of_definitions("item", &mut definitions.items),
             affixes: Names::of_definitions("affix", &mut definitions.affixes),
             statuses,
@@ -145,6 +150,7 @@ impl Catalog {
         self.attacks.warn_of_unused(report);
         self.buffs.warn_of_unused(report);
         self.triggers.warn_of_unused(report);
+        self.brains.warn_of_unused(report);
         self.items.warn_of_unused(report);
         self.affixes.warn_of_unused(report);
         self.statuses.warn_of_unused(report);

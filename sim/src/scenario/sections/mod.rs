@@ -2,11 +2,13 @@
 
 mod action;
 mod attack;
+mod brain;
 mod buff;
 mod catalog;
 mod effect;
 mod expect;
 mod gear;
+mod leaf;
 mod reaction;
 mod rules;
 mod scale;
@@ -39,7 +41,7 @@ const KEYS: Keys = Keys {
     groups: &[
         &["format", "include", "name", "description", "seed", "ticks", "tick_rate"],
         &["world", "rules", "limits", "damage_types", "layers", "attributes", "statuses"],
-        &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes"],
+        &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes", "brains"],
         &["terrain", "spawn", "script", "expect"],
     ],
 };
@@ -68,6 +70,8 @@ pub const TABLES: &[&Keys] = &[
     &traits::MODIFIER_KEYS,
     &traits::STATUS_KEYS,
     &trigger::KEYS,
+    &brain::KEYS,
+    &brain::NODE_KEYS,
     &effect::KEYS,
     &spawn::KEYS,
     &script::KEYS,
@@ -76,6 +80,7 @@ pub const TABLES: &[&Keys] = &[
 
 /// The model is sound only where the report has no errors.
 pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (Model, Places) {
+    let ready_made = brain::ready_made(report);
     let reading = Reading { report, tick_rate: Cell::new(DEFAULT_TICK_RATE) };
     let root = Field::root(&document.root, &reading);
     let top = root.table(&KEYS);
@@ -85,7 +90,8 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let own_ticks = root.child("ticks", document.own_ticks.as_ref()).time(0);
     let scale = Scale::new(overrides.scale_or_one(), report);
 
-    let mut definitions = Definitions::gather(&top);
+    let ready_made = Field::root(&ready_made, &reading);
+    let mut definitions = Definitions::gather(&top, ready_made);
     let catalog = &mut Catalog::new(&top, &mut definitions);
     let drawing = document.map.as_ref();
     let world = world::read(top.get("world"), drawing, &definitions.terrains, scale, catalog);
@@ -96,7 +102,10 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let buffs = read_all(&definitions.buffs, catalog, buff::read);
     let triggers = read_all(&definitions.triggers, catalog, trigger::read);
     let armory = gear::Armory::read(&definitions, catalog);
-    let units = definitions.units.iter().map(|&unit| unit::read(unit, &armory, catalog)).collect();
+    let read_brain = |&brain| brain::read(brain, ready_made, scale, catalog);
+    let brains = definitions.brains.iter().map(read_brain).collect();
+    let read_unit = |&unit| unit::read(unit, &armory, &brains, catalog);
+    let units = definitions.units.iter().map(read_unit).collect();
     let (spawns, spawn_places) =
         spawn::read(top.get("spawn"), scale, world.map.as_ref(), &units, &actions, catalog);
     let script = script::read(top.get("script"), catalog);
@@ -121,6 +130,7 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         attacks,
         buffs,
         triggers,
+        brains,
         effects: std::mem::take(&mut catalog.effects),
         attributes: catalog.vocabulary.attribute_table(),
         damage_types: catalog.vocabulary.damage_type_table(),

@@ -2,9 +2,9 @@
 
 use super::catalog::{Catalog, IDLE};
 use super::gear::Armory;
-use super::{reaction, shape, traits};
+use super::{brain, reaction, shape, traits};
 use crate::scenario::model::{
-    ActionId, AttributeId, Brain, Gear, Hurtbox, Id, LayerId, Set, Table, UnitDef,
+    ActionId, AttributeId, BrainDef, BrainId, Gear, Hurtbox, Id, LayerId, Set, Table, UnitDef,
 };
 use crate::scenario::reader::{ANY, COORDINATE, Field, Keys, NON_NEGATIVE, POSITIVE, Serial};
 use crate::spatial::{Form, Shape};
@@ -25,22 +25,28 @@ pub const HURTBOX_KEYS: Keys = Keys {
     groups: &[shape::KEYS, &["part", "multiplier", "priority", "layers", "enabled", "reactions"]],
 };
 
-pub fn read(field: Field, armory: &Armory, catalog: &mut Catalog) -> UnitDef {
+pub fn read(
+    field: Field,
+    armory: &Armory,
+    brains: &Table<BrainId, BrainDef>,
+    catalog: &mut Catalog,
+) -> UnitDef {
     let fields = field.table(&KEYS);
     let name = field.key().to_owned();
     let radius = fields.get("radius").length().unwrap_or(0.5);
     let own = Gear { label: format!("unit {name}"), traits: traits::read(&fields, catalog) };
     let rarity = catalog.rarities.find(fields.get("rarity")).unwrap_or(Serial::from_index(0));
+    let actions: Vec<_> = catalog.actions.find_all(fields.get("actions"));
     UnitDef {
         name,
         radius,
         attributes: attributes(fields.get("attributes"), catalog),
         hurtboxes: hurtboxes(fields.get("hurtboxes"), radius, catalog),
         idle: idle(fields.get("idle"), catalog).unwrap_or(ActionId(0)),
-        actions: catalog.actions.find_all(fields.get("actions")),
         buffs: catalog.buffs.find_all(fields.get("buffs")),
         gear: [own].into_iter().chain(armory.equip(fields.get("equipment"), catalog)).collect(),
-        brain: fields.get("brain").choice(&[("drift", Brain::Drift)]),
+        brain: brain::of_unit(fields.get("brain"), &actions, brains, catalog),
+        actions,
         skill_levels: (catalog.attacks.keyed(fields.get("skill_levels")).into_iter())
             .filter_map(|(attack, level)| Some((attack, level.whole(1..=1_000_000)?)))
             .collect(),

@@ -1,6 +1,7 @@
 //! How each part of the state is stored, and what a stored one must satisfy.
 
 use super::codec::*;
+use crate::brain::Memory;
 use crate::rules::actor::{Cooling, Intent, Playing, Request, Seldom, Timers};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::{ActiveBuff, Buffs};
@@ -64,6 +65,8 @@ stored!(Score { ; kills, experience });
 stored!(Playing { action, zero, number; first_frame, fresh, happened });
 stored!(Request { action, forced; });
 stored!(Intent { ; heading, aim, requests });
+stored!(Mind { ; target, memory });
+stored!(Memory { ; running, slots });
 stored!(Keys { ; held, presses });
 stored!(Timers {
     ; cooldowns, frozen_until, staggered_until, stunned_until, airborne_until, invulnerable_until,
@@ -119,11 +122,15 @@ stored!(
     |summoned, _| require_direction(summoned.facing)
 );
 stored!(
-    Work { ; queries, tested, candidates, hits, deaths, pulses, blows, buffs, triggers, unit_ticks },
+    Work {
+        ; queries, tested, candidates, hits, deaths, pulses, blows, buffs, triggers, unit_ticks,
+        thinks, path_steps
+    },
     |work, _| {
         let searches = work.queries | work.tested | work.candidates | work.unit_ticks;
         let effects = work.hits | work.deaths | work.pulses | work.blows | work.buffs;
-        require((searches | effects | work.triggers) < 1 << 62, "a count that no run reaches")
+        let choices = work.triggers | work.thinks | work.path_steps;
+        require((searches | effects | choices) < 1 << 62, "a count that no run reaches")
     }
 );
 

@@ -1,0 +1,98 @@
+//! `[brains.NAME]`.
+
+use super::{ActionId, BuffId, KindId, StatusId, Targets};
+use crate::brain::Tree;
+use glam::Vec2;
+
+#[derive(Debug)]
+pub struct BrainDef {
+    pub name: String,
+    pub salt: u64,
+    /// The ticks from one thought to the next. = 10; at least 1.
+    pub think: u32,
+    /// How far `find` looks, and the longest that a reach counts. = 20.
+    pub sight: f32,
+    /// = `"auto"`.
+    pub paths: Paths,
+    pub tree: Tree<Leaf>,
+}
+
+/// How a unit finds its way around walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paths {
+    /// A flow field where a crowd shares the goal, and otherwise a search.
+    Auto,
+    Flow,
+    Search,
+}
+
+/// The nodes that look at the world or steer the unit.
+#[derive(Clone, Copy, Debug)]
+pub enum Leaf {
+    Check(Check),
+    Find(Find),
+    /// With the `pace`: a share of the unit's speed.
+    Walk(Walk, f32),
+    Stop,
+    Aim,
+    Use(ActionId),
+    UseAny,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Check {
+    HasTarget,
+    TargetWithin(Distance),
+    LineOfSight,
+    Idle,
+    Ready(ActionId),
+    HealthBelow(Whose, f64),
+    /// With the fewest `stacks`.
+    HasBuff(Whose, BuffId, u32),
+    HasStatus(Whose, StatusId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Whose {
+    Own,
+    Target,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Find {
+    pub pick: Pick,
+    /// `of`: one relation.
+    pub of: Targets,
+    /// = the brain's `sight`.
+    pub within: f32,
+    /// Only those of this kind.
+    pub unit: Option<KindId>,
+    /// Only those whose share of health is lower.
+    pub below: Option<f64>,
+    /// Only the so many nearest.
+    pub among: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Pick {
+    Nearest,
+    Weakest,
+    Densest { radius: f32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Walk {
+    Approach(Distance),
+    Retreat(Distance),
+    GoTo { point: Vec2, within: f32 },
+    Wander,
+}
+
+/// From the unit's center to its target's edge.
+#[derive(Clone, Copy, Debug)]
+pub enum Distance {
+    Length(f32),
+    /// A share of the longest reach among the unit's actions that suit the target.
+    OfReach(f32),
+    ShortestReach,
+}

@@ -1,0 +1,140 @@
+//! The part of `decide` in which brains think.
+//!
+//! A brain writes only its own unit's intent and mind, and reads nobody else's, so every unit sees
+//! the state at the start of the tick in whatever order they think.
+
+mod find;
+mod routes;
+mod thinker;
+
+use super::context::Context;
+use super::scan::offsets_where;
+use super::scratch::Scratch;
+use super::view::View;
+use crate::ids::{Tick, UnitId};
+use crate::rules::actor::Intent;
+use crate::scenario::model::{Brain, BrainId, Table};
+use crate::spatial::Index;
+use crate::world::World;
+use crate::world::components::{Mind, NextThought, Wake};
+use find::Lookout;
+use glam::Vec2;
+use routes::{Errand, Router};
+use std::mem::take;
+use thinker::{Course, Thinker};
+
+const ROWS_PER_THREAD: usize = 2048;
+
+/// What thinking keeps from tick to tick. None of it is state.
+#[derive(Default)]
+pub struct Thinking {
+    /// How often each brain thought on the last tick. Empty where no unit has one.
+    pub thinks: Table<BrainId, u64>,
+    desks: Vec<Desk>,
+    router: Router,
+}
+
+/// One block's buffers and findings.
+#[derive(Default)]
+struct Desk {
+    due: Vec<u16>,
+    lookout: Lookout,
+    thought: Vec<BrainId>,
+    errands: Vec<Errand>,
+}
+
+/// One block of the columns that brains write.
+struct Block<'a> {
+    first_row: usize,
+    next_thought: &'a mut [NextThought],
+    mind: &'a mut [Mind],
+    intent: &'a mut [Intent],
+    wake: &'a mut [Wake],
+}
+
+pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
+    let (rows, size) = (world.units.row_count(), cx.blocks.size());
+    let Thinking { thinks, desks, router } = &mut scratch.thinking;
+    desks.resize_with(cx.blocks.count(rows), Desk::default);
+    let mut guard = world.units.write();
+    let mut units = guard.columns();
+    // Taken out, so that the view cannot show what another thread is writing.
+    let (next_thought, mind) = (take(&mut units.next_thought), take(&mut units.mind));
+    let (intent, wake) = (take(&mut units.intent), take(&mut units.wake));
+    let view = View::new(cx, units.shared(), &world.sheets);
+
+    let blocks = (next_thought.chunks_mut(size).zip(mind.chunks_mut(size)))
+        .zip(intent.chunks_mut(size).zip(wake.chunks_mut(size)))
+        .zip((0..).step_by(size))
+        .map(|(((next_thought, mind), (intent, wake)), first_row)| Block {
+            first_row,
+            next_thought,
+            mind,
+            intent,
+            wake,
+        });
+    cx.workers.for_work(rows, ROWS_PER_THREAD).each(
+        blocks.zip(desks.iter_mut()),
+        |(block, desk)| {
+            think_in(&view, &scratch.index, block, desk);
+        },
+    );
+
+    if thinks.len() == 0 {
+        *thinks = cx.model.brains.iter().map(|_| 0).collect();
+    }
+    cx.model.brains.iter().for_each(|(brain, _)| thinks[brain] = 0);
+    for brain in desks.iter_mut().flat_map(|desk| desk.thought.drain(..)) {
+        thinks[brain] += 1;
+        world.work.thinks += 1;
+    }
+    if let Some(map) = &cx.model.world.map {
+        let errands = desks.iter_mut().flat_map(|desk| desk.errands.drain(..));
+        for (row, heading) in router.route(map, errands, cx.workers) {
+            steer(&mut intent[row], &mut wake[row], heading);
+            world.work.path_steps += 1;
+        }
+    }
+}
+
+fn think_in(view: &View, index: &Index, block: Block, desk: &mut Desk) {
+    offsets_where(block.next_thought, |next| next.0 <= view.now, &mut desk.due);
+    for &offset in &desk.due {
+        let (at, row) = (usize::from(offset), block.first_row + usize::from(offset));
+        let identity = view.units.identity[row];
+        let Some(Brain::Tree(id)) = view.model.units[identity.kind].brain else {
+            block.next_thought[at].0 = Tick::NEVER;
+            continue;
+        };
+        let brain = &view.model.brains[id];
+        let wait = ticks_to_turn(identity.id, brain.think, view.now);
+        block.next_thought[at].0 = view.now.after(if wait == 0 { brain.think } else { wait });
+        if wait > 0 || view.units.condition[row].dead {
+            continue;
+        }
+        let (intent, wake) = (&mut block.intent[at], &mut block.wake[at]);
+        let thinker = Thinker::new(view, (index, &mut desk.lookout), brain, row, intent);
+        match thinker.think(&mut block.mind[at]) {
+            Course::Same => {}
+            Course::Straight(heading) => steer(intent, wake, heading),
+            Course::Around(errand) => desk.errands.push(errand),
+        }
+        if !intent.requests.is_empty() {
+            *wake = Wake::AT_ONCE;
+        }
+        desk.thought.push(id);
+    }
+}
+
+/// A unit thinks where the tick and its id leave the same remainder by the interval.
+fn ticks_to_turn(id: UnitId, interval: u32, now: Tick) -> u32 {
+    let (turn, phase) = (id.0 % interval, now.0 % interval);
+    if turn >= phase { turn - phase } else { turn + interval - phase }
+}
+
+fn steer(intent: &mut Intent, wake: &mut Wake, heading: Vec2) {
+    if intent.heading != heading {
+        intent.heading = heading;
+        *wake = Wake::AT_ONCE;
+    }
+}
