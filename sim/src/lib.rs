@@ -41,7 +41,7 @@ mod simulation;
 mod spatial;
 mod stages;
 mod stored;
-pub mod text;
+mod text;
 mod unit_state;
 mod workers;
 mod world;

@@ -1,5 +1,8 @@
-//! Maps, movement along walls, shortest paths and flow fields. Knows nothing of combat.
+//! Shortest paths on Moving AI maps.
 
+// Within the crate also movement along walls, sight and flow fields. Knows nothing of combat.
+
+mod benchmark;
 mod error;
 mod flow;
 mod grid;
@@ -13,9 +16,13 @@ mod slide;
 #[cfg(test)]
 mod tests;
 
+pub use benchmark::PathMap;
 pub use error::MapError;
-pub use flow::FlowField;
-pub use grid::{Cell, Grid};
-pub use map::{Map, RegionId, Terrain};
-pub use path::{Algorithm, Path, PathFinder};
-pub use query::{Query, parse_queries};
+pub use grid::Cell;
+pub use path::Algorithm;
+pub use query::Query;
+
+pub(crate) use flow::FlowField;
+pub(crate) use grid::Grid;
+pub(crate) use map::{Map, Terrain};
+pub(crate) use path::PathFinder;

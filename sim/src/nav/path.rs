@@ -37,17 +37,6 @@ pub struct Path {
 
 /// Finds shortest paths, and keeps its memory from one search to the next: 16 bytes for each cell
 /// of the largest map that it has searched. A result never depends on earlier searches.
-///
-/// ```
-/// use fracas_sim::nav::{Algorithm, Cell, Grid, Map, PathFinder};
-///
-/// let grid = Grid::parse_ascii(".#.\n...")?;
-/// let map = Map::new(grid, &[], glam::Vec2::ZERO, 1.0)?;
-/// let (from, to) = (Cell { x: 0, y: 0 }, Cell { x: 2, y: 0 });
-/// let path = PathFinder::default().find(&map, from, to, Algorithm::JumpPoint);
-/// assert_eq!(path.map(|path| path.length), Some(4.0));
-/// # Ok::<(), fracas_sim::nav::MapError>(())
-/// ```
 #[derive(Debug, Default)]
 pub struct PathFinder {
     nodes: Vec<Node>,

@@ -1,7 +1,8 @@
 //! Untidy text is read; malformed text gets its line and cause.
 
 use super::*;
-use crate::nav::{MapError, Query, parse_queries};
+use crate::nav::query::parse_queries;
+use crate::nav::{MapError, Query};
 
 #[track_caller]
 fn assert_fault<T: std::fmt::Debug>(result: Result<T, MapError>, line: usize, cause: &str) {
