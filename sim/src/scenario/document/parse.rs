@@ -57,6 +57,8 @@ fn explain(message: &str, text: &str, range: Range<usize>) -> String {
         format!("{} is defined twice", quoted(offending))
     } else if message.contains("recurs") {
         too_deep()
+    } else if let Some((found, plain)) = lookalike(text, &range) {
+        format!("found the character U+{:04X}, where TOML needs {plain}", u32::from(found))
     } else if let Some(number) = number_with_comma(text, range.start) {
         format!(
             "{} is not a number: write decimals with a point, as in 1.5, and thousands as in 1_500",
@@ -68,6 +70,19 @@ fn explain(message: &str, text: &str, range: Range<usize>) -> String {
     } else {
         format!("this is not valid TOML: {message}")
     }
+}
+
+/// A character at the fault that word processors and web pages put in place of a plain one.
+fn lookalike(text: &str, range: &Range<usize>) -> Option<(char, &'static str)> {
+    let rest = text.get(range.start..)?.char_indices();
+    let mut at_fault = rest.take_while(|(offset, _)| *offset < range.len().max(1));
+    at_fault.find_map(|(_, found)| match found {
+        '\u{2018}'..='\u{201F}' => Some((found, "a straight quote")),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some((found, "a plain minus sign")),
+        '\u{200B}' | '\u{FEFF}' => Some((found, "nothing; it is invisible")),
+        _ if found.is_whitespace() && !found.is_ascii() => Some((found, "a plain space")),
+        _ => None,
+    })
 }
 
 /// Digits with a comma among them, around or just before this byte.
