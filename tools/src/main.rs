@@ -7,6 +7,7 @@ mod engine;
 mod failure;
 mod input;
 mod interrupt;
+mod keys;
 mod loading;
 mod measure;
 mod output;

@@ -32,6 +32,7 @@ pub struct Sample {
     pub alive: u64,
     pub hits: u64,
     pub pulses: u64,
+    pub deaths: u64,
 }
 
 /// The ticks of one [`play`], in order.
@@ -56,7 +57,7 @@ impl Measurement {
 
     /// Why these timings say little about a fight, if they do.
     pub fn hollowness(&self) -> Option<String> {
-        let peak = self.samples.iter().map(|sample| sample.alive).max()?;
+        let peak = self.samples.iter().map(|sample| sample.alive + sample.deaths).max()?;
         let last = self.samples.last()?.alive;
         if 2 * last < peak {
             Some(format!("most units are dead by the end ({last} of {peak} are left)"))
@@ -104,6 +105,7 @@ pub fn timed_step(
         alive: simulation.alive(),
         hits: after.hits - before.hits,
         pulses: after.pulses - before.pulses,
+        deaths: after.deaths - before.deaths,
     })
 }
 

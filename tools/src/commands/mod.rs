@@ -1,12 +1,16 @@
 //! The subcommands, one module each.
 
 mod check;
+mod completions;
 mod list;
+mod new;
+mod path;
 mod run;
+mod schema;
 mod test;
 
 use crate::failure::Failure;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -32,6 +36,10 @@ pub enum Command {
     Check(check::Args),
     List(list::Args),
     Test(test::Args),
+    New(new::Args),
+    Path(path::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -41,6 +49,10 @@ impl Command {
             Self::Check(args) => check::execute(args),
             Self::List(args) => list::execute(args),
             Self::Test(args) => test::execute(args),
+            Self::New(args) => new::execute(args),
+            Self::Path(args) => path::execute(args),
+            Self::Schema(schema::Args) => schema::execute(),
+            Self::Completions(args) => completions::execute(args, Cli::command()),
         }
     }
 }

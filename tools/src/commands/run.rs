@@ -54,7 +54,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     if let Some(file) = &mut state {
         file.json_lines(simulation.units())?;
     }
-    [events.map(|log| log.0), state].into_iter().flatten().try_for_each(OutputFile::finish)?;
+    OutputFile::finish_all([events.map(|log| log.0), state].into_iter().flatten())?;
     if args.json || !outputs.stdout_taken() {
         document.print(args.json)?;
     }

@@ -157,6 +157,13 @@ impl OutputFile {
         renamed.map_err(|cause| cannot_write(&path, cause))
     }
 
+    /// Finishes none unless all could be written.
+    pub fn finish_all(files: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
+        let mut files: Vec<_> = files.into_iter().collect();
+        files.iter_mut().try_for_each(|file| file.write_with(|writer| writer.flush()))?;
+        files.into_iter().try_for_each(Self::finish)
+    }
+
     fn failure(&self, error: io::Error) -> Failure {
         match error.kind() {
             ErrorKind::BrokenPipe => Failure::silent(Exit::ClosedPipe),

@@ -1,4 +1,12 @@
 //! Tests of the `fracas` command, run as a user runs it.
 
+mod check;
+mod endings;
+mod files;
+mod interface;
+mod new;
+mod path;
 mod run;
+mod schema;
 mod support;
+mod test;

@@ -1,0 +1,75 @@
+//! `fracas new`.
+
+mod comments;
+mod flatten;
+
+use crate::failure::Failure;
+use crate::keys::Keys;
+use crate::loading::{self, Location};
+use crate::output::{self, Outputs, harmless};
+use fracas_sim::{Overrides, Scenario};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas new sparring --from duel
+  fracas new benchmarks/novas.toml --from yardstick";
+
+/// Start a scenario file of your own from a built-in one
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The file to write; .toml is added if it is missing
+    name: PathBuf,
+    /// The built-in scenario to copy, with all that it includes
+    #[arg(long, value_name = "BUILT_IN")]
+    from: String,
+}
+
+pub fn execute(Args { name, from }: Args) -> Result<(), Failure> {
+    let from = loading::built_in(&from).ok_or_else(|| {
+        Failure::bad_input(format!("`{from}` is not a built-in scenario; {}", loading::hint(&from)))
+    })?;
+    let path = file_for(name)?;
+    let original = Location::BuiltIn(from).load(&Overrides::default())?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let text = starting_file(&original, &name).ok_or_else(|| {
+        Failure::bad_input(format!("`{from}` cannot be made into one file; please report this"))
+    })?;
+    let mut file = Outputs::default().open(&path)?;
+    file.write(text)?;
+    file.finish()?;
+    output::print(format!("wrote {}", harmless(&path.to_string_lossy())))
+}
+
+fn file_for(mut path: PathBuf) -> Result<PathBuf, Failure> {
+    if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(Failure::bad_input(format!("`{}` is not a file's name", path.display())));
+    }
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        path.add_extension("toml");
+    }
+    match path.symlink_metadata() {
+        Ok(_) => Err(Failure::bad_input(format!("`{}` already exists", path.display()))),
+        Err(_) => Ok(path),
+    }
+}
+
+/// Absent unless it plays exactly as the original does.
+fn starting_file(original: &Scenario, name: &str) -> Option<String> {
+    let mut document = flatten::flatten(original)?;
+    document["name"] = toml_edit::value(name);
+    let keys = Keys::load();
+    for (key, item) in document.iter_mut() {
+        if let Some(meaning) = keys.meaning(&key).filter(|_| !item.is_str() && key != "format") {
+            comments::put_above(key, item, &format!("# {meaning}\n"));
+        }
+    }
+    let text = format!(
+        "# Started from the built-in scenario `{}`. It needs no other file.\n\
+         # `fracas check FILE` finds mistakes in it, and `fracas run FILE` plays it.\n\n{}",
+        original.name(),
+        document.to_string().trim_start()
+    );
+    (Scenario::from_toml(&text).ok()?.fingerprint() == original.fingerprint()).then_some(text)
+}
