@@ -12,6 +12,7 @@ mod loading;
 mod measure;
 mod output;
 mod summary;
+mod web;
 
 use clap::Parser;
 use std::process::ExitCode;
