@@ -20,6 +20,7 @@ pub enum Purpose {
     Frame,
     X,
     Y,
+    Cell,
     /// The `chance` of a list's nth effect.
     Effect(u32),
 }
@@ -34,6 +35,7 @@ impl Purpose {
             Self::Frame => 5,
             Self::X => 6,
             Self::Y => 7,
+            Self::Cell => 32,
             Self::Effect(nth) => 256 + u64::from(nth),
         }
     }

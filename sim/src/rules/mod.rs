@@ -12,4 +12,5 @@ pub mod outcome;
 pub mod plan;
 pub mod reach;
 pub mod reaction;
+pub mod separation;
 pub mod sheet;

@@ -10,8 +10,8 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// Replaces `ticks`.
     pub ticks: Option<u32>,
-    /// Multiplies the count of every unnamed spawn, and by its root the spawns' areas and
-    /// positions and the bounds, so that density holds.
+    /// Multiplies the count of every unnamed spawn, and by its root the spawns' layouts and
+    /// positions, the bounds and the map, so that density holds.
     pub scale: Option<f64>,
     /// Each is `dotted.path=VALUE`, such as `spawn.0.count=10`; they apply in order. The value is
     /// TOML, or else text.

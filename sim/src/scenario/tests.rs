@@ -118,7 +118,7 @@ fn defaults_are_those_of_the_format() {
     assert!(matches!(effect.kind, EffectKind::Damage { damage_type: DamageTypeId::PHYSICAL, .. }));
     assert_eq!((effect.chance, effect.to_self), (1.0, false));
     let spawn = &model.spawns[SpawnId(0)];
-    assert_eq!((spawn.facing, spawn.frame, spawn.count), (Some(0.0), Some(0), 1));
+    assert_eq!((spawn.facing, spawn.frame, spawn.count), (SpawnFacing::Degrees(0.0), Some(0), 1));
 }
 
 #[test]
@@ -151,10 +151,10 @@ fn a_scale_holds_density_and_leaves_named_units_single() {
     };
     let scenario = scaled(4.0);
     let model = scenario.model();
-    let [hero, crowd] = model.spawns.values() else { panic!("two spawns") };
+    let [hero, crowd, ..] = model.spawns.values() else { panic!("too few spawns") };
     assert_eq!((hero.count, hero.at), (1, Vec2::new(8.0, -4.0)));
     assert_eq!((crowd.count, crowd.at), (40, Vec2::new(16.0, 0.0)));
-    assert_eq!(crowd.area, Some(Vec2::new(40.0, 20.0)));
+    assert_eq!(crowd.layout, Layout::Area(Vec2::new(40.0, 20.0)));
     assert_eq!(model.world.bounds.unwrap().min, Vec2::new(-100.0, -80.0));
     assert_eq!([0.25, 0.001].map(|scale| scaled(scale).unit_count()), [4, 2]);
 }

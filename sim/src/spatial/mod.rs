@@ -6,6 +6,7 @@
 
 mod angle;
 mod brute;
+mod discs;
 mod form;
 mod grid;
 mod index;
@@ -19,6 +20,7 @@ mod shape;
 mod tests;
 
 pub use angle::{degrees, direction};
+pub use discs::{Disc, DiscGrid, Near};
 pub use form::{Circle, Form};
 pub use index::{Index, IndexConfig, IndexKind};
 pub use nearest::Neighbor;

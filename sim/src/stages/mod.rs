@@ -9,6 +9,7 @@ pub mod index;
 pub mod limits;
 pub mod log;
 mod movement;
+mod placing;
 mod players;
 pub mod probe;
 pub mod query;

@@ -3,11 +3,11 @@
 use super::act::Acted;
 use super::commit::Ledger;
 use super::log::Log;
-use super::movement::Entry;
+use super::movement::{Crowd, Moved};
 use super::query::{Candidate, Lane, Strike};
 use super::resolve::{Recipes, Resolved};
 use super::sort::Sorter;
-use super::spawn::Agenda;
+use super::spawn::{Agenda, Templates};
 use super::think::Thinking;
 use crate::ids::UnitId;
 use crate::input::Input;
@@ -21,6 +21,7 @@ pub struct Scratch {
     pub agenda: Agenda,
     /// What the players give their units on the coming tick.
     pub inputs: Vec<(SpawnId, Input)>,
+    pub templates: Templates,
     pub order: RowOrder,
     pub index: Index,
     /// The index holds every row that the last tick ended with.
@@ -31,8 +32,9 @@ pub struct Scratch {
     pub expiring: Vec<UnitId>,
     pub thinking: Thinking,
     pub acted: Vec<Acted>,
-    /// Who entered a terrain, in no order that matters.
-    pub entries: Vec<Vec<Entry>>,
+    /// Absent without separation.
+    pub crowd: Option<Crowd>,
+    pub moved: Vec<Moved>,
     pub lanes: Vec<Lane>,
     /// One for each instance.
     pub strikes: Vec<Strike>,
@@ -51,6 +53,7 @@ impl Scratch {
         Self {
             agenda: Agenda::new(model),
             inputs: Vec::new(),
+            templates: Templates::default(),
             order: RowOrder::new(plan.typical_reach),
             index: Index::new(index),
             index_is_current: false,
@@ -58,7 +61,8 @@ impl Scratch {
             expiring: Vec::new(),
             thinking: Thinking::default(),
             acted: Vec::new(),
-            entries: Vec::new(),
+            crowd: model.world.separation.then(|| Crowd::new(model)),
+            moved: Vec::new(),
             lanes: Vec::new(),
             strikes: Vec::new(),
             recipes: Vec::new(),

@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::limits::Overrun;
 use super::log::Record;
+use super::placing;
 use super::scratch::Scratch;
 use crate::ids::{Tick, UnitId};
 use crate::rules::actor::{Intent, Playing, Timers};
@@ -10,29 +11,48 @@ use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::Buffs;
 use crate::rules::dice::{Dice, Purpose};
 use crate::scenario::model::*;
-use crate::spatial::direction;
 use crate::world::World;
 use crate::world::components::*;
 use crate::world::sheets::Sheets;
 use crate::world::units::Unit;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-/// The spawn entries by tick, then in file order.
-pub struct Agenda(Vec<(Tick, SpawnId)>);
+/// When the spawn entries are due.
+pub struct Agenda {
+    /// By tick, then in file order.
+    once: Vec<(Tick, SpawnId)>,
+    recurring: Vec<(Tick, SpawnId, Waves)>,
+}
 
 impl Agenda {
     pub fn new(model: &Model) -> Self {
-        let mut entries: Vec<_> = model.spawns.iter().map(|(id, spawn)| (spawn.tick, id)).collect();
-        entries.sort_unstable();
-        Self(entries)
+        let (mut once, mut recurring) = (Vec::new(), Vec::new());
+        for (id, spawn) in model.spawns.iter() {
+            match spawn.waves {
+                Some(waves) => recurring.push((spawn.tick, id, waves)),
+                None => once.push((spawn.tick, id)),
+            }
+        }
+        once.sort_unstable();
+        Self { once, recurring }
     }
 
-    fn due(&self, now: Tick) -> impl Iterator<Item = SpawnId> + Clone {
-        let first = self.0.partition_point(|entry| entry.0 < now);
-        self.0[first..].iter().take_while(move |entry| entry.0 == now).map(|entry| entry.1)
+    /// In file order.
+    fn due(&self, now: Tick) -> SmallVec<[SpawnId; 16]> {
+        let first = self.once.partition_point(|entry| entry.0 < now);
+        let once = self.once[first..].iter().take_while(|entry| entry.0 == now);
+        let waves = self.recurring.iter().filter(|(first, _, waves)| waves.fall_on(now, *first));
+        let mut due: SmallVec<_> =
+            once.map(|entry| entry.1).chain(waves.map(|entry| entry.1)).collect();
+        due.sort_unstable();
+        due
     }
 }
+
+/// A new unit of each kind and faction.
+pub type Templates = FxHashMap<(KindId, FactionId), Unit>;
 
 /// What sets one new unit apart from others of its kind.
 #[derive(Clone, Copy)]
@@ -47,7 +67,11 @@ struct Newcomer {
 /// Spawns the file's units of this tick, then the summoned.
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
     let due = scratch.agenda.due(cx.now);
-    let listed: u64 = due.clone().map(|id| u64::from(cx.model.spawns[id].count)).sum();
+    let wanted = |&entry: &SpawnId| match refills(cx, entry) {
+        true => world.kept.vacancies(entry).count() as u64,
+        false => u64::from(cx.model.spawns[entry].count),
+    };
+    let listed: u64 = due.iter().map(wanted).sum();
     let count = listed + world.summons.len() as u64;
     if count == 0 {
         return Ok(());
@@ -67,21 +91,27 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     };
     for entry in due {
         let spawn = &cx.model.spawns[entry];
-        for _ in 0..spawn.count {
+        let places: SmallVec<[u32; 16]> = match refills(cx, entry) {
+            true => world.kept.vacancies(entry).collect(),
+            false => (0..spawn.count).collect(),
+        };
+        for place in places {
             let id = world.units.take_id();
             if spawn.name.is_some() {
                 world.named.insert(entry, id);
                 world.names.insert(id, entry);
             }
-            welcome(listed_newcomer(cx, spawn, id), None);
+            if spawn.keep {
+                world.kept.fill(entry, place, id);
+            }
+            welcome(listed_newcomer(cx, entry, place, id), None);
         }
     }
     for summoned in world.summons.drain(..) {
         let identity =
             Identity { id: world.units.take_id(), kind: summoned.kind, faction: summoned.faction };
-        let position = clear_of_walls(cx, dice_of(cx, identity.id), |dice| {
-            summoned.position + dice.in_disc() * summoned.scatter
-        });
+        let (map, dice) = (cx.model.world.map.as_ref(), dice_of(cx, identity.id));
+        let position = placing::scattered(map, summoned.position, summoned.scatter, dice);
         let (facing, lifetime) = (summoned.facing, summoned.lifetime);
         welcome(
             Newcomer { identity, position, facing, frame: 0, lifetime },
@@ -89,7 +119,9 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         );
     }
     newcomers.sort_by_cached_key(|newcomer| scratch.order.key(newcomer.position));
-    let mut templates = FxHashMap::default();
+    let templates = &mut scratch.templates;
+    // Buffs count their time from the spawn, and a sheet with buffs may have been swept.
+    templates.retain(|_, unit| unit.buffs.0.is_empty());
     world.units.insert(newcomers.iter().map(|newcomer| {
         let Identity { kind, faction, .. } = newcomer.identity;
         let make = || template(cx, &mut world.sheets, newcomer.identity);
@@ -102,27 +134,20 @@ fn dice_of(cx: &Context, id: UnitId) -> Dice {
     Dice::new(cx.model.seed, 0).at(cx.now, id)
 }
 
-/// The first of some draws that lies in no wall, or else the open point nearest the very first.
-fn clear_of_walls(cx: &Context, dice: Dice, draw: impl Fn(Dice) -> Vec2) -> Vec2 {
-    const REDRAWS: u64 = 64;
-    let first = draw(dice);
-    let Some(map) = &cx.model.world.map else { return first };
-    let mut draws = std::iter::once(first).chain((0..REDRAWS).map(|nth| draw(dice.with(nth))));
-    draws.find(|&point| map.is_open_at(point)).or_else(|| map.nearest_open(first)).unwrap_or(first)
+/// Whether this tick's wave takes only the places of the dead.
+fn refills(cx: &Context, entry: SpawnId) -> bool {
+    let spawn = &cx.model.spawns[entry];
+    spawn.keep && cx.now > spawn.tick
 }
 
-fn listed_newcomer(cx: &Context, spawn: &SpawnDef, id: UnitId) -> Newcomer {
-    let dice = dice_of(cx, id);
-    let scatter = |dice: Dice| {
-        Vec2::from([Purpose::X, Purpose::Y].map(|axis| (dice.roll(axis) - 0.5) as f32))
-    };
+fn listed_newcomer(cx: &Context, entry: SpawnId, place: u32, id: UnitId) -> Newcomer {
+    let (spawn, dice) = (&cx.model.spawns[entry], dice_of(cx, id));
+    let position = placing::position(cx.model, entry, place, dice);
     let frames = cx.model.actions[cx.model.units[spawn.unit].idle].frames;
     Newcomer {
         identity: Identity { id, kind: spawn.unit, faction: spawn.faction },
-        position: clear_of_walls(cx, dice, |dice| {
-            spawn.at + spawn.area.map_or(Vec2::ZERO, |area| area * scatter(dice))
-        }),
-        facing: spawn.facing.map_or_else(|| dice.direction(Purpose::Facing), direction),
+        position,
+        facing: placing::facing(spawn, position, dice),
         frame: spawn
             .frame
             .unwrap_or_else(|| (dice.roll(Purpose::Frame) * f64::from(frames)) as u32),

@@ -66,6 +66,8 @@ pub struct Condition {
     pub defends: bool,
     /// No timer, key or push is pending: until it is roused, only its action's frames pass.
     pub calm: bool,
+    /// Its step holds a knockback, which gives way to nobody.
+    pub shoved: bool,
     /// Its row stays until the next `index` stage.
     pub dead: bool,
 }
@@ -73,7 +75,14 @@ pub struct Condition {
 impl Condition {
     /// Of a living unit that `act` has yet to see.
     pub fn new(sheet: SheetId) -> Self {
-        Self { statuses: Set::EMPTY, sheet, defends: false, calm: false, dead: false }
+        Self {
+            statuses: Set::EMPTY,
+            sheet,
+            defends: false,
+            calm: false,
+            shoved: false,
+            dead: false,
+        }
     }
 }
 

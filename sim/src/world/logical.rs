@@ -81,6 +81,7 @@ impl World {
             graves,
             deferred,
             summons,
+            kept,
             named,
             // These are no state.
             sheets: _,
@@ -99,5 +100,7 @@ impl World {
         out.field("instances", &instances);
         out.field("deferred", deferred);
         out.field("summons", summons);
+        out.field("kept places", &kept.held());
+        out.field("vacant places", &kept.vacant());
     }
 }

@@ -3,6 +3,7 @@
 pub mod causes;
 pub mod components;
 pub mod instance;
+pub mod kept;
 pub mod logical;
 pub mod order;
 pub mod sheets;
@@ -17,6 +18,7 @@ use causes::{Causes, Link};
 use components::{Identity, Score};
 use glam::Vec2;
 use instance::{Instance, Instances};
+use kept::Kept;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sheets::Sheets;
@@ -33,6 +35,7 @@ pub struct World {
     pub deferred: Vec<Direct>,
     /// Units that spawn on the next tick, in order.
     pub summons: Vec<Summoned>,
+    pub kept: Kept,
     /// The unit of each named spawn entry that has spawned.
     pub named: FxHashMap<SpawnId, UnitId>,
     /// The same, the other way round.
@@ -57,7 +60,7 @@ macro_rules! clone_fields {
 }
 
 clone_fields!(
-    tick, units, sheets, instances, graves, deferred, summons, named, names, causes, work
+    tick, units, sheets, instances, graves, deferred, summons, kept, named, names, causes, work
 );
 
 /// Totals since the first tick. None depends on threads or on the CPU.
@@ -167,6 +170,7 @@ impl World {
             graves: Graves::default(),
             deferred: Vec::new(),
             summons: Vec::new(),
+            kept: Kept::default(),
             named: FxHashMap::default(),
             names: FxHashMap::default(),
             causes: Causes::default(),

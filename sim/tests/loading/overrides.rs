@@ -38,7 +38,7 @@ fn a_bad_set_is_named() {
         ("units.imp.raduis=1", "did you mean `radius`?"),
         ("units.imp.radius=1,5", "a number such as 1.5"),
         ("units.imp.radius=nan", "a finite number"),
-        ("spawn.2.count=1", "a list of 2, numbered from 0"),
+        ("spawn.7.count=1", "a list of 7, numbered from 0"),
         ("seed.x=1", "`seed` has no `x`: it is 7"),
         ("include=['a']", "cannot be overridden"),
     ] {

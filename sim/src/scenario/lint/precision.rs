@@ -36,7 +36,7 @@ fn bend(model: &Model, spawn: &SpawnDef) -> Option<f64> {
 fn farthest(model: &Model, spawn: &SpawnDef) -> f32 {
     let corner = match model.world.bounds {
         Some(bounds) => bounds.min.abs().max(bounds.max.abs()),
-        None => spawn.at.abs() + spawn.area.unwrap_or_default() / 2.0,
+        None => spawn.at.abs() + spawn.layout.extent(spawn.count),
     };
     corner.max_element()
 }

@@ -8,6 +8,7 @@ mod brain;
 mod buff;
 mod effect;
 mod index;
+mod layout;
 mod setup;
 mod unit;
 
@@ -17,6 +18,7 @@ pub use brain::*;
 pub use buff::*;
 pub use effect::*;
 pub use index::*;
+pub use layout::*;
 pub use setup::*;
 pub use unit::*;
 
@@ -84,6 +86,8 @@ pub struct WorldDef {
     /// `map`, `map_cell = 1` and `map_origin = [0, 0]`, with each `[terrain.NAME]`. It has an open
     /// cell, and every unit's center is in one.
     pub map: Option<Map>,
+    /// = false.
+    pub separation: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

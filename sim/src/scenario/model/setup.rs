@@ -1,6 +1,7 @@
 //! `[[spawn]]`, `[[script]]` and `[[expect]]`.
 
 use super::{ActionId, AttributeId, BuffId, Effects, FactionId, KeyId, KindId, SpawnId};
+use super::{Clusters, Layout, SpawnFacing, Waves};
 use crate::ids::Tick;
 use crate::unit_state::Activity;
 use glam::Vec2;
@@ -12,11 +13,14 @@ pub struct SpawnDef {
     /// Only where `count` is 1.
     pub name: Option<String>,
     pub at: Vec2,
-    /// Degrees; absent for `"random"`.
-    pub facing: Option<f32>,
+    pub facing: SpawnFacing,
     pub tick: Tick,
     pub count: u32,
-    pub area: Option<Vec2>,
+    pub layout: Layout,
+    pub clusters: Option<Clusters>,
+    pub waves: Option<Waves>,
+    /// A later wave fills only the places of the dead.
+    pub keep: bool,
     /// Below the idle action's `frames`; absent for `"random"`.
     pub frame: Option<u32>,
 }

@@ -9,6 +9,10 @@ use crate::spatial::Shape;
 pub struct UnitDef {
     pub name: String,
     pub radius: f32,
+    /// For separation. Above 0. = 1.
+    pub mass: f32,
+    /// = true.
+    pub pushable: bool,
     /// Every attribute's base value.
     pub attributes: Table<AttributeId, f64>,
     /// From 1 to 64 of them.

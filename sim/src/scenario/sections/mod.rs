@@ -8,6 +8,7 @@ mod catalog;
 mod effect;
 mod expect;
 mod gear;
+mod layout;
 mod leaf;
 mod reaction;
 mod rules;
@@ -74,6 +75,7 @@ pub const TABLES: &[&Keys] = &[
     &brain::NODE_KEYS,
     &effect::KEYS,
     &spawn::KEYS,
+    &layout::CLUSTER_KEYS,
     &script::KEYS,
     &expect::KEYS,
 ];
@@ -106,8 +108,9 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let brains = definitions.brains.iter().map(read_brain).collect();
     let read_unit = |&unit| unit::read(unit, &armory, &brains, catalog);
     let units = definitions.units.iter().map(read_unit).collect();
-    let (spawns, spawn_places) =
-        spawn::read(top.get("spawn"), scale, world.map.as_ref(), &units, &actions, catalog);
+    let has_map = top.get("world").peek("map").is_given();
+    let surveyor = layout::Surveyor::new(scale, world.map.as_ref(), has_map);
+    let (spawns, spawn_places) = spawn::read(top.get("spawn"), surveyor, &units, &actions, catalog);
     let script = script::read(top.get("script"), catalog);
     let own_ticks = own_ticks.unwrap_or(DEFAULT_TICKS);
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);

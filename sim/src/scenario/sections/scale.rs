@@ -23,6 +23,11 @@ impl Scale {
         ((f64::from(count) * self.0).round() as u64).max(count.min(1).into())
     }
 
+    /// The units along one side of a formation: at least 1.
+    pub fn side(self, count: u32) -> u32 {
+        ((f64::from(count) * self.0.sqrt()).round() as u32).max(1)
+    }
+
     /// Lengths or coordinates that were read from `field`.
     pub fn lengths(self, lengths: Vec2, field: Field) -> Option<Vec2> {
         let scaled = (lengths.as_dvec2() * self.0.sqrt()).as_vec2();

@@ -2,19 +2,23 @@
 
 use super::action;
 use super::catalog::Catalog;
+use super::layout::{self, Headcount, Surveyor};
 use super::scale::Scale;
 use crate::ids::Tick;
-use crate::nav::Map;
 use crate::scenario::model::{
-    ActionDef, ActionId, FactionId, Id, KindId, Limits, SpawnDef, SpawnId, Table, UnitDef,
+    ActionDef, ActionId, FactionId, Id, KindId, Limits, SpawnDef, SpawnFacing, SpawnId, Table,
+    UnitDef, Waves,
 };
 use crate::scenario::reader::{Field, Fields, Keys};
 use crate::scenario::report::Span;
-use glam::Vec2;
 
 pub const KEYS: Keys = Keys {
     what: "a spawn",
-    groups: &[&["unit", "faction", "name", "at", "facing", "tick", "count", "area", "frame"]],
+    groups: &[
+        &["unit", "faction", "name", "at", "facing", "tick", "count", "frame"],
+        layout::SHAPES,
+        &["columns", "clusters", "every", "waves", "keep"],
+    ],
 };
 
 pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
@@ -24,8 +28,7 @@ pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
 /// The entries, and where each is written.
 pub fn read(
     list: Field,
-    scale: Scale,
-    map: Option<&Map>,
+    mut surveyor: Surveyor,
     units: &Table<KindId, UnitDef>,
     actions: &Table<ActionId, ActionDef>,
     catalog: &mut Catalog,
@@ -40,20 +43,22 @@ pub fn read(
         let fields = item.table(&KEYS);
         let unit = catalog.units.find(fields.require("unit"));
         let idle_frames = unit.map_or(u32::MAX, |unit| actions[units[unit].idle].frames);
-        let (at, area) = place(&fields, scale);
-        if fields.has("name") && area.is_none() && map.is_some_and(|map| !map.is_open_at(at)) {
-            fields.get("at").error(format!("this unit stands at {at}, in a wall or off the map"));
-        }
+        let count = count(&fields, surveyor.scale, &mut listed);
+        let (at, layout, clusters) = surveyor.read(&fields, count, catalog);
+        let keep = fields.get("keep").flag().unwrap_or(false);
         spawns.push(SpawnDef {
             unit: unit.unwrap_or(KindId(0)),
             faction: (catalog.factions.intern(fields.require("faction")))
                 .unwrap_or(FactionId::NEUTRAL),
             name: name(fields.get("name"), SpawnId::from_index(spawns.len()), catalog),
             at,
-            facing: fields.get("facing").unless_word("random", 0.0, Field::degrees),
+            facing: facing(fields.get("facing")),
             tick: Tick(fields.get("tick").time(0).unwrap_or(0)),
-            count: count(&fields, scale, &mut listed),
-            area,
+            count: count.scaled,
+            layout,
+            clusters,
+            waves: waves(&fields, keep),
+            keep,
             frame: (fields.get("frame"))
                 .unless_word("random", 0, |frame| action::frame(frame, idle_frames)),
         });
@@ -70,7 +75,7 @@ fn name(field: Field, spawn: SpawnId, catalog: &mut Catalog) -> Option<String> {
 }
 
 /// Adds the entry's units to those `listed` so far.
-fn count(fields: &Fields, scale: Scale, listed: &mut u64) -> u32 {
+fn count(fields: &Fields, scale: Scale, listed: &mut u64) -> Headcount {
     const MOST: u64 = Limits::MOST_UNITS;
     let field = fields.get("count");
     let written = field.whole(0..=MOST as u32).unwrap_or(1);
@@ -84,18 +89,30 @@ fn count(fields: &Fields, scale: Scale, listed: &mut u64) -> u32 {
         field.error(format!("the spawns come to {total} units{note}, past the limit of {MOST}"));
     }
     *listed = total;
-    count.min(MOST) as u32
+    Headcount { written, scaled: count.min(MOST) as u32 }
 }
 
-fn place(fields: &Fields, scale: Scale) -> (Vec2, Option<Vec2>) {
-    let (at_field, area_field) = (fields.get("at"), fields.get("area"));
-    let at = at_field.point("[x, y]").and_then(|at| scale.lengths(at, at_field));
-    let at = at.unwrap_or(Vec2::ZERO);
-    let area = area_field.pair("[width, height]", Field::length);
-    let area = area.and_then(|area| scale.lengths(area.into(), area_field));
-    if area.is_some_and(|area| (at.abs() + area / 2.0).max_element() > Limits::FARTHEST) {
-        let (limit, note) = (Limits::FARTHEST, scale.note());
-        area_field.error(format!("`area` reaches past the farthest coordinate, {limit}{note}"));
+fn facing(field: Field) -> SpawnFacing {
+    use SpawnFacing::{Degrees, Inward, Outward, Random};
+    let words = [("random", Random), ("inward", Inward), ("outward", Outward)];
+    let word = words.iter().find(|(word, _)| field.is_word(word)).map(|&(_, facing)| facing);
+    let degrees = || match field.is_text() {
+        true => field.expected("a number or \"random\", \"inward\" or \"outward\""),
+        false => field.degrees().map(Degrees),
+    };
+    word.or_else(degrees).unwrap_or(Degrees(0.0))
+}
+
+fn waves(fields: &Fields, keep: bool) -> Option<Waves> {
+    if fields.has("name") {
+        fields.refuse("every", "does not go with `name`, which is for a single unit");
+        if keep {
+            fields.refuse("keep", "does not go with `name`, which is for a single unit");
+        }
     }
-    (at, area)
+    if !fields.has("every") {
+        fields.refuse("waves", "needs `every`");
+    }
+    let count = fields.get("waves").whole(1..=Limits::LONGEST);
+    Some(Waves { every: fields.get("every").time(1).or(keep.then_some(1))?, count })
 }

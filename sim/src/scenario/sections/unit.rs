@@ -14,7 +14,7 @@ pub const KEYS: Keys = Keys {
     what: "a unit",
     groups: &[
         &["radius", "attributes", "hurtboxes", "idle", "actions", "buffs", "brain", "equipment"],
-        &["skill_levels", "rarity", "experience", "invulnerable_after_hit"],
+        &["skill_levels", "rarity", "experience", "invulnerable_after_hit", "mass", "pushable"],
         traits::KEYS,
         traits::GRANT_KEYS,
     ],
@@ -40,6 +40,8 @@ pub fn read(
     UnitDef {
         name,
         radius,
+        mass: fields.get("mass").single(POSITIVE).unwrap_or(1.0),
+        pushable: fields.get("pushable").flag().unwrap_or(true),
         attributes: attributes(fields.get("attributes"), catalog),
         hurtboxes: hurtboxes(fields.get("hurtboxes"), radius, catalog),
         idle: idle(fields.get("idle"), catalog).unwrap_or(ActionId(0)),

@@ -24,13 +24,11 @@ pub fn read(
     catalog: &mut Catalog,
 ) -> WorldDef {
     let fields = field.table(&KEYS);
-    if fields.get("separation").flag() == Some(true) {
-        fields.refuse("separation", "is not supported by this version");
-    }
     let legend = legend(terrains, catalog);
     WorldDef {
         bounds: bounds(fields.get("bounds"), scale),
         map: map(&fields, drawing.zip(legend.as_deref()), scale),
+        separation: fields.get("separation").flag().unwrap_or(false),
     }
 }
 

@@ -157,6 +157,7 @@ impl Performer<'_> {
             });
         }
         self.unit.step.0 = step;
+        self.unit.condition.shoved = is_pushed;
 
         let is_held = cx.model.actions[self.unit.playing.action].hold.is_some();
         let restless = is_frozen || is_pushed || is_held || self.has_recent_presses();

@@ -183,5 +183,8 @@ pub(super) fn bury(cx: &Context, world: &mut World, deaths: &mut Vec<Death>) {
             (Vec2::ZERO, Wake(Tick::NEVER), BuffsDue(Tick::NEVER));
     }
     drop(guard);
-    deaths.drain(..).for_each(|death| world.units.bury(death.parties.target));
+    for death in deaths.drain(..) {
+        world.units.bury(death.parties.target);
+        world.kept.vacate(death.parties.target);
+    }
 }

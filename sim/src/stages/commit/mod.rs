@@ -59,7 +59,7 @@ struct Committer<'a> {
 }
 
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
-    let Scratch { resolved, ledger, log, lanes, strikes, expiring, entries, .. } = scratch;
+    let Scratch { resolved, ledger, log, lanes, strikes, expiring, moved, .. } = scratch;
     let blocks = || resolved.iter().enumerate().map(|(nth, block)| (nth * cx.blocks.size(), block));
     let mut guard = world.units.write();
     let mut committer = Committer {
@@ -74,7 +74,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         ledger,
         log,
     };
-    entries.iter().flatten().for_each(|&entry| committer.cue_entry(entry));
+    moved.iter().flat_map(|block| &block.entries).for_each(|&entry| committer.cue_entry(entry));
     for (first_row, block) in blocks() {
         committer.contacts(first_row, block);
         committer.blows(first_row, block);

@@ -1,7 +1,9 @@
 //! `move`: units take their step; then instances follow their owners, or fly.
 
+mod crowd;
 mod ground;
 
+pub use crowd::Crowd;
 pub use ground::Entry;
 
 use super::context::Context;
@@ -14,6 +16,7 @@ use crate::world::World;
 use crate::world::components::Wake;
 use crate::world::instance::Instance;
 use crate::world::units::ColumnsMut;
+use crowd::Feelers;
 use glam::Vec2;
 use ground::Ground;
 
@@ -25,21 +28,27 @@ const INSTANCES_PER_TASK: usize = 1024;
 /// Where a world without bounds ends: beyond it, an f32 cannot tell whole numbers apart for long.
 const EDGE: Bounds = Bounds { min: Vec2::splat(-1e7), max: Vec2::splat(1e7) };
 
+/// What `move` found in one block.
+#[derive(Default)]
+pub struct Moved {
+    /// In no order that matters.
+    pub entries: Vec<Entry>,
+    feelers: Feelers,
+}
+
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     let rows = world.units.row_count();
     let mut guard = world.units.write();
+    if let Some(crowd) = &mut scratch.crowd {
+        crowd.gather(cx, &guard.columns().shared());
+    }
     let blocks = guard.columns().chunks(cx.blocks.size());
     let bounds = cx.model.world.bounds.unwrap_or(EDGE);
-    if let Some(map) = &cx.model.world.map {
-        let ground = Ground::new(cx, map, bounds);
-        scratch.entries.resize_with(cx.blocks.count(rows), Vec::new);
+    if cx.model.world.map.is_some() || cx.model.world.separation {
+        scratch.moved.resize_with(cx.blocks.count(rows), Moved::default);
         let workers = cx.workers.for_work(rows, CAREFUL_ROWS_PER_THREAD);
-        workers.each(blocks.zip(&mut scratch.entries), |(mut units, entries)| {
-            entries.clear();
-            for row in 0..units.step.len() {
-                let step = units.step[row].0;
-                ground.step(&mut units, row, step, entries);
-            }
+        workers.each(blocks.zip(&mut scratch.moved), |(units, out)| {
+            move_among_obstacles(cx, bounds, scratch.crowd.as_ref(), units, out);
         });
     } else {
         let workers = cx.workers.for_work(rows, ROWS_PER_THREAD);
@@ -79,6 +88,31 @@ fn move_units(cx: &Context, bounds: Bounds, mut units: ColumnsMut) {
                 if is_outside(bounds, units.position[row].0) {
                     hold_within(cx, bounds, &mut units, row);
                 }
+            }
+        }
+    }
+}
+
+fn move_among_obstacles(
+    cx: &Context,
+    bounds: Bounds,
+    crowd: Option<&Crowd>,
+    mut units: ColumnsMut,
+    out: &mut Moved,
+) {
+    out.entries.clear();
+    let ground = cx.model.world.map.as_ref().map(|map| Ground::new(cx, map, bounds));
+    for row in 0..units.step.len() {
+        let step = match crowd {
+            Some(crowd) => crowd.step(&units, row, &mut out.feelers),
+            None => units.step[row].0,
+        };
+        if let Some(ground) = &ground {
+            ground.step(&mut units, row, step, &mut out.entries);
+        } else {
+            units.position[row].0 += step;
+            if is_outside(bounds, units.position[row].0) {
+                hold_within(cx, bounds, &mut units, row);
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::rules::sheet::SheetKey;
 use crate::scenario::model::{KindId, Model, SpawnId};
 use crate::world::components::BuffsDue;
 use crate::world::instance::{Instance, Instances};
+use crate::world::kept::{Kept, Place};
 use crate::world::order::RowOrder;
 use crate::world::sheets::Sheets;
 use crate::world::units::{Unit, Units};
@@ -43,6 +44,7 @@ impl World {
         world.instances = Instances::resumed(instances, world.tick);
         world.deferred = Stored::take(from)?;
         world.summons = Stored::take(from)?;
+        world.load_kept(from, alive)?;
         world.load_units(from, plan, alive)?;
         Ok(world)
     }
@@ -64,6 +66,21 @@ impl World {
             let (twin, alias) = (self.named.insert(entry, id), self.names.insert(id, entry));
             require(twin.is_none() && alias.is_none(), "a name that is given twice")?;
         }
+        Ok(())
+    }
+
+    fn load_kept(&mut self, from: &mut Reader, alive: &[u8]) -> Result<(), Flaw> {
+        let (held, vacant): (Vec<(UnitId, Place)>, Vec<Place>) = Stored::take(from)?;
+        let in_order = held.is_sorted_by(|a, b| a.0 < b.0) && vacant.is_sorted();
+        require(in_order, "places that are out of order")?;
+        require(held.iter().all(|&(id, _)| has_bit(alive, id)), "a place that the dead hold")?;
+        let mut all: Vec<&Place> = held.iter().map(|(_, place)| place).chain(&vacant).collect();
+        all.sort_unstable();
+        let spawns = &from.known.model.spawns;
+        let exists = |&&(entry, nth): &&Place| spawns[entry].keep && nth < spawns[entry].count;
+        require(all.iter().all(exists), "a place that no spawn keeps")?;
+        require(all.is_sorted_by(|a, b| a < b), "a place that is listed twice")?;
+        self.kept = Kept::from_lists(held, vacant);
         Ok(())
     }
 
@@ -94,7 +111,7 @@ impl World {
             let mut unit = take_unit(from)?;
             require(unit.identity.id == id && from.bytes.is_empty(), "another unit's record")?;
             caches.set(&mut unit)?;
-            Ok(unit)
+            Ok::<_, Flaw>(unit)
         })?;
         Ok(())
     }
