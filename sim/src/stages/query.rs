@@ -78,6 +78,8 @@ impl Strike {
 
 /// What one run of instances found.
 #[derive(Default)]
+// Aligned, so that threads working on neighbors share no cache line.
+#[repr(align(128))]
 pub struct Lane {
     /// By the target's block, in no order that matters.
     pub candidates: Vec<Vec<Candidate>>,

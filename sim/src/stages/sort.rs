@@ -5,7 +5,7 @@ use super::context::Context;
 use super::query::{Candidate, Lane, Strike};
 use super::scratch::Scratch;
 use super::view::View;
-use crate::ids::UnitId;
+use crate::ids::{Tick, UnitId};
 use crate::scenario::model::Clash;
 use crate::world::World;
 use crate::world::instance::Instance;
@@ -22,7 +22,7 @@ pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
     let blocks = scratch.candidates.iter_mut().enumerate();
     workers.each_with(&mut scratch.sorters, blocks, |sorter, (block, sorted)| {
         sorter.gather(&scratch.lanes, block);
-        sorter.order_runs(&scratch.strikes, &world.instances.list);
+        sorter.order_runs(cx.now, &scratch.strikes, &world.instances.list);
         sorter.group_by_target(size.min(rows - block * size), sorted);
     });
     if cx.model.rules.clash == Clash::Priority {
@@ -32,13 +32,14 @@ pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
 
 /// One thread's working memory.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Sorter {
     /// Each instance's candidates lie together, as a run.
     unsorted: Vec<Candidate>,
     /// Where each run begins, and where the last ends.
     bounds: Vec<u32>,
-    /// Each run's instance key, less the instance's number, above the run's own number.
-    runs: Vec<u128>,
+    /// The runs' numbers, in commit order.
+    runs: Vec<u64>,
     starts: Vec<u32>,
 }
 
@@ -56,21 +57,27 @@ impl Sorter {
         self.bounds.truncate(runs + 1);
     }
 
-    fn order_runs(&mut self, strikes: &[Strike], instances: &[Instance]) {
-        let instance_of =
-            |run: u32| self.unsorted[self.bounds[run as usize] as usize].instance as usize;
+    /// Sorts by age and source packed into one word with the run's number, and only then looks at
+    /// the whole key of those that tie.
+    fn order_runs(&mut self, now: Tick, strikes: &[Strike], instances: &[Instance]) {
+        let count = self.bounds.len() as u64 - 1;
+        let run_bits = count.next_power_of_two().ilog2();
+        let (run_mask, oldest) = ((1 << run_bits) - 1, u64::from(u32::MAX) >> run_bits);
+        let instance_of = |run: u64| self.unsorted[self.bounds[(run & run_mask) as usize] as usize].instance as usize;
         self.runs.clear();
-        self.runs.extend((0..self.bounds.len() as u32 - 1).map(|run| {
-            let Strike { by, born, attack, .. } = strikes[instance_of(run)];
-            [born.0, by.unit.0, attack.0.into(), run]
-                .into_iter()
-                .fold(0, |key, part| key << 32 | u128::from(part))
+        self.runs.extend((0..count).map(|run| {
+            let Strike { by, born, .. } = &strikes[instance_of(run)];
+            // All that are too old for the bits tie at 0.
+            let youth = oldest.checked_sub(now.since(*born).into()).filter(|&youth| youth > 0);
+            youth.map_or(0, |youth| youth << 32 | u64::from(by.unit.0)) << run_bits | run
         }));
         self.runs.sort_unstable();
-        for tied in self.runs.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1)
-        {
-            tied.sort_unstable_by_key(|&run| instances[instance_of(run as u32)].number);
+        for tied in self.runs.chunk_by_mut(|a, b| a >> run_bits == b >> run_bits) {
+            if tied.len() > 1 {
+                tied.sort_unstable_by_key(|&run| instances[instance_of(run)].key());
+            }
         }
+        self.runs.iter_mut().for_each(|run| *run &= run_mask);
     }
 
     fn group_by_target(&mut self, rows: usize, sorted: &mut Vec<Candidate>) {
@@ -88,7 +95,7 @@ impl Sorter {
         for start in starts.iter_mut() {
             next += std::mem::replace(start, next);
         }
-        for run in self.runs.iter().map(|&run| run as u32 as usize) {
+        for run in self.runs.iter().map(|&run| run as usize) {
             for &candidate in
                 &self.unsorted[self.bounds[run] as usize..self.bounds[run + 1] as usize]
             {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use glam::Vec2;
+use prefetch_index::prefetch_index;
 
 use super::layer::View;
 use crate::spatial::form::Circle;
@@ -117,6 +118,11 @@ impl<S: Simd> Scanner for Vectors<S> {
         found: &mut Found,
     ) {
         let mut at = run.start;
+        // Queries come in spatial order, so the next ones go on along this strip.
+        const AHEAD: usize = 48;
+        prefetch_index(columns.x, at + AHEAD);
+        prefetch_index(columns.y, at + AHEAD);
+        prefetch_index(columns.row, at + AHEAD);
         // An empty run takes one turn too: that costs less than a mispredicted branch.
         loop {
             let (hits, within_run) = self.test(columns, at..run.end, radius, probe);

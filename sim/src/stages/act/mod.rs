@@ -28,6 +28,7 @@ const ROWS_PER_THREAD: usize = 8192;
 
 /// What `act` found in one block.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Acted {
     awake: Vec<u16>,
     /// Those of the awake for whom more than time has passed.

@@ -12,6 +12,7 @@ use crate::world::{Direct, Origin, Parties};
 
 /// Each list is in commit order for any one target.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Resolved {
     /// The script, window and trigger effects on this block's rows.
     pub(super) inbox: Vec<(u16, Direct)>,
