@@ -175,8 +175,10 @@ impl Simulation {
             logging: events || explaining,
             explaining,
         };
+        let rows = self.world.units.row_count();
+        let tick = |workers| work(&Context { workers, ..cx }, &mut self.world, &mut self.scratch);
         if self.stopped.is_none()
-            && let Err(overrun) = work(&cx, &mut self.world, &mut self.scratch)
+            && let Err(overrun) = cx.workers.standing_by(rows, tick)
         {
             self.stopped = Some(LimitError::new(model, &self.world, overrun));
         }

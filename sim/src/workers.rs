@@ -1,7 +1,8 @@
 //! Spreads a stage's tasks over the simulation's threads.
 
-use rayon::{Scope, ThreadPool};
-use std::sync::{Mutex, PoisonError};
+use rayon::{Scope, ThreadPool, Yield};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Told when each thread starts and stops its share of a stage.
 pub trait WorkerObserver: Sync {
@@ -19,11 +20,13 @@ pub struct Workers<'a> {
     pool: Option<&'a ThreadPool>,
     observer: Option<&'a dyn WorkerObserver>,
     eager: bool,
+    standing_by: bool,
 }
 
 impl<'a> Workers<'a> {
     /// Runs every task on the calling thread.
-    pub const SERIAL: Self = Self { threads: 1, pool: None, observer: None, eager: false };
+    pub const SERIAL: Self =
+        Self { threads: 1, pool: None, observer: None, eager: false, standing_by: false };
 
     pub fn new(threads: usize, observer: Option<&'a dyn WorkerObserver>) -> Self {
         Self { threads, observer, ..Self::SERIAL }
@@ -80,16 +83,66 @@ impl<'a> Workers<'a> {
                 observer.worker_finished(worker);
             }
         };
+        let busy = AtomicUsize::new(0);
         match self.pool {
-            Some(pool) => pool.in_place_scope(|scope| self.fan_out(scope, &drain)),
-            None => rayon::in_place_scope(|scope| self.fan_out(scope, &drain)),
+            Some(pool) => pool.in_place_scope(|scope| self.fan_out(scope, &busy, &drain)),
+            None => rayon::in_place_scope(|scope| self.fan_out(scope, &busy, &drain)),
         }
     }
 
-    fn fan_out<'s>(self, scope: &Scope<'s>, drain: &'s (dyn Fn(usize) + Sync)) {
+    fn fan_out<'s>(
+        self,
+        scope: &Scope<'s>,
+        busy: &'s AtomicUsize,
+        drain: &'s (dyn Fn(usize) + Sync),
+    ) {
         for _ in 1..self.threads {
-            scope.spawn(move |_| drain(rayon::current_thread_index().map_or(0, |index| index + 1)));
+            let shift = Shift::begin(busy);
+            scope.spawn(move |_| {
+                drain(rayon::current_thread_index().map_or(0, |index| index + 1));
+                drop(shift);
+            });
         }
         drain(0);
+        // The scope would wait too, but asleep.
+        if self.standing_by {
+            while busy.load(Ordering::Acquire) > 0 {
+                std::thread::yield_now();
+            }
+        }
+    }
+
+    /// Runs `tick` with as many threads kept awake as `rows` keep busy. Waking a thread for each parallel part of a tick
+    /// can take as long as the part itself.
+    pub fn standing_by<R>(self, rows: usize, tick: impl FnOnce(Self) -> R) -> R {
+        const ROWS_PER_THREAD: usize = 4096;
+        let threads = self.threads.min(rows / ROWS_PER_THREAD);
+        let Some(pool) = self.pool.filter(|_| threads > 1) else { return tick(self) };
+        let ticking = Arc::new(AtomicUsize::new(0));
+        let (_shift, watched) = (Shift::begin(&ticking), Arc::clone(&ticking));
+        pool.spawn_broadcast(move |thread| {
+            while thread.index() + 1 < threads && watched.load(Ordering::Acquire) > 0 {
+                if rayon::yield_now() != Some(Yield::Executed) {
+                    std::thread::yield_now();
+                }
+            }
+        });
+        tick(Self { standing_by: true, ..self })
+    }
+}
+
+/// Counts as busy until it is dropped, by a panic too.
+struct Shift<'a>(&'a AtomicUsize);
+
+impl<'a> Shift<'a> {
+    fn begin(busy: &'a AtomicUsize) -> Self {
+        busy.fetch_add(1, Ordering::Relaxed);
+        Self(busy)
+    }
+}
+
+impl Drop for Shift<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Release);
     }
 }

@@ -63,7 +63,9 @@ impl Sorter {
         let count = self.bounds.len() as u64 - 1;
         let run_bits = count.next_power_of_two().ilog2();
         let (run_mask, oldest) = ((1 << run_bits) - 1, u64::from(u32::MAX) >> run_bits);
-        let instance_of = |run: u64| self.unsorted[self.bounds[(run & run_mask) as usize] as usize].instance as usize;
+        let instance_of = |run: u64| {
+            self.unsorted[self.bounds[(run & run_mask) as usize] as usize].instance as usize
+        };
         self.runs.clear();
         self.runs.extend((0..count).map(|run| {
             let Strike { by, born, .. } = &strikes[instance_of(run)];
