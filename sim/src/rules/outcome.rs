@@ -4,6 +4,7 @@ use crate::ids::{Tick, UnitId};
 use crate::scenario::model::*;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// What became of an attack that came near a unit. Contacts have `Invulnerable` and those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -87,7 +88,7 @@ impl Relation {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HitRecord {
     /// By target up to `settled`; this tick's new targets follow.
-    pub entries: Vec<Struck>,
+    pub entries: SmallVec<[Struck; 2]>,
     settled: u32,
 }
 
@@ -100,7 +101,7 @@ pub struct Struck {
 
 impl HitRecord {
     /// Absent unless the targets ascend, as they do between ticks.
-    pub fn of_sorted(entries: Vec<Struck>) -> Option<Self> {
+    pub fn of_sorted(entries: SmallVec<[Struck; 2]>) -> Option<Self> {
         let settled = entries.len() as u32;
         entries.is_sorted_by(|a, b| a.target < b.target).then_some(Self { entries, settled })
     }

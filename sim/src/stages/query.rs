@@ -5,6 +5,7 @@
 use super::context::{Blocks, Context};
 use super::limits::{Allowance, Overrun};
 use super::probe::{Probe, Touch};
+use super::scan::fetch;
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::Tick;
@@ -116,6 +117,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
             for (number, (instance, strike)) in
                 ((nth * per_lane) as u32..).zip(instances.iter().zip(strikes))
             {
+                fetch(instances, (number as usize - nth * per_lane) + 8);
                 *strike = Strike::of(cx, instance);
                 if instance.active {
                     unreported +=

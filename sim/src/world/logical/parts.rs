@@ -93,7 +93,7 @@ stored!(Grave { identity, position, facing, action, frame; score }, |grave, _| {
 stored!(Struck { target, hits, last; }, |struck, known| {
     require(struck.hits <= known.tick.0, "more hits than ticks")
 });
-stored_as!(HitRecord as Vec<Struck>, |record| record.entries, |entries, _| {
+stored_as!(HitRecord as smallvec::SmallVec<[Struck; 2]>, |record| record.entries, |entries, _| {
     HitRecord::of_sorted(entries).ok_or("a hit record that is out of order")
 });
 // `brief` only saves work, and `move` sets the rest before anything reads it.
