@@ -82,6 +82,7 @@ impl PathFinder {
 
     /// How many cells the latest call to [`PathFinder::find`] or [`PathFinder::next_waypoint`]
     /// expanded; 0 if it needed no search.
+    #[cfg(test)]
     pub fn expanded(&self) -> u64 {
         self.expanded
     }
