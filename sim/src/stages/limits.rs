@@ -77,13 +77,14 @@ fn commonest_chain(model: &Model, world: &World) -> (Vec<String>, u32) {
         .filter(|parties| matches!(parties.origin, Origin::Trigger(_)))
         .map(|parties| (parties.by.cause, None, parties.by.depth));
     let summons = world.summons.iter().map(|summoned| (summoned.cause, None, 0));
+    let (causes, plain_ids) = world.causes.without_detail();
     let mut tally: BTreeMap<_, (u64, u16)> = BTreeMap::new();
     for (cause, last, depth) in instances.chain(deferred).chain(summons) {
-        let entry = tally.entry((cause, last)).or_default();
+        let entry = tally.entry((plain_ids[cause.0 as usize], last)).or_default();
         *entry = (entry.0 + 1, entry.1.max(depth));
     }
     let named = tally.into_iter().map(|((cause, last), (count, depth))| {
-        let links = world.causes.chain(cause).into_iter().map(|cause| cause.link).chain(last);
+        let links = causes.chain(cause).into_iter().map(|cause| cause.link).chain(last);
         let names = links.map(|link| format!("{} `{}`", link.kind(), link.name(model)));
         (count, names.collect::<Vec<_>>(), depth)
     });

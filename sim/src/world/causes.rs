@@ -67,6 +67,15 @@ impl Causes {
         id
     }
 
+    /// These chains as they would be without detail, and the id that each has there.
+    pub fn without_detail(&self) -> (Self, Vec<CauseId>) {
+        let (mut plain, mut ids) = (Self::default(), vec![CauseId::ROOT]);
+        for cause in &self.list {
+            ids.push(plain.extend(ids[cause.parent.0 as usize], cause.link, Tick(0), UnitId(0)));
+        }
+        (plain, ids)
+    }
+
     fn push(&mut self, cause: Cause) -> CauseId {
         self.list.push(cause);
         CauseId(self.list.len() as u32)
