@@ -53,7 +53,24 @@ impl Simulation {
     /// As [`Self::step`], and explains the tick for each of `units` that has spawned by its end.
     /// The explanations come by id, one a unit. It changes no result.
     pub fn step_explained(&mut self, units: &[UnitId]) -> Result<Vec<Explanation>, LimitError> {
-        let mut explainer = Explainer { units, found: Explanations::new(), offered: Vec::new() };
+        self.step_explaining(&|_| units.to_vec())
+    }
+
+    /// As [`Self::step_explained`], for the unit of a named spawn entry, which may spawn on this
+    /// very tick. Absent where no unit has that name by then.
+    pub fn step_explained_by_name(
+        &mut self,
+        name: &str,
+    ) -> Result<Option<Explanation>, LimitError> {
+        let choose = |scene: &Scene| {
+            let named = scene.world.names.keys().copied();
+            named.filter(|&id| scene.name(id).as_deref() == Some(name)).collect()
+        };
+        Ok(self.step_explaining(&choose)?.pop())
+    }
+
+    fn step_explaining(&mut self, choose: Choose) -> Result<Vec<Explanation>, LimitError> {
+        let mut explainer = Explainer { choose, found: Explanations::new(), offered: Vec::new() };
         let result = self
             .run(None, true, |cx, world, scratch| stages::step(cx, world, scratch, &mut explainer));
         self.scratch.log.unlucky.clear();
@@ -70,8 +87,11 @@ impl Simulation {
     }
 }
 
+/// Picks the units to explain, once the tick's own have spawned.
+type Choose<'a> = &'a dyn Fn(&Scene) -> Vec<UnitId>;
+
 struct Explainer<'a> {
-    units: &'a [UnitId],
+    choose: Choose<'a>,
     found: Explanations,
     offered: Vec<committed::Offer>,
 }
@@ -85,7 +105,8 @@ impl Watcher for Explainer<'_> {
         let scene =
             Scene { cx, world, scratch, view: View::new(cx, guard.columns(), &world.sheets) };
         if stage == Stage::Resolve {
-            let spawned = self.units.iter().filter(|id| (id.0 as usize) < world.units.spawned());
+            let chosen = (self.choose)(&scene);
+            let spawned = chosen.iter().filter(|id| (id.0 as usize) < world.units.spawned());
             self.found.extend(spawned.map(|&id| (id, scene.begin(id))));
             scene.explain_requests(&mut self.found);
             scene.explain_contacts(&mut self.found);

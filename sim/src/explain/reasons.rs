@@ -33,11 +33,14 @@ impl Scene<'_> {
             clauses.push("a wall stands between it and the unit's center".to_owned());
         }
         if let Some((gap, hurtbox)) = approach.open {
-            clauses.push(format!(
-                "its boxes pass {} from {}",
-                figure(gap),
-                self.hurtbox_name(hurtbox)
-            ));
+            let hurtbox = self.hurtbox_name(hurtbox);
+            clauses.push(match gap > 0.0 {
+                true => format!("its boxes pass {} from {hurtbox}", figure(gap)),
+                false => format!("a box overlaps {hurtbox}"),
+            });
+        }
+        if let Some(run) = passing.instance.to_wall {
+            clauses.push(format!("a wall ended its path after {} on this tick", figure(run)));
         }
         clauses.extend(self.filter(passing.instance, row).map(|why| format!("besides, {why}")));
         clauses.join("; ")

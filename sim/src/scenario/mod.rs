@@ -113,6 +113,12 @@ impl Scenario {
         sections::listed_units(&self.model().spawns)
     }
 
+    /// The tick on which the unit of a named `[[spawn]]` entry spawns.
+    pub fn spawn_tick_of(&self, name: &str) -> Option<crate::ids::Tick> {
+        let mut spawns = self.model().spawns.values().iter();
+        spawns.find(|spawn| spawn.name.as_deref() == Some(name)).map(|spawn| spawn.tick)
+    }
+
     /// The values that `[[expect]]` names; one entry may name several.
     pub fn expectation_count(&self) -> usize {
         self.model().expectations.len()

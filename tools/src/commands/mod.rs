@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod explain;
 mod list;
 mod new;
 mod path;
@@ -40,6 +41,7 @@ pub enum Command {
     Path(path::Args),
     Schema(schema::Args),
     Completions(completions::Args),
+    Explain(explain::Args),
 }
 
 impl Command {
@@ -53,6 +55,7 @@ impl Command {
             Self::Path(args) => path::execute(args),
             Self::Schema(schema::Args) => schema::execute(),
             Self::Completions(args) => completions::execute(args, Cli::command()),
+            Self::Explain(args) => explain::execute(args),
         }
     }
 }

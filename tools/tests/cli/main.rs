@@ -2,6 +2,7 @@
 
 mod check;
 mod endings;
+mod explain;
 mod files;
 mod interface;
 mod new;
