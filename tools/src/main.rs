@@ -1,6 +1,8 @@
 //! The `fracas` command.
 
 mod commands;
+mod controls;
+mod divergence;
 mod document;
 mod duration;
 mod engine;
@@ -11,6 +13,7 @@ mod keys;
 mod loading;
 mod measure;
 mod output;
+mod stored;
 mod summary;
 mod web;
 

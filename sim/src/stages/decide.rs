@@ -1,4 +1,4 @@
-//! `decide`: units spawn, and brains and then the script make their requests.
+//! `decide`: units spawn, and players, brains and then the script make their requests.
 
 use super::context::Context;
 use super::dispatch::{Dispatcher, Occasion, agent_in};
@@ -25,11 +25,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         scratch.log.records.clear();
         spawn::run(cx, world, scratch)?;
     }
+    players::obey(cx, world, &scratch.inputs);
+    scratch.inputs.clear();
     if cx.plan.thinks {
         think::run(cx, world, scratch);
     }
-    players::obey(cx, world, &scratch.inputs);
-    scratch.inputs.clear();
     scratch.direct.clear();
     play_script(cx, world, scratch)
 }

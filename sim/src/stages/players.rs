@@ -23,6 +23,8 @@ pub fn obey(cx: &Context, world: &mut World, inputs: &[(SpawnId, Input)]) {
 
 fn control(cx: &Context, unit: UnitMut, input: Input) {
     *unit.wake = Wake::AT_ONCE;
+    // Its brain rests on this tick.
+    unit.next_thought.0 = cx.now.next();
     (unit.intent.heading, unit.intent.aim) = (input.heading(), input.aim());
     let known: Set<KeyId> = cx.model.keys.iter().map(|(key, _)| key).collect();
     let (keys, down) = (&mut unit.extra.get_mut().keys, input.keys().within(known));

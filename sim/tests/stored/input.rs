@@ -52,6 +52,18 @@ fn the_script_has_the_last_word() {
 }
 
 #[test]
+fn a_brain_rests_while_its_unit_is_fed() {
+    let text = RING.replace("actions = [", "brain = 'chase', actions = [").replace(
+        "}]\nunits",
+        "}, { unit = 'post', faction = 'blue', at = [5, 0] }]\nunits.post = {}\nunits",
+    );
+    let (fed, unfed) = (&[Input::default()][..], &[][..]);
+    let ticks = play(&text, &[[fed; 40], [unfed; 40]].concat());
+    assert_eq!(ticks[39].1, [0.0, 0.0]);
+    assert!(ticks[79].1[0] > 1.0, "{:?}", ticks[79]);
+}
+
+#[test]
 fn no_input_walks_faster_than_the_unit() {
     let wild = [walking([1e30, 3.0]), walking([f32::NAN; 2]), Input::from([0x80; Input::SIZE])];
     let distances = wild.map(|input| {

@@ -57,7 +57,7 @@ fn a_checkpoint_goes_back_and_forth_across_spawns_and_deaths() {
 
 #[test]
 fn rolling_back_undoes_a_stop_at_a_limit() {
-    let text = format!("{}\n[limits]\nunits = 31", include_str!("brawl.toml"));
+    let text = format!("{}\n[limits]\nunits = 33", include_str!("brawl.toml"));
     let scenario = Scenario::from_toml(&text).unwrap();
     let mut simulation = Simulation::new(&scenario, Options::default()).unwrap();
     let (start, hash) = (simulation.checkpoint(), simulation.hash());

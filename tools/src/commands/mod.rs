@@ -2,13 +2,17 @@
 
 mod check;
 mod completions;
+mod diff;
 mod explain;
 mod list;
+mod lockstep;
 mod new;
 mod path;
+mod replay;
 mod run;
 mod schema;
 mod test;
+mod verify;
 
 use crate::failure::Failure;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -42,6 +46,10 @@ pub enum Command {
     Schema(schema::Args),
     Completions(completions::Args),
     Explain(explain::Args),
+    Verify(verify::Args),
+    Replay(replay::Args),
+    Diff(diff::Args),
+    Lockstep(lockstep::Args),
 }
 
 impl Command {
@@ -56,6 +64,10 @@ impl Command {
             Self::Schema(schema::Args) => schema::execute(),
             Self::Completions(args) => completions::execute(args, Cli::command()),
             Self::Explain(args) => explain::execute(args),
+            Self::Verify(args) => verify::execute(args),
+            Self::Replay(args) => replay::execute(args),
+            Self::Diff(args) => diff::execute(args),
+            Self::Lockstep(args) => lockstep::execute(args),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! `fracas run`.
 
+use crate::controls::LocalPlayerArgs;
 use crate::document::RunDocument;
 use crate::engine::EngineArgs;
 use crate::failure::Failure;
 use crate::loading::ScenarioArgs;
 use crate::measure::{self, Hook, Sample};
 use crate::output::{self, OutputFile, Outputs};
+use crate::stored::KeepArgs;
 use fracas_sim::Simulation;
 use std::path::PathBuf;
 
@@ -14,7 +16,9 @@ Examples:
   fracas run
   fracas run yardstick --scale 0.1 --threads 1
   fracas run fight.toml --set spawn.0.count=500 --json
-  fracas run fight.toml --events events.jsonl --state state.jsonl";
+  fracas run fight.toml --events events.jsonl --state state.jsonl
+  fracas run duel --ticks 100 --save duel.snap
+  fracas run --resume duel.snap --ticks 50 --record duel.rec";
 
 /// Play a scenario and show where the time went
 #[derive(clap::Args)]
@@ -33,24 +37,33 @@ pub struct Args {
     /// Write every event, as JSON Lines
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
+    #[command(flatten)]
+    keep: KeepArgs,
+    #[command(flatten)]
+    players: LocalPlayerArgs,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let scenario = args.scenario.load()?;
-    let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
+    let start = args.keep.start(&args.scenario)?;
+    let controls = args.players.load(&start.scenario)?;
+    let inputs = start.inputs.iter().chain(&args.players.controls.inputs);
+    let mut outputs = Outputs::sparing(inputs).beside_json(args.json);
+    let mut keeper = args.keep.open(&mut outputs, &controls)?;
     let mut state = outputs.open_if(args.state.as_deref())?;
     let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
 
     let mut options = args.engine.options();
     options.events = events.is_some();
-    let mut simulation = Simulation::new(&scenario, options)?;
-    let mut hooks: Vec<&mut dyn Hook> = Vec::new();
+    let mut simulation = start.simulation(options)?;
+    keeper.begin(&simulation)?;
+    let mut hooks: Vec<&mut dyn Hook> = vec![&mut keeper];
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
-    let progress = output::progress(scenario.name(), scenario.ticks().into());
-    let measurement = measure::play(&mut simulation, scenario.ticks(), &progress, &mut hooks)?;
+    let progress = output::progress(start.scenario.name(), start.ticks.into());
+    let measurement = measure::play(&mut simulation, start.ticks, &progress, &mut hooks)?;
     drop(progress);
 
     let document = RunDocument::new(&simulation, options.threads, &measurement);
+    keeper.finish(&simulation)?;
     if let Some(file) = &mut state {
         file.json_lines(simulation.units())?;
     }

@@ -1,10 +1,12 @@
 //! Tests of the `fracas` command, run as a user runs it.
 
 mod check;
+mod determinism;
 mod endings;
 mod explain;
 mod files;
 mod interface;
+mod lockstep;
 mod new;
 mod path;
 mod run;

@@ -1,0 +1,132 @@
+//! The simulation, doing what ggrs asks of it.
+//!
+//! Frame f plays tick f − input delay, so the inputs of a tick do not depend on the delay. Frames
+//! before the first tick and after the last play nothing.
+
+use super::wire::Terms;
+use crate::failure::Failure;
+use fracas_sim::{Checkpoint, Input, LimitError, Players, Simulation};
+use ggrs::{Frame, GgrsRequest};
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+pub struct Netcode;
+
+impl ggrs::Config for Netcode {
+    type Input = Input;
+    type InputPredictor = ggrs::PredictRepeatLast;
+    /// The checkpoints stay with the game, which reuses their memory.
+    type State = ();
+    type Address = usize;
+}
+
+/// Nanoseconds, one entry each time.
+#[derive(Default)]
+pub struct Costs {
+    pub ticks: Vec<u64>,
+    pub saves: Vec<u64>,
+    pub loads: Vec<u64>,
+    /// Loading, and playing and saving up to the present again.
+    pub rollbacks: Vec<u64>,
+    pub ticks_again: u64,
+    pub deepest: u32,
+}
+
+pub struct Game {
+    pub simulation: Simulation,
+    players: Players,
+    pub terms: Terms,
+    frame: u32,
+    /// By frame, modulo their number.
+    checkpoints: Vec<Option<Checkpoint>>,
+    /// After so many ticks. A rollback may yet change the latest.
+    pub hashes: BTreeMap<u32, u64>,
+    /// A rollback may yet undo it.
+    pub stop: Option<LimitError>,
+    pub costs: Costs,
+}
+
+fn since(start: Instant) -> u64 {
+    start.elapsed().as_nanos() as u64
+}
+
+impl Game {
+    pub fn new(simulation: Simulation, players: Players, terms: Terms) -> Self {
+        Self {
+            hashes: [(0, simulation.hash())].into(),
+            checkpoints: vec![None; terms.window as usize + 1],
+            simulation,
+            players,
+            terms,
+            frame: 0,
+            stop: None,
+            costs: Costs::default(),
+        }
+    }
+
+    /// How many ticks lie before this frame.
+    pub fn ticks_before(&self, frame: u32) -> u32 {
+        frame.saturating_sub(self.terms.input_delay).min(self.terms.ticks)
+    }
+
+    /// Whether it reached a new frame.
+    pub fn serve(&mut self, requests: Vec<GgrsRequest<Netcode>>) -> Result<bool, Failure> {
+        let (present, mut rollback_began) = (self.frame, None);
+        for request in requests {
+            match request {
+                GgrsRequest::SaveGameState { cell, frame } => {
+                    self.save(frame);
+                    cell.save(frame, Some(()), None);
+                }
+                GgrsRequest::LoadGameState { frame, .. } => {
+                    rollback_began = Some(Instant::now());
+                    self.load(frame)?;
+                    let depth = self.ticks_before(present) - self.ticks_before(self.frame);
+                    self.costs.ticks_again += u64::from(depth);
+                    self.costs.deepest = self.costs.deepest.max(depth);
+                }
+                GgrsRequest::AdvanceFrame { inputs } => {
+                    self.advance(&inputs.iter().map(|input| input.0).collect::<Vec<_>>());
+                    let began = rollback_began.take_if(|_| self.frame == present);
+                    self.costs.rollbacks.extend(began.map(since));
+                }
+            }
+        }
+        Ok(self.frame > present)
+    }
+
+    fn save(&mut self, frame: Frame) {
+        let (start, slot) = (Instant::now(), frame as usize % self.checkpoints.len());
+        match &mut self.checkpoints[slot] {
+            Some(checkpoint) => self.simulation.checkpoint_into(checkpoint),
+            empty => *empty = Some(self.simulation.checkpoint()),
+        }
+        self.costs.saves.push(since(start));
+    }
+
+    fn load(&mut self, frame: Frame) -> Result<(), Failure> {
+        let (start, slot) = (Instant::now(), frame as usize % self.checkpoints.len());
+        let checkpoint = self.checkpoints[slot].as_ref().expect("ggrs loads only what it saved");
+        self.simulation.roll_back(checkpoint)?;
+        self.frame = frame as u32;
+        let ticks = self.ticks_before(self.frame);
+        self.stop.take_if(|stop| stop.tick.0 >= ticks);
+        self.costs.loads.push(since(start));
+        Ok(())
+    }
+
+    fn advance(&mut self, inputs: &[Input]) {
+        self.frame += 1;
+        let ticks = self.ticks_before(self.frame);
+        if ticks == self.ticks_before(self.frame - 1) {
+            return;
+        }
+        let start = Instant::now();
+        self.simulation.feed(&self.players, inputs);
+        self.stop = self.simulation.step().err();
+        self.costs.ticks.push(since(start));
+        if ticks.is_multiple_of(self.terms.check_every) || ticks == self.terms.ticks {
+            self.hashes.insert(ticks, self.simulation.hash());
+        }
+    }
+}

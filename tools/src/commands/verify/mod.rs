@@ -1,0 +1,70 @@
+//! `fracas verify`.
+
+mod trial;
+mod variants;
+
+use crate::controls::LocalPlayerArgs;
+use crate::document::hex;
+use crate::failure::Failure;
+use crate::loading::ScenarioArgs;
+use crate::output::{self, Table};
+use serde_json::json;
+use trial::Reference;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas verify duel
+  fracas verify yardstick --scale 0.01 --ticks 50
+  fracas verify duel --players 2 --json";
+
+/// Check that threads, indexes, SIMD, snapshots and rollback change no result
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    players: LocalPlayerArgs,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let scenario = args.scenario.load()?;
+    let controls = args.players.load(&scenario)?;
+    let progress = output::progress(scenario.name(), scenario.ticks().into());
+    let reference = Reference::play(&scenario, &controls, &progress)?;
+    let variants = variants::all(&reference);
+    progress.inc_length(u64::from(scenario.ticks()) * variants.len() as u64);
+
+    let (mut table, mut runs, mut failure) = (Table::plain(), Vec::new(), None);
+    for variant in &variants {
+        let divergence = match variant.skipped {
+            Some(_) => None,
+            None => reference.try_out(variant, &progress)?,
+        };
+        let (result, detail) = match (&divergence, variant.skipped) {
+            (Some(divergence), _) => ("diverges", divergence.message.as_str()),
+            (None, Some(reason)) => ("skipped", reason),
+            (None, None) => ("same", ""),
+        };
+        table.row([&variant.name, result, detail]);
+        runs.push(json!({ "name": variant.name, "result": result, "divergence": divergence }));
+        let who = format!("the run with {} diverges", variant.name);
+        failure = failure.or(divergence.map(|divergence| divergence.failure(&who)));
+    }
+    drop(progress);
+
+    let (name, ticks, hash) = (scenario.name(), scenario.ticks(), hex(reference.last_hash()));
+    if args.json {
+        let same = failure.is_none();
+        output::print_json(&json!({
+            "format": 1, "scenario": name, "ticks": ticks, "hash": hash, "same": same, "runs": runs,
+        }))?;
+    } else {
+        let (name, ticks) = (output::harmless(name), output::plural(ticks.into(), "tick"));
+        output::print(format!("{name}: {ticks} on one thread end on the hash {hash}\n\n{table}"))?;
+    }
+    failure.map_or(Ok(()), Err)
+}
