@@ -16,7 +16,9 @@ pub fn position(model: &Model, entry: SpawnId, nth: u32, dice: Dice) -> Vec2 {
     let within = |dice| clear_of_walls(map, dice, |dice| draw(spawn, map, nth, dice));
     let Some(clusters) = spawn.clusters else { return within(dice) };
     // A cluster stays where it is from wave to wave.
-    let cluster = u64::from(entry.0) << 32 | u64::from(nth % clusters.count);
+    // Counting down from the top keeps a seed apart from every entry's number.
+    let series = clusters.seed.map_or(entry.0, |seed| u32::MAX - seed);
+    let cluster = u64::from(series) << 32 | u64::from(nth % clusters.count);
     let center = within(Dice::new(model.seed, CLUSTER_SALT).with(cluster));
     scattered(map, center, clusters.radius, dice)
 }

@@ -46,6 +46,8 @@ impl Layout {
 /// Discs whose centers the layout places.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clusters {
+    /// Entries with the same one draw the same centers. Absent: the entry draws its own.
+    pub seed: Option<u32>,
     /// At least 1.
     pub count: u32,
     pub radius: f32,

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub const SHAPES: &[&str] = &["area", "disc", "ring", "line", "lattice", "region"];
-pub const CLUSTER_KEYS: Keys = Keys { what: "`clusters`", groups: &[&["count", "radius"]] };
+pub const CLUSTER_KEYS: Keys = Keys { what: "`clusters`", groups: &[&["count", "radius", "seed"]] };
 
 const MOST: u32 = Limits::MOST_UNITS as u32;
 
@@ -118,8 +118,9 @@ impl<'a> Surveyor<'a> {
         }
         let table = fields.get("clusters").table(&CLUSTER_KEYS);
         let (count, radius) = (table.require("count").whole(1..=MOST), table.require("radius"));
+        let seed = table.get("seed").whole(0..=1_000_000_000);
         let radius = radius.length()?;
-        Some(Clusters { count: self.scale.count(count?).min(MOST.into()) as u32, radius })
+        Some(Clusters { count: self.scale.count(count?).min(MOST.into()) as u32, radius, seed })
     }
 }
 

@@ -8,7 +8,7 @@ mod routes;
 mod thinker;
 
 use super::context::Context;
-use super::scan::offsets_where;
+use super::scan::{ahead, fetch, offsets_where};
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
@@ -99,7 +99,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
 
 fn think_in(view: &View, index: &Index, block: Block, desk: &mut Desk) {
     offsets_where(block.next_thought, |next| next.0 <= view.now, &mut desk.due);
-    for &offset in &desk.due {
+    for (coming, current) in ahead(&desk.due) {
+        if let Some(&offset) = coming {
+            fetch_unit(view, &block, offset.into());
+        }
+        let Some(&offset) = current else { continue };
         let (at, row) = (usize::from(offset), block.first_row + usize::from(offset));
         let identity = view.units.identity[row];
         let Some(Brain::Tree(id)) = view.model.units[identity.kind].brain else {
@@ -124,6 +128,19 @@ fn think_in(view: &View, index: &Index, block: Block, desk: &mut Desk) {
         }
         desk.thought.push(id);
     }
+}
+
+/// Asks for what nearly every thought reads of its own unit.
+#[inline(always)]
+fn fetch_unit(view: &View, block: &Block, offset: usize) {
+    let row = block.first_row + offset;
+    fetch(view.units.identity, row);
+    fetch(view.units.position, row);
+    fetch(view.units.condition, row);
+    fetch(view.units.playing, row);
+    fetch(view.units.timers, row);
+    fetch(block.mind, offset);
+    fetch(block.intent, offset);
 }
 
 /// A unit thinks where the tick and its id leave the same remainder by the interval.

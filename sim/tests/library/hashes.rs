@@ -1,0 +1,61 @@
+//! One pinned hash for each crowd, whatever the threads, the index and the order of storage, and
+//! across restores, which empty every cache.
+
+use crate::{crowds, load};
+use fracas_sim::{IndexKind, Options, Scenario, Simulation};
+
+/// Small enough for the brute-force index.
+const SCALE: f64 = 0.2;
+const TICKS: u32 = 120;
+
+/// A change of the rules or of a scenario changes these. The failure prints the new table.
+const PINNED: &[(&str, u64)] = &[
+    ("armies", 0xf41217938f87c6ba),
+    ("bullet-hell", 0xbc4ce0254f7c7e25),
+    ("chain-reaction", 0x693558f6fe0c55e2),
+    ("chokepoint", 0xc7328aab77964571),
+    ("horde", 0x1b966b5298b251eb),
+    ("meteor-storm", 0x1006128caada2416),
+    ("plague", 0xbe339c3ef90bf45a),
+    ("raid", 0x2974236925660cab),
+    ("skirmishes", 0xafb1d06c7df1b0b7),
+];
+
+fn hash(scenario: &Scenario, threads: usize, index: IndexKind) -> u64 {
+    let mut options = Options::default();
+    (options.threads, options.index, options.split_finely) = (threads, index, threads > 1);
+    let mut simulation = Simulation::new(scenario, options).unwrap();
+    for tick in 0..TICKS {
+        if threads > 1 && tick % 50 == 25 {
+            simulation.shuffle_storage(tick.into());
+        }
+        if index == IndexKind::RTree && tick % 40 == 30 {
+            let snapshot = simulation.snapshot().unwrap();
+            simulation = Simulation::new(scenario, options).unwrap();
+            simulation.restore(&snapshot).unwrap();
+        }
+        simulation.step().unwrap();
+    }
+    simulation.hash()
+}
+
+#[test]
+fn each_crowd_has_its_one_hash() {
+    let agreed = |name| {
+        let scenario = load(name, SCALE);
+        let plain = hash(&scenario, 1, IndexKind::Auto);
+        for (threads, index) in [(3, IndexKind::Grid), (2, IndexKind::RTree), (1, IndexKind::Brute)]
+        {
+            assert_eq!(
+                hash(&scenario, threads, index),
+                plain,
+                "{name}: {index}, {threads} threads"
+            );
+        }
+        (name, plain)
+    };
+    let fresh: Vec<_> = crowds().map(agreed).collect();
+    let rows: Vec<_> =
+        fresh.iter().map(|(name, hash)| format!("    ({name:?}, {hash:#018x}),")).collect();
+    assert!(fresh == PINNED, "the hashes are now:\n{}", rows.join("\n"));
+}

@@ -1,0 +1,77 @@
+//! The built-in crowds really fight: each holds its population, keeps hitting, stresses what it says
+//! it does, and has one result however it is run.
+
+mod chokepoint;
+mod hashes;
+mod stresses;
+
+use fracas_sim::{Options, Overrides, Scenario, Simulation, Source, Work};
+use std::io;
+
+/// The built-in scenarios that are no part of the crowd library.
+const OTHERS: [&str; 2] = ["duel", "yardstick"];
+
+struct BuiltIn;
+
+impl Source for BuiltIn {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        fracas_scenarios::file(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+fn crowds() -> impl Iterator<Item = &'static str> {
+    fracas_scenarios::names().filter(|name| !OTHERS.contains(name))
+}
+
+fn load(name: &str, scale: f64) -> Scenario {
+    let mut overrides = Overrides::default();
+    overrides.scale = Some(scale);
+    Scenario::load(&format!("{name}.toml"), &BuiltIn, &overrides).unwrap()
+}
+
+/// Plays `ticks`, and checks over each 30 of them that the fight is not hollow.
+fn fight(
+    scenario: &Scenario,
+    options: Options,
+    ticks: u32,
+    mut watch: impl FnMut(&Simulation),
+) -> Simulation {
+    let mut simulation = Simulation::new(scenario, options).unwrap();
+    let (name, first) = (scenario.name(), simulation.alive());
+    assert!(first >= 2_000, "{name} has {first} units");
+    let mut before = Work::default();
+    for tick in 1..=ticks {
+        simulation.step().unwrap();
+        watch(&simulation);
+        let (alive, work) = (simulation.alive(), simulation.work());
+        assert!(alive * 10 >= first * 9, "{name} has {alive} of {first} left on tick {tick}");
+        if tick % 30 == 0 {
+            let struck = work.hits + work.pulses - before.hits - before.pulses;
+            let unit_ticks = work.unit_ticks - before.unit_ticks;
+            assert!(struck * 100 >= unit_ticks, "{name}, tick {tick}: {struck} in {unit_ticks}");
+            before = work;
+        }
+    }
+    simulation
+}
+
+#[test]
+fn ten_times_the_units_still_fight_with_work_in_proportion() {
+    for name in crowds() {
+        let [small, large] =
+            [1.0, 10.0].map(|scale| fight(&load(name, scale), Options::default(), 60, |_| {}));
+        assert!(large.alive() > 9 * small.alive(), "{name}");
+        let (small, large) = (small.work(), large.work());
+        assert!(large.candidates <= 15 * small.candidates, "{name}: {small:?}, {large:?}");
+    }
+}
+
+#[test]
+fn each_is_described_and_draws_no_warning_but_for_a_chain() {
+    for name in crowds() {
+        let scenario = load(name, 1.0);
+        assert!(scenario.name() == name && !scenario.description().is_empty(), "{name}");
+        let expected = usize::from(name == "chain-reaction");
+        assert_eq!(scenario.warnings().len(), expected, "{name}: {:?}", scenario.warnings());
+    }
+}
