@@ -10,6 +10,9 @@ use crate::summary::Summary;
 use serde::Serialize;
 use std::time::Duration;
 
+/// In a smaller crowd the fixed costs of a tick would swamp the estimate.
+const FEWEST_FOR_AN_ESTIMATE: f64 = 1000.0;
+
 #[derive(Serialize)]
 pub struct Report {
     format: u32,
@@ -34,7 +37,7 @@ pub struct Report {
     /// A frame that rolls back the whole window, from the median costs.
     worst_frame_ns: u64,
     /// The crowd at which that would fill the frame, if costs grow in proportion.
-    units_per_frame: u64,
+    units_per_frame: Option<u64>,
     packets: Traffic,
 }
 
@@ -49,6 +52,7 @@ impl Report {
         let worst_frame_ns = load + u64::from(terms.window + 1) * (tick_ns.p50 + save_ns.p50);
         let mean_alive = game.simulation.work().unit_ticks as f64 / f64::from(terms.ticks.max(1));
         let frame_ns = frame.as_nanos() as u64;
+        let filling = mean_alive * frame_ns as f64 / worst_frame_ns.max(1) as f64;
         Self {
             format: 1,
             scenario: game.simulation.scenario().name().to_owned(),
@@ -69,7 +73,7 @@ impl Report {
             load_ns,
             rollback_ns,
             worst_frame_ns,
-            units_per_frame: (mean_alive * frame_ns as f64 / worst_frame_ns.max(1) as f64) as u64,
+            units_per_frame: (mean_alive >= FEWEST_FOR_AN_ESTIMATE).then_some(filling as u64),
             packets: link.traffic,
         }
     }
@@ -98,7 +102,8 @@ impl Report {
             row("rollbacks", format!("{}, {again} in all, at most {deepest}", self.rollbacks));
         }
         row("worst frame", format!("{worst} of {frame}, with {} rolled back", self.window));
-        row("estimate", format!("about {} would fill it", plural(self.units_per_frame, "unit")));
+        let estimate = |units| format!("about {} would fill it", plural(units, "unit"));
+        row("estimate", self.units_per_frame.map_or("none under 1,000 units".into(), estimate));
         table
     }
 }
