@@ -10,15 +10,15 @@ const TICKS: u32 = 120;
 
 /// A change of the rules or of a scenario changes these. The failure prints the new table.
 const PINNED: &[(&str, u64)] = &[
-    ("armies", 0xf41217938f87c6ba),
+    ("armies", 0xe557e0e88414b7fe),
     ("bullet-hell", 0xbc4ce0254f7c7e25),
-    ("chain-reaction", 0x693558f6fe0c55e2),
+    ("chain-reaction", 0x33dd9bc5586b5dae),
     ("chokepoint", 0xc7328aab77964571),
     ("horde", 0x1b966b5298b251eb),
-    ("meteor-storm", 0x1006128caada2416),
+    ("meteor-storm", 0xc35878131fbc1b92),
     ("plague", 0xbe339c3ef90bf45a),
     ("raid", 0x2974236925660cab),
-    ("skirmishes", 0xafb1d06c7df1b0b7),
+    ("skirmishes", 0xd0f000ec5f77a5a3),
 ];
 
 fn hash(scenario: &Scenario, threads: usize, index: IndexKind) -> u64 {

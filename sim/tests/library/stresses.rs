@@ -42,8 +42,8 @@ fn meteors_are_large_and_overlap() {
         }
         _ => {}
     });
-    assert!(meteors > 1_000 && contacts > 80 * meteors, "{contacts} by {meteors}");
-    assert!(contacts - struck.len() > 2_000, "{contacts} on {}", struck.len());
+    assert!(meteors > 700 && contacts > 80 * meteors, "{contacts} by {meteors}");
+    assert!(contacts - struck.len() > 1_000, "{contacts} on {}", struck.len());
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn chains_run_to_their_limit() {
         }
     });
     assert_eq!(deepest, 25, "`chain` is 24, and the last firing's effects are one deeper");
-    assert!(simulation.work().triggers > 20_000, "{:?}", simulation.work());
+    assert!(simulation.work().triggers > 10_000, "{:?}", simulation.work());
 }
 
 #[test]

@@ -84,3 +84,11 @@ fn many_errors_on_one_long_line_are_counted_and_shown_in_brief() {
     let last = error.diagnostics()[9_999].to_string();
     assert!(last.contains("scenario.toml:2") && last.contains("^^^^^^"), "{last}");
 }
+
+#[test]
+fn a_brain_uses_only_actions_that_its_unit_lists() {
+    let text = "format = 1\nunits.a.brain = 'b'\nbrains.b.tree.use = 'jab'\nactions.jab.frames = 1";
+    let message = fracas_sim::Scenario::from_toml(text).unwrap_err().to_string();
+    assert!(message.contains("uses `jab`, which the unit's `actions` lack"), "{message}");
+    assert!(message.contains("scenario.toml:2"), "{message}");
+}
