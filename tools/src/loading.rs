@@ -47,12 +47,7 @@ impl OverrideArgs {
 impl ScenarioArgs {
     /// Loads the scenario and prints its warnings.
     pub fn load(&self) -> Result<Scenario, Failure> {
-        let mut overrides = self.overrides.overrides();
-        if self.scenario.is_none() && !fracas_scenarios::names().any(|name| name == DEFAULT) {
-            overrides.scale = Some(0.1 * overrides.scale.unwrap_or(1.0));
-            return load("yardstick", &overrides);
-        }
-        load(self.scenario.as_deref().unwrap_or(DEFAULT), &overrides)
+        load(self.scenario.as_deref().unwrap_or(DEFAULT), &self.overrides.overrides())
     }
 
     /// The files on disk that `loaded` was read from, which no output may replace.
