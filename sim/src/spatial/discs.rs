@@ -2,14 +2,17 @@
 //!
 //! It answers the same whatever order the discs came in, and at a bounded cost however they pile up.
 
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
+use prefetch_index::prefetch_index;
 use std::ops::Range;
 
 /// Of more discs than this in one bucket, only so many can be found. Packed edge to edge, a cell
 /// holds about 6 of the smallest that its grid takes.
 pub const MOST_IN_A_BUCKET: usize = 32;
-/// Discs are tested in runs of so many, so that the usual short row costs no branch.
-const RUN: usize = 4;
+/// The most discs that one vector instruction tests.
+const LANES: usize = 16;
+const PLACES: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 #[derive(Clone, Copy, Default)]
 pub struct Disc {
@@ -26,6 +29,34 @@ pub struct Near {
     places: Vec<u32>,
 }
 
+/// Discs as columns, with [`LANES`] more at the end for padding.
+#[derive(Default)]
+struct Discs {
+    x: Vec<f32>,
+    y: Vec<f32>,
+    id: Vec<u32>,
+    tag: Vec<u32>,
+}
+
+impl Discs {
+    fn resize(&mut self, count: usize) {
+        self.x.resize(count + LANES, 0.0);
+        self.y.resize(count + LANES, 0.0);
+        self.id.resize(count + LANES, 0);
+        self.tag.resize(count + LANES, 0);
+    }
+
+    #[inline(always)]
+    fn get(&self, at: usize) -> Disc {
+        Disc { center: Vec2::new(self.x[at], self.y[at]), id: self.id[at], tag: self.tag[at] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, at: usize, Disc { center, id, tag }: Disc) {
+        (self.x[at], self.y[at], self.id[at], self.tag[at]) = (center.x, center.y, id, tag);
+    }
+}
+
 #[derive(Default)]
 pub struct DiscGrid {
     /// The discs for the next [`Self::build`].
@@ -37,15 +68,22 @@ pub struct DiscGrid {
     mask: u32,
     /// Where each bucket begins, and where the last ends.
     starts: Vec<u32>,
-    /// By bucket, and then [`RUN`] more for padding.
-    sorted: Vec<Disc>,
+    /// By bucket.
+    sorted: Discs,
+    /// Absent on the portable path.
+    simd: Option<Level>,
     buckets: Vec<u32>,
 }
 
 impl DiscGrid {
-    pub fn new(cell: f32) -> Self {
+    pub fn new(cell: f32, simd: bool) -> Self {
         let cell = cell.max(1e-3);
-        Self { cell, per_cell: 1.0 / f64::from(cell), ..Self::default() }
+        Self {
+            cell,
+            per_cell: 1.0 / f64::from(cell),
+            simd: simd.then(Level::new),
+            ..Self::default()
+        }
     }
 
     /// Takes in `incoming`. In an overfull bucket the lowest by (`rank`, id) can be found.
@@ -64,11 +102,11 @@ impl DiscGrid {
             (total, fullest) = (total + *start, fullest.max(*start));
             *start = total;
         }
-        self.sorted.resize(self.incoming.len() + RUN, Disc::default());
+        self.sorted.resize(self.incoming.len());
         for (disc, &bucket) in self.incoming.drain(..).zip(&buckets) {
             let start = &mut self.starts[bucket as usize];
             *start -= 1;
-            self.sorted[*start as usize] = disc;
+            self.sorted.set(*start as usize, disc);
         }
         self.buckets = buckets;
         if fullest as usize > MOST_IN_A_BUCKET {
@@ -79,64 +117,99 @@ impl DiscGrid {
     fn thin_out(&mut self, rank: impl Fn(u32) -> u64) {
         let mut kept = 0;
         for bucket in 0..=self.mask as usize {
-            let mut run = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
-            if run.len() > MOST_IN_A_BUCKET {
-                let key = |disc: &Disc| (rank(disc.id), disc.id);
-                self.sorted[run.clone()].select_nth_unstable_by_key(MOST_IN_A_BUCKET, key);
-                run.end = run.start + MOST_IN_A_BUCKET;
+            let run = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
+            let pile = &mut self.incoming;
+            pile.extend(run.map(|at| self.sorted.get(at)));
+            if pile.len() > MOST_IN_A_BUCKET {
+                pile.select_nth_unstable_by_key(MOST_IN_A_BUCKET, |disc| (rank(disc.id), disc.id));
+                pile.truncate(MOST_IN_A_BUCKET);
             }
             self.starts[bucket] = kept as u32;
-            self.sorted.copy_within(run.clone(), kept);
-            kept += run.len();
+            for disc in pile.drain(..) {
+                self.sorted.set(kept, disc);
+                kept += 1;
+            }
         }
         self.starts[self.mask as usize + 1] = kept as u32;
     }
 
     /// Calls `visit`, in no order that matters, for each other disc whose center is within `range`.
-    #[inline]
+    #[inline(always)]
     pub fn each_near(&self, own: Disc, range: f32, near: &mut Near, mut visit: impl FnMut(&Disc)) {
         if range > self.cell {
             return self.each_in_wide_range(own, range, &mut visit);
         }
-        near.places.resize(9 * MOST_IN_A_BUCKET + RUN, 0);
-        let (middle, mut found) = (self.bucket(self.cell_of(own.center)), 0);
-        let mut gather = |run: Range<usize>| {
-            let mut at = run.start;
+        near.places.resize(9 * MOST_IN_A_BUCKET + LANES, 0);
+        let (level, places) = (self.simd.unwrap_or(Level::baseline()), &mut near.places[..]);
+        let found = dispatch!(level, simd => self.gather(simd, own, range, places));
+        places[..found].iter().for_each(|&place| visit(&self.sorted.get(place as usize)));
+    }
+
+    /// The first bucket of each of the three lines of cells around a point.
+    #[inline(always)]
+    fn lines_around(&self, point: Vec2) -> [u32; 3] {
+        let left = self.bucket(self.cell_of(point)).wrapping_sub(1);
+        [left.wrapping_sub(self.stride), left, left.wrapping_add(self.stride)]
+            .map(|at| at & self.mask)
+    }
+
+    #[inline(always)]
+    pub fn fetch_buckets(&self, point: Vec2) {
+        self.lines_around(point)
+            .into_iter()
+            .for_each(|at| prefetch_index(&self.starts, at as usize));
+    }
+
+    /// Writes the places of the discs that [`is_near`] would pass, and returns how many.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, own: Disc, range: f32, places: &mut [u32]) -> usize {
+        let (lanes, mut found) = (S::f32s::LEN, 0);
+        let Discs { x, y, id, .. } = &self.sorted;
+        let splat = |value| S::f32s::splat(simd, value);
+        let numbers = S::u32s::from_slice(simd, &PLACES[..lanes]);
+        for first in self.lines_around(own.center) {
+            let (mut run, mut wrapped) = self.runs(first, 3);
+            // An empty run takes one turn too: that costs less than a mispredicted branch.
             loop {
-                for (place, disc) in (at..).zip(&self.sorted[at..at + RUN]) {
-                    near.places[found] = place as u32;
-                    found += usize::from((place < run.end) & is_near(own, disc, range));
+                let at = run.start;
+                let dx = splat(own.center.x) - S::f32s::from_slice(simd, &x[at..at + lanes]);
+                let dy = splat(own.center.y) - S::f32s::from_slice(simd, &y[at..at + lanes]);
+                let is_own = S::u32s::from_slice(simd, &id[at..at + lanes])
+                    .simd_eq(S::u32s::splat(simd, own.id));
+                let hits = (dx * dx + dy * dy).simd_lt(splat(range * range)) & !is_own;
+                (numbers + S::u32s::splat(simd, at as u32))
+                    .compress(hits)
+                    .store_slice(&mut places[found..found + lanes]);
+                // Hits past the end of the run come last, and are not kept.
+                found +=
+                    (hits.to_bitmask() & ((1 << run.len().min(lanes)) - 1)).count_ones() as usize;
+                run.start += lanes;
+                if run.is_empty() {
+                    if wrapped.is_empty() {
+                        break;
+                    }
+                    run = std::mem::take(&mut wrapped);
                 }
-                at += RUN;
-                if at >= run.end {
-                    break;
-                }
-            }
-        };
-        for row in [middle.wrapping_sub(self.stride), middle, middle.wrapping_add(self.stride)] {
-            let (run, wrapped) = self.runs(row.wrapping_sub(1) & self.mask, 3);
-            gather(run);
-            if !wrapped.is_empty() {
-                gather(wrapped);
             }
         }
-        near.places[..found].iter().for_each(|&place| visit(&self.sorted[place as usize]));
+        found
     }
 
     #[inline(never)]
     fn each_in_wide_range(&self, own: Disc, range: f32, visit: &mut dyn FnMut(&Disc)) {
         let ([x0, y0], [x1, y1]) =
             (self.cell_of(own.center - range), self.cell_of(own.center + range));
-        let is_wanted = |disc: &&Disc| is_near(own, disc, range);
+        let wanted = |run: Range<usize>| {
+            run.map(|at| self.sorted.get(at)).filter(|disc| is_near(own, disc, range))
+        };
         if (x1 - x0 + 1).saturating_mul(y1 - y0 + 1) > i64::from(self.mask) {
-            let all = &self.sorted[self.runs(0, self.mask + 1).0];
-            return all.iter().filter(is_wanted).for_each(visit);
+            return wanted(self.runs(0, self.mask + 1).0).for_each(|disc| visit(&disc));
         }
         for y in y0..=y1 {
             let (run, wrapped) = self.runs(self.bucket([x0, y]), (x1 - x0 + 1) as u32);
-            let discs = self.sorted[run].iter().chain(&self.sorted[wrapped]).filter(is_wanted);
             // Two of these rows may share buckets.
-            discs.filter(|disc| self.cell_of(disc.center)[1] == y).for_each(&mut *visit);
+            let discs = wanted(run).chain(wanted(wrapped));
+            discs.filter(|disc| self.cell_of(disc.center)[1] == y).for_each(|disc| visit(&disc));
         }
     }
 
@@ -184,11 +257,11 @@ mod tests {
     #[test]
     fn it_finds_what_brute_force_does_at_any_range() {
         let spread = |id: u32, step: u32| (id * step % 1009) as f32 * 0.0297 - 15.0;
-        for count in [0, 7, 500] {
+        for (count, simd) in [(0, true), (7, true), (500, true), (500, false)] {
             let disc =
                 |id| Disc { center: Vec2::new(spread(id, 389), spread(id * id, 5)), id, tag: 0 };
             let discs: Vec<Disc> = (0..count).map(disc).collect();
-            let mut grid = DiscGrid::new(1.5);
+            let mut grid = DiscGrid::new(1.5, simd);
             grid.incoming.extend(&discs);
             grid.build(u64::from);
             for (own, range) in (0..500).map(disc).zip([1.0, 1.5, 4.0, 12.0, 99.0].iter().cycle()) {
@@ -200,7 +273,7 @@ mod tests {
 
     #[test]
     fn a_pile_shows_only_its_lowest_ranks() {
-        let mut grid = DiscGrid::new(1.0);
+        let mut grid = DiscGrid::new(1.0, true);
         grid.incoming.extend((0..1000).map(|id| Disc { id, ..Disc::default() }));
         grid.build(|id| u64::from(999 - id));
         assert_eq!(found(&grid, Disc::default(), 1.0), (968..1000).collect::<Vec<_>>());

@@ -11,7 +11,18 @@ use bytemuck::TransparentWrapper;
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     world.units.remove_corpses();
     scratch.order.keep_up(&mut world.units);
+    order_wide_instances(world, scratch);
     rebuild(cx, world, scratch);
+}
+
+/// Instances that each meet many units are worth querying in spatial order.
+fn order_wide_instances(world: &mut World, scratch: &mut Scratch) {
+    const WIDE: u64 = 12;
+    let overlaps = world.work.candidates.saturating_sub(scratch.candidates_before);
+    scratch.candidates_before = world.work.candidates;
+    if overlaps > WIDE * world.instances.list.len() as u64 {
+        world.instances.list.sort_by_cached_key(|instance| scratch.order.key(instance.position));
+    }
 }
 
 pub fn rebuild(cx: &Context, world: &World, scratch: &mut Scratch) {

@@ -23,6 +23,26 @@ pub struct Touch {
     pub refused: Option<Outcome>,
 }
 
+/// Finds the rows that a circle may touch as it is swept, and returns how many were tested.
+#[inline]
+pub fn search_along(
+    index: &Index,
+    circle: Circle,
+    sweep: Option<Vec2>,
+    groups: GroupMask,
+    found: &mut Found,
+) -> u32 {
+    let Some(sweep) = sweep else { return index.overlapping(circle, groups, found) };
+    let length = sweep.length();
+    if length > 1.0 + 2.0 * circle.radius {
+        return index.swept(circle, circle.center + sweep, groups, found);
+    }
+    // A circle around a short path is tested faster than the path.
+    let rounding = circle.center.abs().element_sum() * 4.0 * f32::EPSILON;
+    let radius = circle.radius + length * 0.501 + rounding + 1e-4;
+    index.overlapping(Circle { center: circle.center + sweep / 2.0, radius }, groups, found)
+}
+
 /// An instance's boxes as they lie on this tick.
 pub struct Probe<'a> {
     view: &'a View<'a>,
@@ -62,10 +82,7 @@ impl<'a> Probe<'a> {
                 Circle { center: self.instance.from, radius }
             }
         };
-        match self.sweep {
-            Some(sweep) => index.swept(around, around.center + sweep, groups, found),
-            None => index.overlapping(around, groups, found),
-        }
+        search_along(index, around, self.sweep, groups, found)
     }
 
     /// The share of its path at which a box first touches `body`; 0 for one that stands still.
@@ -93,6 +110,25 @@ impl<'a> Probe<'a> {
                 self.sweep.map_or(from, |sweep| nearest_on_segment(from, from + sweep, center));
             !map.line_of_sight(eye, center)
         })
+    }
+
+    /// The touch of a row that a plain circle at rest is known to overlap, where bodies are plain.
+    #[inline]
+    pub fn known_touch(&self, row: usize) -> Touch {
+        let (units, is_capped) = (&self.view.units, self.attack.max_targets.is_some());
+        let remoteness = if is_capped {
+            units.position[row].0.distance_squared(self.instance.position)
+        } else {
+            0.0
+        };
+        Touch {
+            row: row as u32,
+            id: units.identity[row].id,
+            hurtbox: 0,
+            guard_covers: true,
+            remoteness,
+            refused: None,
+        }
     }
 
     pub fn touch(&self, row: usize) -> Option<Touch> {

@@ -4,7 +4,7 @@
 
 use super::context::{Blocks, Context};
 use super::limits::{Allowance, Overrun};
-use super::probe::{Probe, Touch};
+use super::probe::{Probe, Touch, search_along};
 use super::scan::fetch;
 use super::scratch::Scratch;
 use super::view::View;
@@ -166,34 +166,47 @@ impl Lane {
         };
         self.queries += 1;
 
-        // Circle against circle, with nobody to leave out: the index's own test is the whole answer.
-        let needs_screening = attack.max_targets.is_some() || !instance.record.entries.is_empty();
-        if let Some(radius) = view.plan.attacks[instance.attack].plain_radius
+        let is_for_itself = attack.targets == Targets { own: true, ..Targets::default() };
+        let delivery = instance.delivery(attack);
+        // One circle needs no probe until the index has found somebody.
+        let radius = (view.plan.attacks[instance.attack].plain_radius)
+            .filter(|_| !is_for_itself && !matches!(delivery, Delivery::Jumps { .. }));
+        // Circle against circle, the index's own test is the exact one.
+        let is_exact = radius.is_some()
             && view.plan.plain_bodies
-            && only_targets
-            && !needs_screening
-            && matches!(instance.delivery(attack), Delivery::Still | Delivery::Follow)
-        {
+            && matches!(delivery, Delivery::Still | Delivery::Follow);
+        if let Some(radius) = radius {
             let circle =
-                Circle { center: instance.position, radius: radius * view.offense(instance).size };
-            self.tested += u64::from(index.overlapping(circle, groups, &mut self.found));
-            self.found.rows().iter().for_each(|&row| hand_on(row, 0, true));
-            return self.found.rows().len();
+                Circle { center: instance.from, radius: radius * view.offense(instance).size };
+            let sweep = instance.path_end(attack).map(|end| end - instance.from);
+            self.tested += u64::from(search_along(index, circle, sweep, groups, &mut self.found));
+            let needs_screening =
+                attack.max_targets.is_some() || !instance.record.entries.is_empty();
+            if self.found.rows().is_empty() || (is_exact && only_targets && !needs_screening) {
+                self.found.rows().iter().for_each(|&row| hand_on(row, 0, true));
+                return self.found.rows().len();
+            }
         }
 
         let probe = Probe::new(view, instance);
         self.touches.clear();
-        if attack.targets == (Targets { own: true, ..Targets::default() }) {
+        if is_for_itself {
             let own_row = view.units.row_of(instance.by.unit);
             self.tested += u64::from(own_row.is_some());
             self.touches.extend(own_row.and_then(|row| probe.touch(row)));
         } else {
-            self.tested += u64::from(probe.search(index, groups, &mut self.found));
+            if radius.is_none() {
+                self.tested += u64::from(probe.search(index, groups, &mut self.found));
+            }
             let is_target = |row: &usize| {
                 only_targets || view.relation(&instance.by, *row).is_in(attack.targets)
             };
-            let rows = self.found.rows().iter().map(|&row| row as usize);
-            self.touches.extend(rows.filter(is_target).filter_map(|row| probe.touch(row)));
+            let rows = self.found.rows().iter().map(|&row| row as usize).filter(is_target);
+            if is_exact {
+                self.touches.extend(rows.map(|row| probe.known_touch(row)));
+            } else {
+                self.touches.extend(rows.filter_map(|row| probe.touch(row)));
+            }
         }
         if let Some(rest) = probe.screen(&mut self.touches) {
             self.rests.push((number, rest));

@@ -26,6 +26,8 @@ pub struct Scratch {
     pub index: Index,
     /// The index holds every row that the last tick ended with.
     pub index_is_current: bool,
+    /// `Work::candidates` before the last `query`.
+    pub candidates_before: u64,
     /// This tick's script, window and trigger effects, in commit order.
     pub direct: Vec<Direct>,
     /// Summoned units whose last tick this is.
@@ -57,11 +59,12 @@ impl Scratch {
             order: RowOrder::new(plan.typical_reach),
             index: Index::new(index),
             index_is_current: false,
+            candidates_before: 0,
             direct: Vec::new(),
             expiring: Vec::new(),
             thinking: Thinking::default(),
             acted: Vec::new(),
-            crowd: model.world.separation.then(|| Crowd::new(model)),
+            crowd: model.world.separation.then(|| Crowd::new(model, index.simd)),
             moved: Vec::new(),
             lanes: Vec::new(),
             strikes: Vec::new(),

@@ -11,6 +11,7 @@ use crate::scenario::model::*;
 use crate::stages::log::{ContactRecord, Record};
 use crate::stages::probe::Probe;
 use crate::stages::resolve::{Contact, Resolved};
+use crate::stages::scan::{ahead, fetch};
 use crate::stages::start::start_action;
 use crate::stages::view::View;
 use crate::world::{Origin, Parties};
@@ -27,8 +28,14 @@ impl Committer<'_> {
     pub(super) fn contacts(&mut self, first_row: usize, block: &Resolved) {
         self.work.hits += block.hits;
         self.work.pulses += block.pulses;
-        for contact in &block.contacts {
-            self.contact(first_row + usize::from(contact.offset), contact);
+        for (coming, contact) in ahead(&block.contacts) {
+            if let Some(coming) = coming {
+                fetch(self.instances, coming.instance as usize);
+                fetch(self.units.identity, first_row + usize::from(coming.offset));
+            }
+            if let Some(contact) = contact {
+                self.contact(first_row + usize::from(contact.offset), contact);
+            }
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Feelers {
 }
 
 impl Crowd {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, simd: bool) -> Self {
         let mut radii: Vec<f32> = model.units.values().iter().map(|unit| unit.radius).collect();
         radii.sort_by(|a, b| b.total_cmp(a));
         radii.retain(|&radius| radius > 0.0);
@@ -44,7 +44,7 @@ impl Crowd {
         });
         let class = |&largest: &f32| SizeClass {
             largest,
-            grid: DiscGrid::new((largest + largest) * NOTICE),
+            grid: DiscGrid::new((largest + largest) * NOTICE, simd),
             is_empty: true,
         };
         Self { kinds: kinds.collect(), classes: radii.iter().map(class).collect() }
@@ -66,6 +66,19 @@ impl Crowd {
         }
     }
 
+    /// Asks the CPU for what [`Self::step`] will soon read for the rows after `row`.
+    #[inline(always)]
+    pub fn fetch_after(&self, units: &ColumnsMut, row: usize) {
+        const LEAD: usize = 8;
+        let grid_and_center = |row: usize| {
+            let (_, class) = self.kinds[units.identity.get(row)?.kind]?;
+            Some((&self.classes[class].grid, units.position[row].0))
+        };
+        if let Some((grid, center)) = grid_and_center(row + LEAD) {
+            grid.fetch_buckets(center);
+        }
+    }
+
     /// The unit's step among the others.
     #[inline]
     pub fn step(&self, units: &ColumnsMut, row: usize, feelers: &mut Feelers) -> Vec2 {
@@ -80,12 +93,18 @@ impl Crowd {
         let Feelers { near, contacts } = feelers;
         contacts.clear();
         for class in self.classes.iter().filter(|class| !class.is_empty) {
-            class.grid.each_near(own, (body.radius + class.largest) * NOTICE, near, |disc| {
-                if let Some((other, _)) = self.kinds[KindId::from_index(disc.tag as usize)] {
-                    let offset = own.center - disc.center;
-                    contacts.extend(Contact::new(body, other, offset, [own.id, disc.id]));
-                }
-            });
+            class.grid.each_near(
+                own,
+                (body.radius + class.largest) * NOTICE,
+                near,
+                #[inline(always)]
+                |disc| {
+                    if let Some((other, _)) = self.kinds[KindId::from_index(disc.tag as usize)] {
+                        let offset = own.center - disc.center;
+                        contacts.extend(Contact::new(body, other, offset, [own.id, disc.id]));
+                    }
+                },
+            );
         }
         if contacts.is_empty() {
             return step;

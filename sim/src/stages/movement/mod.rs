@@ -28,6 +28,7 @@ const EDGE: Bounds = Bounds { min: Vec2::splat(-1e7), max: Vec2::splat(1e7) };
 
 /// What `move` found in one block.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Moved {
     /// In no order that matters.
     pub entries: Vec<Entry>,
@@ -95,7 +96,10 @@ fn move_among_obstacles(
     let ground = cx.model.world.map.as_ref().map(|map| Ground::new(cx, map, bounds));
     for row in 0..units.step.len() {
         let step = match crowd {
-            Some(crowd) => crowd.step(&units, row, &mut out.feelers),
+            Some(crowd) => {
+                crowd.fetch_after(&units, row);
+                crowd.step(&units, row, &mut out.feelers)
+            }
             None => units.step[row].0,
         };
         if let Some(ground) = &ground {
