@@ -40,6 +40,7 @@ mod scenario;
 mod simulation;
 mod spatial;
 mod stages;
+pub mod stepping;
 mod stored;
 mod text;
 mod unit_state;

@@ -13,6 +13,7 @@ mod keys;
 mod loading;
 mod measure;
 mod output;
+mod stats;
 mod stored;
 mod summary;
 mod web;

@@ -4,6 +4,8 @@ mod check;
 mod completions;
 mod diff;
 mod explain;
+mod gate;
+mod gate_serve;
 mod list;
 mod lockstep;
 mod new;
@@ -50,6 +52,8 @@ pub enum Command {
     Replay(replay::Args),
     Diff(diff::Args),
     Lockstep(lockstep::Args),
+    Gate(Box<gate::Args>),
+    GateServe(gate_serve::Args),
 }
 
 impl Command {
@@ -68,6 +72,8 @@ impl Command {
             Self::Replay(args) => replay::execute(args),
             Self::Diff(args) => diff::execute(args),
             Self::Lockstep(args) => lockstep::execute(args),
+            Self::Gate(args) => gate::execute(*args),
+            Self::GateServe(args) => gate_serve::execute(args),
         }
     }
 }

@@ -5,6 +5,7 @@ mod determinism;
 mod endings;
 mod explain;
 mod files;
+mod gate;
 mod interface;
 mod lockstep;
 mod new;

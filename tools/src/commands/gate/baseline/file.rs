@@ -1,0 +1,115 @@
+//! The baseline file: for each scenario, its hashes, its work and its budgets.
+
+use super::budget::Budget;
+use crate::commands::gate::case::Play;
+use crate::commands::gate::exact::Trace;
+use crate::commands::gate::program::Figures;
+use crate::document::hex;
+use crate::failure::Failure;
+use crate::input;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+const FORMAT: u32 = 1;
+const HASHES_IN_A_ROW: usize = 5;
+const HEADER: &str = "\
+# Written by `fracas gate --baseline FILE --update`, which keeps your edits to the budgets.
+# `hashes` holds the state after each tick, and `work` the totals of the run.
+";
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Baseline {
+    format: u32,
+    #[serde(rename = "scenario", default)]
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    /// A built-in's name, or a path from the baseline's folder.
+    pub name: String,
+    hashes: Vec<Row>,
+    #[serde(default)]
+    pub options: Play,
+    work: Figures,
+    #[serde(default)]
+    pub budget: Budget,
+}
+
+/// Several hashes in one string, which keeps the file short.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct Row(Vec<u64>);
+
+impl TryFrom<String> for Row {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let hash = |word| u64::from_str_radix(word, 16).map_err(|_| format!("`{word}` is no hash"));
+        text.split_whitespace().map(hash).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl From<Row> for String {
+    fn from(row: Row) -> Self {
+        row.0.into_iter().map(hex).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Entry {
+    pub fn new(name: &str, options: Play, trace: &Trace, budget: Budget) -> Self {
+        let hashes = trace.hashes.chunks(HASHES_IN_A_ROW).map(|row| Row(row.to_vec())).collect();
+        Self { name: name.to_owned(), hashes, options, work: trace.totals.clone(), budget }
+    }
+
+    pub fn trace(&self) -> Trace {
+        let hashes = self.hashes.iter().flat_map(|row| &row.0).copied().collect();
+        Trace { hashes, totals: self.work.clone(), ..Trace::default() }
+    }
+}
+
+impl Baseline {
+    pub fn empty() -> Self {
+        Self { format: FORMAT, entries: Vec::new() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let bytes = input::read(path, input::LARGEST_TEXT)?;
+        Self::parse(&bytes).map_err(|cause| input::cannot_read(path, cause.trim_end()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        // Another format may have other keys, so its number is read first.
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let Version { format } = toml::from_slice(bytes).map_err(|error| error.to_string())?;
+        if format != FORMAT {
+            return Err(format!("it has format {format}, and this fracas reads format {FORMAT}"));
+        }
+        let baseline: Self = toml::from_slice(bytes).map_err(|error| error.to_string())?;
+        let names = baseline.entries.iter().map(|entry| &entry.name);
+        match crate::commands::gate::case::repeated(names) {
+            Some(name) => Err(format!("it lists `{name}` twice")),
+            None => Ok(baseline),
+        }
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    pub fn put(&mut self, entry: Entry) {
+        match self.entries.iter_mut().find(|old| old.name == entry.name) {
+            Some(old) => *old = entry,
+            None => self.entries.push(entry),
+        }
+    }
+
+    pub fn text(&self) -> Result<String, Failure> {
+        Ok(HEADER.to_owned() + &toml::to_string_pretty(self).map_err(Failure::bad_input)?)
+    }
+}

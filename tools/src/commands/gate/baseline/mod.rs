@@ -1,0 +1,141 @@
+//! Gating against a committed file, which is exact on any machine.
+
+mod budget;
+mod file;
+
+use super::args::Args;
+use super::case::{Play, Program, Target};
+use super::exact::{self, Tolerance, Trace};
+use super::report::{Report, ScenarioReport, Verdict};
+use super::reproduce;
+use crate::failure::Failure;
+use crate::output::Outputs;
+use budget::Budget;
+use file::{Baseline, Entry};
+use std::path::{Component, Path, PathBuf};
+
+const USUAL_HEADROOM_PERCENT: f64 = 25.0;
+
+pub fn gate(args: &Args, path: &Path, head: &Program) -> Result<Report, Failure> {
+    let is_new = args.update && !path.exists();
+    let mut baseline = if is_new { Baseline::empty() } else { Baseline::read(path)? };
+    let rewritten = Outputs::default().open_if(args.update.then_some(path))?;
+    let gate = Gate { args, path, head };
+    let mut reports = Vec::new();
+    for name in gate.names(&baseline)? {
+        let mut report = match baseline.entry(&name) {
+            old if args.update => {
+                let (entry, report) = gate.record(&name, old)?;
+                baseline.put(entry);
+                report
+            }
+            Some(entry) => gate.check(entry)?,
+            None => return Err(gate.fault(format!("has no `{name}`; --update adds it"))),
+        };
+        report.threads = args.play().threads;
+        report.reproduce = reproduce::against_baseline(args, path, &gate.scenario(&name));
+        reports.push(report);
+    }
+    if let Some(mut file) = rewritten {
+        file.write(baseline.text()?)?;
+        file.finish()?;
+    }
+    Ok(Report::new(path.display().to_string(), head.path.display().to_string(), reports))
+}
+
+struct Gate<'a> {
+    args: &'a Args,
+    path: &'a Path,
+    head: &'a Program,
+}
+
+impl Gate<'_> {
+    /// The entries to check or record.
+    fn names(&self, baseline: &Baseline) -> Result<Vec<String>, Failure> {
+        let named = &self.args.scenarios;
+        if self.args.play().changes_the_run() && (!self.args.update || named.is_empty()) {
+            return Err(self.fault(
+                "holds each scenario's options; to change them, name the scenario and add --update",
+            ));
+        }
+        if named.is_empty() && baseline.entries.is_empty() {
+            return Err(self.fault("has no scenario yet; name some and add --update"));
+        }
+        Ok(match named.is_empty() {
+            true => baseline.entries.iter().map(|entry| entry.name.clone()).collect(),
+            false => named.iter().map(|scenario| self.entry_name(scenario)).collect(),
+        })
+    }
+
+    fn check(&self, entry: &Entry) -> Result<ScenarioReport, Failure> {
+        let trace = self.play(&entry.name, &entry.options)?;
+        let report = exact::compare(&entry.name, &entry.trace(), &trace, self.args.tolerance());
+        let mut report = self.within_budget(entry, &trace, report)?;
+        if matches!(report.verdict, Verdict::OutcomeChanged | Verdict::MoreWork) {
+            report.find(Verdict::Pass, "if that is meant, --update records it".to_owned());
+        }
+        Ok(report)
+    }
+
+    /// The old options hold unless others are given, and the old budgets as long as they do.
+    fn record(&self, name: &str, old: Option<&Entry>) -> Result<(Entry, ScenarioReport), Failure> {
+        let given = self.args.play().on_engine_of(&Play::default());
+        let alike = old.filter(|old| !given.changes_the_run() || old.options == given);
+        let options = alike.map_or(given, |old| old.options.clone());
+        let trace = self.play(name, &options)?;
+        let budget = match (alike, self.args.headroom) {
+            (Some(old), None) => old.budget.clone(),
+            (_, headroom) => Budget::above(&trace, headroom.unwrap_or(USUAL_HEADROOM_PERCENT)),
+        };
+        let entry = Entry::new(name, options, &trace, budget);
+        let anything = Tolerance { accept_outcome: true, work_percent: f64::INFINITY };
+        let mut report = exact::compare(name, &alike.unwrap_or(&entry).trace(), &trace, anything);
+        report.find(Verdict::Pass, "recorded".to_owned());
+        self.within_budget(&entry, &trace, report).map(|report| (entry, report))
+    }
+
+    fn within_budget(
+        &self,
+        entry: &Entry,
+        trace: &Trace,
+        mut report: ScenarioReport,
+    ) -> Result<ScenarioReport, Failure> {
+        let judged = entry.budget.judge(trace, &mut report);
+        judged.map(|()| report).map_err(|cause| self.fault(format!("for `{}` {cause}", entry.name)))
+    }
+
+    fn play(&self, name: &str, options: &Play) -> Result<Trace, Failure> {
+        let play = options.on_engine_of(&self.args.play());
+        Trace::of(&Target::new(self.head, &self.scenario(name), &play)?)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// What the program is asked to open.
+    fn scenario(&self, name: &str) -> String {
+        let beside = self.folder().join(name);
+        let is_path = beside.is_file() || name.contains('/') || name.ends_with(".toml");
+        if is_path { beside.display().to_string() } else { name.to_owned() }
+    }
+
+    /// A file is named from the baseline's folder, so that the gate works from anywhere.
+    fn entry_name(&self, scenario: &str) -> String {
+        let file = Path::new(scenario).canonicalize().ok().filter(|path| path.is_file());
+        let folder = Path::new(".").join(self.folder()).canonicalize().ok();
+        file.zip(folder).map_or(scenario.to_owned(), |(file, folder)| way_to(&file, &folder))
+    }
+
+    fn fault(&self, what: impl std::fmt::Display) -> Failure {
+        Failure::bad_input(format!("the baseline `{}` {what}", self.path.display()))
+    }
+}
+
+/// Both are canonical. The result has forward slashes on every system.
+fn way_to(file: &Path, folder: &Path) -> String {
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(file.components().skip(shared)).collect();
+    way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

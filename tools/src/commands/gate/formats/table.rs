@@ -1,0 +1,68 @@
+//! The report as a table, and the cells that Markdown shares with it.
+
+use crate::commands::gate::report::{Measure, Report, ScenarioReport, Verdict};
+use crate::duration;
+use crate::output::{Table, harmless};
+
+pub fn write(report: &Report) -> String {
+    let mut table = Table::plain();
+    rows(report).into_iter().for_each(|row| table.row(row));
+    let mut text = format!("{table}\n\n");
+    for scenario in report.scenarios.iter().filter(|scenario| !scenario.findings.is_empty()) {
+        text += &format!("{}\n", harmless(&scenario.scenario));
+        for finding in &scenario.findings {
+            text += &format!("  {}\n", harmless(&finding.message));
+        }
+        if scenario.verdict != Verdict::Pass {
+            text += &format!("  reproduce: {}\n", harmless(&scenario.reproduce));
+        }
+        text += "\n";
+    }
+    text + "gate: " + report.verdict.words()
+}
+
+type Cell = fn(&ScenarioReport) -> Option<String>;
+
+const COLUMNS: [(&str, Cell); 10] = [
+    ("scenario", |s| Some(s.scenario.clone())),
+    ("verdict", |s| Some(s.verdict.words().to_owned())),
+    ("outcome", |s| {
+        let tick = s.outcome.first_differing_tick;
+        Some(tick.map_or("same".to_owned(), |tick| format!("differs at tick {tick}")))
+    }),
+    ("work", work),
+    ("instructions", |s| Some(format!("{:+.2}%", s.instructions.as_ref()?.percent()))),
+    ("base", |s| Some(duration::format(s.timing.as_ref()?.median.base_ns))),
+    ("head", |s| Some(duration::format(s.timing.as_ref()?.median.head_ns))),
+    ("median", |s| change(&s.timing.as_ref()?.median)),
+    ("tail", |s| change(&s.timing.as_ref()?.tail)),
+    ("pairs", |s| Some(s.timing.as_ref()?.pairs.to_string())),
+];
+
+/// The header, then a row a scenario. A column that none of them fills is left out.
+pub fn rows(report: &Report) -> Vec<Vec<String>> {
+    let is_filled = |cell: &Cell| report.scenarios.iter().any(|scenario| cell(scenario).is_some());
+    let (header, cells): (Vec<_>, Vec<_>) = (COLUMNS.into_iter())
+        .filter(|(_, cell)| is_filled(cell))
+        .map(|(title, cell)| (title.to_owned(), cell))
+        .unzip();
+    let row = |scenario| cells.iter().map(|cell| cell(scenario).unwrap_or_default()).collect();
+    [header].into_iter().chain(report.scenarios.iter().map(row)).collect()
+}
+
+/// The count that rose most, or else the one that fell least.
+fn work(scenario: &ScenarioReport) -> Option<String> {
+    let moved = scenario.work.iter().filter(|count| count.base != count.head);
+    match moved.max_by(|a, b| a.percent().total_cmp(&b.percent())) {
+        Some(count) if count.base == 0 => Some(format!("{} from 0", count.name)),
+        Some(count) => Some(format!("{} {:+.2}%", count.name, count.percent())),
+        None => scenario.work.first().map(|_| "same".to_owned()),
+    }
+}
+
+fn change(measure: &Measure) -> Option<String> {
+    let bound = |bound: Option<f64>| bound.map_or("?".to_owned(), |bound| format!("{bound:+.1}"));
+    let (lower, upper) = (bound(measure.lower_percent), bound(measure.upper_percent));
+    let is_measured = !measure.pair_percents.is_empty();
+    is_measured.then(|| format!("{:+.1}% ({lower} to {upper})", measure.change_percent))
+}
