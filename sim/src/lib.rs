@@ -27,6 +27,7 @@
 //! ```
 
 mod brain;
+mod census;
 mod event;
 mod expectation;
 pub mod explain;
@@ -43,10 +44,12 @@ mod stages;
 pub mod stepping;
 mod stored;
 mod text;
+mod tally;
 mod unit_state;
 mod workers;
 mod world;
 
+pub use census::{Charge, Content, ContentKind};
 pub use event::{Event, EventKind, InstanceId};
 pub use expectation::{Check, check_expectations};
 pub use ids::{Tick, UnitId};
@@ -58,6 +61,7 @@ pub use simulation::{Error, Options, Simulation};
 pub use spatial::IndexKind;
 pub use stages::limits::LimitError;
 pub use stored::{Checkpoint, FileError, RULES_VERSION, Recording, Snapshot};
+pub use tally::Counts;
 pub use unit_state::{Activity, UnitState};
 pub use world::Work;
 pub use world::logical::Difference;

@@ -33,6 +33,8 @@ pub struct Options {
     pub simd: bool,
     /// Keep each tick's events for [`Simulation::events`]. Off by default, since it takes time.
     pub events: bool,
+    /// Charge work to content for [`Simulation::census`]. Off by default.
+    pub census: bool,
     /// Split even a small fight among all threads. It is slower, and serves to check determinism.
     pub split_finely: bool,
 }
@@ -44,7 +46,15 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         let index = IndexKind::Auto;
-        Self { threads: 1, index, cell_size: None, simd: true, events: false, split_finely: false }
+        Self {
+            threads: 1,
+            index,
+            cell_size: None,
+            simd: true,
+            events: false,
+            census: false,
+            split_finely: false,
+        }
     }
 }
 
@@ -174,6 +184,7 @@ impl Simulation {
             blocks: if split_finely { Blocks::FINE } else { Blocks::USUAL },
             logging: events || explaining,
             explaining,
+            counting: self.options.census,
         };
         let rows = self.world.units.row_count();
         let tick = |workers| work(&Context { workers, ..cx }, &mut self.world, &mut self.scratch);

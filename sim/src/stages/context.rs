@@ -16,6 +16,8 @@ pub struct Context<'a> {
     pub logging: bool,
     /// Verdicts on requests and the arithmetic of blows are kept.
     pub explaining: bool,
+    /// Work is charged to content.
+    pub counting: bool,
 }
 
 impl<'a> Context<'a> {

@@ -3,6 +3,7 @@
 use crate::ids::{Tick, UnitId};
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
+use crate::tally::Account;
 use crate::world::{Direct, Origin};
 use glam::Vec2;
 
@@ -52,6 +53,9 @@ pub struct Log {
     pub records: Vec<Record>,
     /// Effects that needed no contact and failed their `chance`. Kept while explaining.
     pub unlucky: Vec<Direct>,
+    /// For the census: what caused each death, and each firing of a trigger.
+    pub killers: Vec<Account>,
+    pub fired: Vec<Account>,
 }
 
 impl Log {

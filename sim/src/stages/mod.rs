@@ -1,6 +1,7 @@
 //! The tick: eight stages, one after the other.
 
 pub mod act;
+mod census;
 mod commit;
 pub mod context;
 mod decide;
@@ -16,6 +17,7 @@ pub mod query;
 pub mod resolve;
 mod scan;
 pub mod scratch;
+mod searches;
 mod sort;
 pub mod spawn;
 mod start;
@@ -52,7 +54,20 @@ pub fn step(
             Stage::Resolve => resolve::run(cx, world, scratch)?,
             Stage::Commit => commit::run(cx, world, scratch)?,
         }
+        if cx.counting {
+            count(stage, cx, world, scratch);
+        }
         watcher.after(stage, cx, world, scratch);
     }
     Ok(())
+}
+
+fn count(stage: Stage, cx: &Context, world: &World, scratch: &mut Scratch) {
+    let (census, instances) = (&mut scratch.census, &world.instances.list);
+    match stage {
+        Stage::Query => census.after_query(&mut scratch.lanes, instances.len()),
+        Stage::Resolve => census.after_resolve(cx, &scratch.resolved, instances),
+        Stage::Commit => census.after_commit(&mut scratch.log),
+        _ => {}
+    }
 }

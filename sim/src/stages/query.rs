@@ -7,6 +7,7 @@ use super::limits::{Allowance, Overrun};
 use super::probe::{Probe, Touch, search_along};
 use super::scan::fetch;
 use super::scratch::Scratch;
+use super::searches::Searches;
 use super::view::View;
 use crate::ids::Tick;
 use crate::rules::agent::Agent;
@@ -86,6 +87,7 @@ pub struct Lane {
     pub candidates: Vec<Vec<Candidate>>,
     /// Instances that come to rest at a target, and where.
     pub rests: Vec<(u32, Vec2)>,
+    pub searches: Searches,
     queries: u64,
     tested: u64,
     found: Found,
@@ -120,8 +122,14 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
                 fetch(instances, (number as usize - nth * per_lane) + 8);
                 *strike = Strike::of(cx, instance);
                 if instance.active {
-                    unreported +=
+                    let before = lane.tested;
+                    let found =
                         lane.query(&view, &scratch.index, cx.blocks, instance, number) as u64;
+                    unreported += found;
+                    if cx.counting {
+                        let tested = lane.tested - before;
+                        lane.searches.note((number, instance), tested, found, &mut lane.touches);
+                    }
                 }
                 if unreported >= Allowance::BATCH
                     && !allowance.spend(std::mem::take(&mut unreported))

@@ -1,6 +1,7 @@
 //! What one stage hands to the next. It keeps its memory from tick to tick, and none of it is state.
 
 use super::act::Acted;
+use super::census::Census;
 use super::commit::Ledger;
 use super::log::Log;
 use super::movement::{Crowd, Moved};
@@ -48,6 +49,7 @@ pub struct Scratch {
     pub resolved: Vec<Resolved>,
     pub ledger: Ledger,
     pub log: Log,
+    pub census: Census,
 }
 
 impl Scratch {
@@ -74,6 +76,7 @@ impl Scratch {
             resolved: Vec::new(),
             ledger: Ledger::default(),
             log: Log::default(),
+            census: Census::default(),
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::stages::context::Context;
 use crate::stages::dispatch::agent_in;
 use crate::stages::log::{DamageRecord, Record};
 use crate::stages::resolve::{Deed, Harm, Resolved, Steal};
+use crate::tally::{Account, Payer};
 use crate::world::components::{BuffsDue, Wake};
 use crate::world::{Grave, Origin, Parties, World};
 use glam::Vec2;
@@ -107,6 +108,12 @@ impl Committer<'_> {
             unit.health.0 = 0.0;
             unit.condition.dead = true;
             unit.buffs.0.clear();
+            if self.cx.counting {
+                self.log.killers.push(match blow {
+                    Some(_) => Account::of_effect(&parties, self.instances),
+                    None => Account::root(Payer::Lifetime(unit.identity.kind)),
+                });
+            }
             if self.cx.logging {
                 self.log.push(Record::Death { source: parties.by.unit, target: parties.target });
             }

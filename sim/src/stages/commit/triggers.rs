@@ -11,6 +11,7 @@ use crate::stages::dispatch::{Dispatcher, Occasion, agent_in};
 use crate::stages::limits::Overrun;
 use crate::stages::log::Record;
 use crate::stages::movement::Entry;
+use crate::tally::{Account, Payer};
 use crate::world::causes::{Causes, Link};
 use crate::world::{Origin, Parties};
 
@@ -143,6 +144,9 @@ pub(super) fn fire(
             };
             if cx.logging {
                 dispatcher.log.push(Record::Trigger { trigger, source: owner.unit, target, depth });
+            }
+            if cx.counting {
+                dispatcher.log.fired.push(Account::new(Payer::Trigger(trigger), &parties.by));
             }
             dispatcher.dispatch(
                 def.effects,

@@ -17,6 +17,7 @@ use super::scan::{ahead, fetch, offsets_where};
 use super::scratch::Scratch;
 use super::view::View;
 use crate::rules::dice::{Dice, Purpose};
+use crate::tally::Account;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties, World};
 
@@ -132,6 +133,9 @@ impl Resolver<'_> {
                     .with(held.by.unit.0.into())
             };
             self.out.pulses += 1;
+            if self.cx.counting {
+                self.out.pulsed.push(Account::of_effect(&parties, self.instances));
+            }
             for (nth, effect) in (0..).zip(def.on_pulse.ids()) {
                 let chance = view.model.effects[effect].chance;
                 let direct = Direct { effect, parties, event: 0.0 };

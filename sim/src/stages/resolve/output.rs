@@ -7,6 +7,7 @@ use crate::rules::outcome::Outcome;
 use crate::scenario::model::{BuffId, DamageTypeId, EffectId};
 use crate::stages::query::Strike;
 use crate::stages::scan::fetch;
+use crate::tally::Account;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties};
 
@@ -32,6 +33,8 @@ pub struct Resolved {
     pub parties: Vec<Parties>,
     pub hits: u64,
     pub pulses: u64,
+    /// Each pulse, kept for the census.
+    pub pulsed: Vec<Account>,
     /// Kept while explaining.
     pub workings: Vec<Working>,
     /// Kept while explaining.
@@ -88,6 +91,16 @@ impl Blame {
             Some(entry) => listed[entry as usize].by,
             None => strikes[self.0 as usize].by,
         }
+    }
+
+    #[inline]
+    pub fn instance_number(self) -> Option<usize> {
+        (self.0 < Self::LISTED).then_some(self.0 as usize)
+    }
+
+    /// For one that has no [`Self::instance_number`].
+    pub fn listed(self, listed: &[Parties]) -> &Parties {
+        &listed[(self.0 - Self::LISTED) as usize]
     }
 
     /// `unit` is the one that the deed is done to.
@@ -161,6 +174,7 @@ impl Resolved {
         self.parties.clear();
         self.workings.clear();
         self.attempts.clear();
+        self.pulsed.clear();
         (self.hits, self.pulses) = (0, 0);
     }
 
