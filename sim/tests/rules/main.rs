@@ -1,6 +1,7 @@
 //! Every scenario that states expectations meets them: the rule files, the cookbook, the duel and
 //! the examples in the manual.
 
+mod census;
 mod docs;
 mod files;
 mod judge;
