@@ -111,7 +111,7 @@ impl RunDocument {
                 stage.name().to_owned(),
                 duration::format(time.mean_ns),
                 duration::format(time.p99_ns),
-                format!("{:.1}%", 100.0 * share),
+                output::percent(share),
                 "#".repeat((40.0 * share).round() as usize),
             ]);
         }

@@ -11,10 +11,13 @@ mod input;
 mod interrupt;
 mod keys;
 mod loading;
+mod machine;
 mod measure;
 mod output;
 mod stats;
 mod stored;
+mod profiling;
+mod stats;
 mod summary;
 mod web;
 
@@ -22,8 +25,13 @@ use clap::Parser;
 use std::process::ExitCode;
 
 #[cfg(feature = "mimalloc")]
+use mimalloc::MiMalloc as Heap;
+#[cfg(not(feature = "mimalloc"))]
+use std::alloc::System as Heap;
+
+/// Counts for `profile`, in counters that each thread has to itself.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: alloc_tracker::Allocator<Heap> = alloc_tracker::Allocator::new(Heap);
 
 fn main() -> ExitCode {
     let cli = commands::Cli::parse();

@@ -5,6 +5,7 @@ use crate::interrupt;
 use crate::summary::Summary;
 use fracas_sim::{Observer, Simulation, Stage};
 use indicatif::ProgressBar;
+use smallvec::SmallVec;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -55,6 +56,12 @@ impl Measurement {
         self.samples.iter().map(count).sum::<u64>() as f64 / self.samples.len().max(1) as f64
     }
 
+    pub fn warn_if_hollow(&self) {
+        if let Some(cause) = self.hollowness() {
+            crate::output::warn(format!("the benchmark has gone hollow: {cause}"));
+        }
+    }
+
     /// Why these timings say little about a fight, if they do.
     pub fn hollowness(&self) -> Option<String> {
         let peak = self.samples.iter().map(|sample| sample.alive + sample.deaths).max()?;
@@ -80,8 +87,10 @@ pub fn play(
     for _ in 0..ticks {
         interrupt::check()?;
         hooks.iter_mut().try_for_each(|hook| hook.before_tick(simulation))?;
-        let observers: Vec<_> = hooks.iter().filter_map(|hook| hook.observer()).collect();
+        // On the stack, so that it is not among the allocations that a profile counts.
+        let observers: SmallVec<[_; 4]> = hooks.iter().filter_map(|hook| hook.observer()).collect();
         let sample = timed_step(simulation, &observers)?;
+        drop(observers);
         hooks.iter_mut().try_for_each(|hook| hook.after_tick(simulation, &sample))?;
         samples.push(sample);
         progress.inc(1);

@@ -11,6 +11,7 @@ mod lockstep;
 mod new;
 mod path;
 mod replay;
+mod profile;
 mod run;
 mod schema;
 mod test;
@@ -54,6 +55,7 @@ pub enum Command {
     Lockstep(lockstep::Args),
     Gate(Box<gate::Args>),
     GateServe(gate_serve::Args),
+    Profile(profile::Args),
 }
 
 impl Command {
@@ -74,6 +76,7 @@ impl Command {
             Self::Lockstep(args) => lockstep::execute(args),
             Self::Gate(args) => gate::execute(*args),
             Self::GateServe(args) => gate_serve::execute(args),
+            Self::Profile(args) => profile::execute(args),
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::loading::ScenarioArgs;
 use crate::measure::{self, Hook, Sample};
 use crate::output::{self, OutputFile, Outputs};
 use crate::stored::KeepArgs;
+use crate::profiling::trace::Trace;
 use fracas_sim::Simulation;
 use std::path::PathBuf;
 
@@ -16,6 +17,7 @@ Examples:
   fracas run
   fracas run yardstick --scale 0.1 --threads 1
   fracas run fight.toml --set spawn.0.count=500 --json
+  fracas run fight.toml --trace trace.json
   fracas run fight.toml --events events.jsonl --state state.jsonl
   fracas run duel --ticks 100 --save duel.snap
   fracas run --resume duel.snap --ticks 50 --record duel.rec";
@@ -41,6 +43,9 @@ pub struct Args {
     keep: KeepArgs,
     #[command(flatten)]
     players: LocalPlayerArgs,
+    /// Write each stage, each thread's share and some counters, as Chrome trace JSON for Perfetto
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -51,13 +56,16 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut keeper = args.keep.open(&mut outputs, &controls)?;
     let mut state = outputs.open_if(args.state.as_deref())?;
     let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
+    let trace = outputs.open_if(args.trace.as_deref())?;
 
     let mut options = args.engine.options();
     options.events = events.is_some();
     let mut simulation = start.simulation(options)?;
     keeper.begin(&simulation)?;
+    let mut trace = trace.map(|file| Trace::start(file, &simulation, options.threads)).transpose()?;
     let mut hooks: Vec<&mut dyn Hook> = vec![&mut keeper];
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
+    hooks.extend(trace.as_mut().map(|hook| hook as &mut dyn Hook));
     let progress = output::progress(start.scenario.name(), start.ticks.into());
     let measurement = measure::play(&mut simulation, start.ticks, &progress, &mut hooks)?;
     drop(progress);
@@ -67,13 +75,12 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     if let Some(file) = &mut state {
         file.json_lines(simulation.units())?;
     }
-    OutputFile::finish_all([events.map(|log| log.0), state].into_iter().flatten())?;
+    let trace = trace.map(Trace::close).transpose()?;
+    OutputFile::finish_all([events.map(|log| log.0), state, trace].into_iter().flatten())?;
     if args.json || !outputs.stdout_taken() {
         document.print(args.json)?;
     }
-    if let Some(cause) = measurement.hollowness() {
-        output::warn(format!("the benchmark has gone hollow: {cause}"));
-    }
+    measurement.warn_if_hollow();
     Ok(())
 }
 

@@ -8,4 +8,4 @@ mod words;
 pub use file::{OutputFile, Outputs};
 pub use streams::{note, print, print_json, progress, warn};
 pub use table::Table;
-pub use words::{count, harmless, plural};
+pub use words::{count, harmless, percent, plural};

@@ -10,6 +10,11 @@ pub fn plural(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// A fraction, such as `12.5%`.
+pub fn percent(fraction: f64) -> String {
+    format!("{:.1}%", 100.0 * fraction)
+}
+
 /// One line that cannot steer a terminal: control characters, and those that reorder or break
 /// text, appear as escapes.
 pub fn harmless(text: &str) -> String {

@@ -10,6 +10,7 @@ mod interface;
 mod lockstep;
 mod new;
 mod path;
+mod profile;
 mod run;
 mod schema;
 mod support;

@@ -1,0 +1,63 @@
+//! `fracas profile`.
+
+mod overhead;
+mod tables;
+
+use crate::engine::EngineArgs;
+use crate::failure::Failure;
+use crate::loading::ScenarioArgs;
+use crate::profiling::profiler::Profiler;
+use crate::{measure, output};
+use fracas_sim::Simulation;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas profile yardstick --scale 0.1
+  fracas profile fight.toml --worst 10 --top 20
+  fracas profile fight.toml --json > profile.json
+  fracas profile yardstick --overhead";
+
+/// Show each stage's cost, and which attacks, buffs, triggers and brains are behind it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// Show the causes of this many of the ticks with the most work
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    worst: u16,
+    /// Show this many definitions in the table, and as many lines of each tree; JSON has them all
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    /// In place of a profile, measure how much profiling and tracing slow this scenario
+    #[arg(long, conflicts_with_all = ["worst", "top"])]
+    overhead: bool,
+    /// Print one JSON document in place of the tables
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let (scenario, mut options) = (args.scenario.load()?, args.engine.options());
+    if args.overhead {
+        return overhead::measure(&scenario, options)?.print(args.json);
+    }
+    options.census = true;
+    let mut simulation = Simulation::new(&scenario, options)?;
+    let mut profiler = Profiler::new(options.threads, args.worst.into());
+    let progress = output::progress(scenario.name(), scenario.ticks().into());
+    let measurement =
+        measure::play(&mut simulation, scenario.ticks(), &progress, &mut [&mut profiler])?;
+    drop(progress);
+
+    let profile = profiler.finish(&simulation, &measurement);
+    if args.json {
+        output::print_json(&profile)?;
+    } else {
+        output::print(tables::all(&profile, args.top))?;
+    }
+    measurement.warn_if_hollow();
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! A profile as text.
+
+use crate::duration;
+use crate::output::{Table, count, percent, plural};
+use crate::profiling::content::{Cause, in_words};
+use crate::profiling::document::{Memory, Parallelism, Profile, TickProfile};
+use crate::summary::Summary;
+use fracas_sim::Counts;
+use indicatif::HumanBytes;
+
+pub fn all(profile: &Profile, top: usize) -> String {
+    let mut parts = vec![overview(profile).to_string(), stages(profile).to_string()];
+    if profile.totals.queries > 0 {
+        parts.push(funnel(&profile.totals).to_string());
+    }
+    if !profile.content.is_empty() {
+        parts.push(content(profile, top));
+    }
+    parts.extend(profile.heaviest_ticks.iter().map(|worst| tick("heavy", worst, top)));
+    let is_new = |slowest: &&TickProfile| {
+        profile.heaviest_ticks.iter().all(|heavy| heavy.tick != slowest.tick)
+    };
+    parts.extend(profile.slowest_tick.iter().filter(is_new).map(|one| tick("slowest", one, top)));
+    parts.join("\n\n")
+}
+
+fn overview(profile: &Profile) -> Table {
+    let Memory { allocations_per_tick: each, allocated_bytes, peak_bytes, .. } = profile.memory;
+    let ticks = plural(profile.ticks.into(), "tick");
+    let (alive, spawned) = (count(profile.units.alive), count(profile.units.spawned));
+    let (usual, most, bytes) = (count(each.p50), count(each.max), HumanBytes(allocated_bytes));
+    let mut table = Table::plain();
+    table.row(["scenario", &format!("{}, seed {}, {ticks}", profile.scenario, profile.seed)]);
+    table.row(["threads", &format!("{}, index {}", profile.threads, profile.index)]);
+    table.row(["units alive", &format!("{alive} of {spawned}")]);
+    table.row(["allocations", &format!("a tick: p50 {usual}, max {most}; {bytes} in all")]);
+    if let Some(peak) = peak_bytes {
+        table.row(["peak memory", &HumanBytes(peak).to_string()]);
+    }
+    table.row(["hash", &profile.hash]);
+    table
+}
+
+fn stages(profile: &Profile) -> Table {
+    let header = ["stage", "p50", "p99", "max", "share", "efficiency", "serial"];
+    let mut table = Table::new(header).right(1..7);
+    let mut row = |name: &str, ns: Summary, share: f64, parallelism: Parallelism| {
+        let times = [ns.p50, ns.p99, ns.max].map(duration::format);
+        let shares = [share, parallelism.efficiency, parallelism.serial_share].map(percent);
+        table.row([name.to_owned()].into_iter().chain(times).chain(shares));
+    };
+    for stage in &profile.stages {
+        row(stage.stage, stage.ns, stage.share, stage.parallelism);
+    }
+    let covered = profile.stages.iter().map(|stage| stage.share).sum();
+    row("tick", profile.tick_ns, covered, profile.parallelism);
+    table
+}
+
+fn funnel(totals: &Counts) -> Table {
+    let mut table = Table::new(["funnel", "count", ""]).right([1]);
+    let ratio = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    let each = ratio(totals.tested, totals.queries);
+    let overlapping = percent(ratio(totals.candidates, totals.tested));
+    table.row(["queries", &count(totals.queries), ""]);
+    table.row(["tested", &count(totals.tested), &format!("{each:.1} a query")]);
+    table.row(["candidates", &count(totals.candidates), &format!("{overlapping} of tested")]);
+    let outcomes = [
+        ("duplicate", totals.duplicate),
+        ("capped", totals.capped),
+        ("invulnerable", totals.invulnerable),
+        ("countered", totals.countered),
+        ("guarded", totals.guarded),
+        ("clashed", totals.clashed),
+        ("evaded", totals.evaded),
+        ("hit", totals.hits),
+    ];
+    for (name, amount) in outcomes.into_iter().filter(|outcome| outcome.1 > 0) {
+        let share = percent(ratio(amount, totals.candidates));
+        table.row([format!("  {name}"), count(amount), format!("{share} of candidates")]);
+    }
+    table
+}
+
+fn content(profile: &Profile, top: usize) -> String {
+    let header = ["content", "share", "estimated a tick", "damage", "exact counts"];
+    let mut table = Table::new(header).right(1..4);
+    for cost in profile.content.iter().take(top) {
+        table.row([
+            format!("{} `{}`", cost.content.kind.name(), cost.content.name),
+            percent(cost.share),
+            format!("~{}", duration::format(cost.estimated_ns)),
+            count(cost.counts.damage().round() as u64),
+            in_words(&cost.counts),
+        ]);
+    }
+    format!("{table}{}", left_out(profile.content.len(), top))
+}
+
+fn tick(label: &str, tick: &TickProfile, top: usize) -> String {
+    let (number, time) = (count(tick.tick.into()), duration::format(tick.ns));
+    let lines = Cause::outline(&tick.causes, 2);
+    let shown: String = lines.iter().take(top).map(|line| format!("\n{line}")).collect();
+    let (stage, rest) = (tick.slowest_stage, left_out(lines.len(), top));
+    format!("{label} tick {number}: {time}, most of all in {stage}{shown}{rest}")
+}
+
+fn left_out(all: usize, top: usize) -> String {
+    if all > top { format!("\n  and {} more; see --top", all - top) } else { String::new() }
+}
