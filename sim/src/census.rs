@@ -54,10 +54,11 @@ pub struct Charge {
 }
 
 impl Simulation {
-    /// The work of all the ticks that this simulation has stepped, by causes, content and depth.
+    /// The work since the start or the last restore, by causes, content and depth.
     /// It is empty unless [`Options::census`](crate::Options::census) is on.
     ///
-    /// The charges add up exactly to [`Self::work`], and are the same on any number of threads.
+    /// The charges add up exactly to what [`Self::work`] gained in that time, and are the same on
+    /// any number of threads.
     pub fn census(&self) -> Vec<Charge> {
         self.charges(&self.scratch.census.total)
     }

@@ -274,6 +274,8 @@ impl Simulation {
         self.scratch.index_is_current = false;
         self.scratch.inputs.clear();
         self.scratch.log.records.clear();
+        // Its causes were those of the old world.
+        self.scratch.census = Default::default();
     }
 
     pub(crate) fn reader(&self) -> Reader<'_> {
