@@ -97,6 +97,7 @@ fn content(model: &Model, payer: Payer) -> Content {
         Payer::Attack(id) => (ContentKind::Attack, model.attacks[id].name.as_str()),
         Payer::Buff(id) => (ContentKind::Buff, model.buffs[id].name.as_str()),
         Payer::Trigger(id) => (ContentKind::Trigger, model.triggers[id].name.as_str()),
+        Payer::Brain(id) => (ContentKind::Brain, model.brains[id].name.as_str()),
         Payer::Action(id) => (ContentKind::Action, model.actions[id].name.as_str()),
         Payer::Script => (ContentKind::Script, "script"),
         Payer::Lifetime(id) => (ContentKind::Lifetime, model.units[id].name.as_str()),

@@ -67,7 +67,7 @@ fn count(stage: Stage, cx: &Context, world: &World, scratch: &mut Scratch) {
     match stage {
         Stage::Query => census.after_query(&mut scratch.lanes, instances.len()),
         Stage::Resolve => census.after_resolve(cx, &scratch.resolved, instances),
-        Stage::Commit => census.after_commit(&mut scratch.log),
+        Stage::Commit => census.after_commit(&mut scratch.log, &mut scratch.thinking),
         _ => {}
     }
 }

@@ -2,7 +2,7 @@
 
 use super::counts::Counts;
 use crate::rules::agent::{Agent, CauseId};
-use crate::scenario::model::{ActionId, AttackId, BuffId, KindId, TriggerId};
+use crate::scenario::model::{ActionId, AttackId, BrainId, BuffId, KindId, TriggerId};
 use crate::world::causes::Link;
 use crate::world::instance::Instance;
 use crate::world::{Origin, Parties};
@@ -13,6 +13,7 @@ pub enum Payer {
     Attack(AttackId),
     Buff(BuffId),
     Trigger(TriggerId),
+    Brain(BrainId),
     Action(ActionId),
     Script,
     Lifetime(KindId),

@@ -37,6 +37,8 @@ pub struct Counts {
     pub deaths: u64,
     /// Runs of a behavior tree.
     pub thinks: u64,
+    /// Times that a unit steered by a path or a flow field.
+    pub path_steps: u64,
     #[serde(with = "as_decimal")]
     pub(crate) damage: Damage,
 }
@@ -59,7 +61,7 @@ impl AddAssign<&Self> for Counts {
             };
         }
         add!(queries tested candidates duplicate capped invulnerable countered guarded clashed
-            evaded hits blows buffs pulses effects triggers deaths thinks);
+            evaded hits blows buffs pulses effects triggers deaths thinks path_steps);
     }
 }
 

@@ -7,7 +7,8 @@ use super::context::Context;
 use super::log::Log;
 use super::query::Lane;
 use super::resolve::Resolved;
-use crate::tally::{Slot, Tally};
+use super::think::Thinking;
+use crate::tally::{Account, Payer, Slot, Tally};
 use crate::world::instance::Instance;
 use deeds::Clerk;
 
@@ -51,7 +52,13 @@ impl Census {
         self.tick.infer_hits();
     }
 
-    pub fn after_commit(&mut self, log: &mut Log) {
+    pub fn after_commit(&mut self, log: &mut Log, thinking: &mut Thinking) {
+        for brain in thinking.steered.drain(..) {
+            self.tick.of(Account::root(Payer::Brain(brain))).path_steps += 1;
+        }
+        for (brain, &count) in thinking.thinks.iter().filter(|(_, count)| **count > 0) {
+            self.tick.of(Account::root(Payer::Brain(brain))).thinks += count;
+        }
         log.killers.drain(..).for_each(|account| self.tick.of(account).deaths += 1);
         log.fired.drain(..).for_each(|account| self.tick.of(account).triggers += 1);
         self.total.add(&self.tick);

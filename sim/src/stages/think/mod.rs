@@ -30,6 +30,8 @@ const ROWS_PER_THREAD: usize = 2048;
 pub struct Thinking {
     /// How often each brain thought on the last tick. Empty where no unit has one.
     pub thinks: Table<BrainId, u64>,
+    /// The brain of each unit that steered by a path, kept until the census takes it.
+    pub steered: Vec<BrainId>,
     desks: Vec<Desk>,
     router: Router,
 }
@@ -54,7 +56,7 @@ struct Block<'a> {
 
 pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
-    let Thinking { thinks, desks, router } = &mut scratch.thinking;
+    let Thinking { thinks, steered, desks, router } = &mut scratch.thinking;
     desks.resize_with(cx.blocks.count(rows), Desk::default);
     let mut guard = world.units.write();
     let mut units = guard.columns();
@@ -93,6 +95,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
         for (row, heading) in router.route(map, errands, cx.workers) {
             steer(&mut intent[row], &mut wake[row], heading);
             world.work.path_steps += 1;
+            if cx.counting
+                && let Some(Brain::Tree(id)) = cx.model.units[view.units.identity[row].kind].brain
+            {
+                steered.push(id);
+            }
         }
     }
 }
