@@ -83,6 +83,15 @@ impl Scenario {
         Self::load(bundle.root(), bundle, &overrides.on_top_of(bundle.overrides()))
     }
 
+    /// One text that loads to the same fight, with its includes, its map and its overrides written
+    /// in. Comments and `[[expect]]` are left out.
+    pub fn to_toml(&self) -> String {
+        let (bundle, overrides) = (self.bundle(), self.bundle().overrides());
+        Document::assemble(bundle.root(), bundle, overrides, &Report::default())
+            .expect("these files have loaded before")
+            .into_toml(self.model(), overrides.scale_or_one())
+    }
+
     /// Its `name`, or else its file's name without the extension.
     pub fn name(&self) -> &str {
         &self.model().name

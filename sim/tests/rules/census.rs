@@ -54,7 +54,20 @@ fn charges_add_up_to_the_work_and_depend_on_no_option() {
         assert_eq!((plain.hash(), plain.census()), (counted.hash(), Vec::new()), "{path}");
     }
     for (name, amount) in json!(everything).as_object().unwrap() {
-        assert!(amount.as_f64() > Some(0.0) || name == "thinks", "no scenario has any {name}");
+        assert!(amount.as_f64() > Some(0.0), "no scenario has any {name}");
+    }
+}
+
+#[test]
+fn a_scenario_written_as_one_text_is_the_same_fight() {
+    let mut overrides = Overrides::default();
+    overrides.seed = Some(u64::MAX);
+    for (path, scenario) in scenarios() {
+        let scenario = scenario.with(&overrides).unwrap();
+        let again = Scenario::from_toml(&scenario.to_toml()).unwrap();
+        let [one, other] =
+            [&scenario, &again].map(|each| (each.fingerprint(), play(each, |_| {}).hash()));
+        assert_eq!(one, other, "{path}");
     }
 }
 

@@ -30,7 +30,7 @@ impl Lines {
 /// Reads the map, if there is one, and leaves its bare rows as the value of `world.map`. The
 /// fingerprint thus covers the cells, and not the path or the indentation.
 pub fn take(root: &mut Node, path: &str, source: &dyn Source, report: &Report) -> Option<Drawing> {
-    let node = entry(entry(root, "world")?, "map")?;
+    let node = node(root)?;
     let Value::Text(text) = &node.value else { return None };
     let (parsed, lines) = if text.contains('\n') {
         let skipped = lines_before(text, node.span, report);
@@ -44,6 +44,11 @@ pub fn take(root: &mut Node, path: &str, source: &dyn Source, report: &Report) -
     let grid = parsed.map_err(|error| lines.report(&error, report)).ok()?;
     node.value = Value::Text(grid.rows().collect::<Vec<_>>().join("\n"));
     Some(Drawing { grid, lines })
+}
+
+/// The value of `world.map`.
+pub fn node(root: &mut Node) -> Option<&mut Node> {
+    entry(entry(root, "world")?, "map")
 }
 
 fn entry<'a>(table: &'a mut Node, key: &str) -> Option<&'a mut Node> {

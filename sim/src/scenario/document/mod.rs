@@ -6,6 +6,7 @@ mod parse;
 mod set;
 mod source;
 mod tree;
+mod write;
 
 pub use map::Drawing;
 pub use source::Source;
@@ -49,12 +50,21 @@ impl Document {
         Some(Self { root, stem: source::stem(path).to_owned(), own_ticks, map })
     }
 
+    /// The top-level `scale`, or 1 where that is absent or no number.
+    pub fn own_scale(&self) -> f64 {
+        match self.root.entries().and_then(|entries| entries.get("scale")).map(|node| &node.value) {
+            Some(Value::Decimal(scale)) => *scale,
+            Some(Value::Whole(scale)) => *scale as f64,
+            _ => 1.0,
+        }
+    }
+
     /// `seed` is the one in force, wherever it came from.
     pub fn fingerprint(&self, seed: u64, scale: f64) -> u64 {
-        const LEFT_OUT: [&str; 5] = ["name", "description", "seed", "ticks", "expect"];
+        const LEFT_OUT: [&str; 6] = ["name", "description", "seed", "ticks", "scale", "expect"];
         let mut hasher = Xxh3::new();
         hasher.update(&seed.to_le_bytes());
-        hasher.update(&scale.to_le_bytes());
+        hasher.update(&(scale * self.own_scale()).to_le_bytes());
         let entries = self.root.entries().into_iter().flatten();
         let counted = entries.filter(|(key, _)| !LEFT_OUT.contains(&key.as_str()));
         tree::hash_entries(counted, &mut hasher);

@@ -40,7 +40,7 @@ const DEFAULT_TICK_RATE: u32 = 60;
 const KEYS: Keys = Keys {
     what: "a scenario",
     groups: &[
-        &["format", "include", "name", "description", "seed", "ticks", "tick_rate"],
+        &["format", "include", "name", "description", "seed", "ticks", "tick_rate", "scale"],
         &["world", "rules", "limits", "damage_types", "layers", "attributes", "statuses"],
         &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes", "brains"],
         &["terrain", "spawn", "script", "expect"],
@@ -90,7 +90,8 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     reading.tick_rate.set(tick_rate);
     let ticks = run_length(&top, overrides, report);
     let own_ticks = root.child("ticks", document.own_ticks.as_ref()).time(0);
-    let scale = Scale::new(overrides.scale_or_one(), report);
+    let own_scale = top.get("scale").number(1e-9..=1e9).unwrap_or(1.0);
+    let scale = Scale::new(overrides.scale_or_one() * own_scale, report);
 
     let ready_made = Field::root(&ready_made, &reading);
     let mut definitions = Definitions::gather(&top, ready_made);
