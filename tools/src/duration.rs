@@ -28,6 +28,11 @@ pub fn format(nanoseconds: u64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// Nanoseconds with their interval.
+pub fn estimate(estimate: crate::stats::Estimate) -> String {
+    estimate.show(|nanoseconds| format(nanoseconds as u64))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -36,6 +36,14 @@ impl Failure {
         Self::new(Exit::BadInput, message)
     }
 
+    /// The message, if a limit stopped a run. For a command that goes on to other runs.
+    pub fn into_limit(self) -> Result<String, Self> {
+        match (self.exit, self.text()) {
+            (Exit::Limit, Some(text)) => Ok(text.trim_start_matches("error: ").to_owned()),
+            _ => Err(self),
+        }
+    }
+
     /// What standard error gets.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()

@@ -61,6 +61,25 @@ impl fmt::Display for Build {
     }
 }
 
+/// Timings can be pooled only where this is the same.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Host {
+    pub machine: Machine,
+    pub build: Build,
+}
+
+impl Host {
+    pub fn this() -> Self {
+        Self { machine: Machine::this(), build: Build::this() }
+    }
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; fracas {}", self.machine, self.build)
+    }
+}
+
 fn cpu_name() -> Option<String> {
     match env::consts::OS {
         "windows" => env::var("PROCESSOR_IDENTIFIER").ok(),

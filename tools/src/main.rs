@@ -14,11 +14,13 @@ mod loading;
 mod machine;
 mod measure;
 mod output;
+mod profiling;
+mod results;
 mod stats;
 mod stored;
-mod profiling;
-mod stats;
 mod summary;
+mod sweeping;
+mod trial;
 mod web;
 
 use clap::Parser;

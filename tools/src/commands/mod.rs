@@ -1,20 +1,26 @@
 //! The subcommands, one module each.
 
+mod bench;
+mod capacity;
 mod check;
 mod completions;
 mod diff;
 mod explain;
 mod gate;
 mod gate_serve;
+mod hunt;
 mod list;
 mod lockstep;
+mod merge;
 mod new;
 mod path;
-mod replay;
 mod profile;
+mod replay;
 mod run;
 mod schema;
+mod sweep;
 mod test;
+mod trial;
 mod verify;
 
 use crate::failure::Failure;
@@ -56,6 +62,12 @@ pub enum Command {
     Gate(Box<gate::Args>),
     GateServe(gate_serve::Args),
     Profile(profile::Args),
+    Hunt(hunt::Args),
+    Bench(bench::Args),
+    Sweep(sweep::Args),
+    Merge(merge::Args),
+    Capacity(capacity::Args),
+    Trial(trial::Args),
 }
 
 impl Command {
@@ -77,6 +89,12 @@ impl Command {
             Self::Gate(args) => gate::execute(*args),
             Self::GateServe(args) => gate_serve::execute(args),
             Self::Profile(args) => profile::execute(args),
+            Self::Hunt(args) => hunt::execute(args),
+            Self::Bench(args) => bench::execute(args),
+            Self::Sweep(args) => sweep::execute(args),
+            Self::Merge(args) => merge::execute(args),
+            Self::Capacity(args) => capacity::execute(args),
+            Self::Trial(args) => trial::execute(args),
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::failure::Failure;
 use crate::loading::ScenarioArgs;
 use crate::measure::{self, Hook, Sample};
 use crate::output::{self, OutputFile, Outputs};
-use crate::stored::KeepArgs;
 use crate::profiling::trace::Trace;
+use crate::stored::KeepArgs;
 use fracas_sim::Simulation;
 use std::path::PathBuf;
 
@@ -62,7 +62,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     options.events = events.is_some();
     let mut simulation = start.simulation(options)?;
     keeper.begin(&simulation)?;
-    let mut trace = trace.map(|file| Trace::start(file, &simulation, options.threads)).transpose()?;
+    let mut trace =
+        trace.map(|file| Trace::start(file, &simulation, options.threads)).transpose()?;
     let mut hooks: Vec<&mut dyn Hook> = vec![&mut keeper];
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
     hooks.extend(trace.as_mut().map(|hook| hook as &mut dyn Hook));

@@ -1,5 +1,6 @@
 //! All that a command shows or writes. Unlike `println!`, nothing here panics on a closed pipe.
 
+pub mod csv;
 pub mod file;
 mod streams;
 mod table;
@@ -8,4 +9,4 @@ mod words;
 pub use file::{OutputFile, Outputs};
 pub use streams::{note, print, print_json, progress, warn};
 pub use table::Table;
-pub use words::{count, harmless, percent, plural};
+pub use words::{amount, count, harmless, percent, plural};

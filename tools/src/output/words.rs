@@ -10,6 +10,15 @@ pub fn plural(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// A mean or a sum that is not negative, such as `2.5`, `12,345` or `1.20e18`.
+pub fn amount(number: f64) -> String {
+    match number {
+        ..100.0 => ((number * 10.0).round() / 10.0).to_string(),
+        ..1e15 => count(number.round() as u64),
+        _ => format!("{number:.2e}"),
+    }
+}
+
 /// A fraction, such as `12.5%`.
 pub fn percent(fraction: f64) -> String {
     format!("{:.1}%", 100.0 * fraction)

@@ -16,7 +16,7 @@ pub fn effort(counts: &Counts) -> u64 {
         (counts.blows, 10),
         (counts.queries + counts.effects + counts.pulses, 50),
         (counts.buffs + counts.triggers + counts.deaths, 100),
-        (counts.thinks, 300),
+        (counts.thinks + counts.path_steps, 300),
     ];
     weighted.into_iter().map(|(count, weight)| count * weight).sum()
 }
@@ -136,6 +136,7 @@ pub fn in_words(counts: &Counts) -> String {
         (counts.triggers, "firing", "firings"),
         (counts.effects, "effect", "effects"),
         (counts.thinks, "think", "thinks"),
+        (counts.path_steps, "path step", "path steps"),
         (counts.deaths, "death", "deaths"),
     ];
     let word = |(count, one, many): (u64, &str, &str)| {

@@ -19,8 +19,8 @@ triggers.detonate = { on = "kill", chain = 9, do = [{ launch = "corpse_blast", a
 
 [attacks]
 jab = { boxes = [{ circle = 0.5 }], on_hit = [{ damage = 1 }] }
-curse = { boxes = [{ circle = 3 }], on_hit = [{ damage = 500 }] }
-corpse_blast = { boxes = [{ circle = 15 }], on_hit = [{ damage = 8 }] }
+curse = { boxes = [{ circle = 6 }], on_hit = [{ damage = 500 }] }
+corpse_blast = { boxes = [{ circle = 15 }], on_hit = [{ damage = 2 }] }
 "#;
 
 fn planted() -> Folder {

@@ -1,7 +1,7 @@
 //! A profile as text.
 
 use crate::duration;
-use crate::output::{Table, count, percent, plural};
+use crate::output::{Table, amount, count, percent, plural};
 use crate::profiling::content::{Cause, in_words};
 use crate::profiling::document::{Memory, Parallelism, Profile, TickProfile};
 use crate::summary::Summary;
@@ -90,7 +90,7 @@ fn content(profile: &Profile, top: usize) -> String {
             format!("{} `{}`", cost.content.kind.name(), cost.content.name),
             percent(cost.share),
             format!("~{}", duration::format(cost.estimated_ns)),
-            count(cost.counts.damage().round() as u64),
+            amount(cost.counts.damage()),
             in_words(&cost.counts),
         ]);
     }

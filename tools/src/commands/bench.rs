@@ -1,0 +1,179 @@
+//! `fracas bench`.
+
+use crate::document::hex;
+use crate::duration;
+use crate::engine::EngineArgs;
+use crate::failure::{Exit, Failure};
+use crate::loading::{OverrideArgs, ScenarioArgs};
+use crate::machine::Host;
+use crate::output::{self, Outputs, Table, count, percent, plural};
+use crate::results::{self, Versioned};
+use crate::stats::Estimate;
+use crate::trial::{Timings, Trial, WarmupArgs};
+use fracas_sim::{Scenario, Simulation};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas bench yardstick
+  fracas bench yardstick fight.toml --repeats 15 --out bench.json
+  fracas bench fight.toml --threads 1 --warmup 60 --json";
+
+/// Time scenarios in fresh processes, and give each figure an interval
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Scenario files, or names of built-in scenarios [default: the one that `run` plays]
+    #[arg(value_name = "SCENARIO")]
+    scenarios: Vec<String>,
+    #[command(flatten)]
+    overrides: OverrideArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    warmup: WarmupArgs,
+    /// Play each scenario in this many processes; a 95% interval needs 6
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    repeats: u16,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bench {
+    #[serde(flatten)]
+    pub host: Host,
+    pub benchmarks: Vec<Benchmark>,
+}
+
+impl Versioned for Bench {
+    const KIND: &'static str = "bench";
+    const FORMAT: u32 = 1;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Benchmark {
+    pub scenario: String,
+    pub scenario_hash: String,
+    pub scale: Option<f64>,
+    pub sets: Vec<String>,
+    pub cell_size: Option<f32>,
+    pub simd: bool,
+    /// Over the repeats.
+    pub tick_ns: Timings,
+    /// In the order in which they ran.
+    pub repeats: Vec<Trial>,
+}
+
+struct Entrant {
+    args: ScenarioArgs,
+    scenario: Scenario,
+    warmup: u32,
+    trials: Vec<Trial>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let names = args.scenarios.iter().cloned().map(Some);
+    let names = names.chain(args.scenarios.is_empty().then_some(None));
+    let mut entrants = names.map(|name| enter(name, &args)).collect::<Result<Vec<_>, _>>()?;
+    let inputs = entrants.iter().flat_map(|entrant| entrant.args.inputs(&entrant.scenario));
+    let mut outputs = Outputs::sparing(inputs).beside_json(args.json);
+    let out = outputs.open_if(args.out.as_deref())?;
+
+    // In rounds, so that a slow minute falls on every scenario and on few repeats of each.
+    let progress = output::progress("bench", entrants.len() as u64 * u64::from(args.repeats));
+    for _ in 0..args.repeats {
+        for entrant in &mut entrants {
+            entrant.repeat(&args.engine)?;
+            progress.inc(1);
+        }
+    }
+    drop(progress);
+
+    let benchmarks = entrants.into_iter().filter_map(|entrant| entrant.benchmark(&args.engine));
+    let bench = Bench { host: Host::this(), benchmarks: benchmarks.collect() };
+    out.map(|file| results::write(file, &bench)).transpose()?;
+    if args.json {
+        output::print_json(&bench.labelled())?;
+    } else if !outputs.stdout_taken() {
+        output::print(bench.text())?;
+    }
+    for Benchmark { scenario, repeats, .. } in &bench.benchmarks {
+        if let Some(cause) = &repeats[0].hollow {
+            output::warn(format!("`{scenario}` has gone hollow: {cause}"));
+        }
+    }
+    Ok(())
+}
+
+/// Finds what is wrong with a scenario or the flags before anything is timed.
+fn enter(name: Option<String>, all: &Args) -> Result<Entrant, Failure> {
+    let args = ScenarioArgs { scenario: name, overrides: all.overrides.clone() };
+    let scenario = args.load()?;
+    Simulation::new(&scenario, all.engine.options())?;
+    Ok(Entrant { warmup: all.warmup.of(scenario.ticks())?, args, scenario, trials: Vec::new() })
+}
+
+impl Entrant {
+    fn repeat(&mut self, engine: &EngineArgs) -> Result<(), Failure> {
+        let (name, trial) =
+            (self.scenario.name(), Trial::in_fresh_process(&self.args, engine, self.warmup)?);
+        let loaded = (hex(self.scenario.fingerprint()), self.scenario.ticks());
+        if (trial.scenario_hash.clone(), trial.ticks) != loaded {
+            return Err(Failure::bad_input(format!("`{name}` was edited during the benchmark")));
+        }
+        if let Some(first) = self.trials.first().filter(|first| first.hash != trial.hash) {
+            let message = format!("two repeats of `{name}` gave {} and {}", first.hash, trial.hash);
+            return Err(Failure::new(Exit::Diverged, message));
+        }
+        self.trials.push(trial);
+        Ok(())
+    }
+
+    fn benchmark(self, engine: &EngineArgs) -> Option<Benchmark> {
+        Some(Benchmark {
+            scenario: self.scenario.name().to_owned(),
+            scenario_hash: hex(self.scenario.fingerprint()),
+            scale: self.args.overrides.scale,
+            sets: self.args.overrides.sets,
+            cell_size: engine.cell_size,
+            simd: !engine.no_simd,
+            tick_ns: Timings::of(self.trials.iter())?,
+            repeats: self.trials,
+        })
+    }
+}
+
+impl Bench {
+    fn text(&self) -> String {
+        let mut table = Table::new(["scenario", "units", "threads", "mean tick", "p50", "p99"]);
+        let mut note = String::new();
+        for Benchmark { scenario, tick_ns, repeats, .. } in &self.benchmarks {
+            let Trial { spawned, threads, .. } = repeats[0];
+            let times = [tick_ns.mean, tick_ns.p50, tick_ns.p99].map(duration::estimate);
+            table.row([scenario.clone(), count(spawned), threads.to_string()].iter().chain(&times));
+            let Estimate { samples, confidence, .. } = tick_ns.mean;
+            let (runs, confidence) = (plural(samples as u64, "run"), percent(confidence));
+            note = format!("Medians of {runs}, each in a fresh process; {confidence} intervals.");
+        }
+        format!("{}\n\n{note}\n{}", table.right(1..3), output::harmless(&self.host.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_can_be_read() {
+        let bench: Bench =
+            results::parse(include_bytes!("../../tests/fixtures/bench-1.json")).unwrap();
+        assert_eq!(bench.benchmarks[0].repeats.len(), bench.benchmarks[0].tick_ns.p99.samples);
+        assert!(bench.text().contains("yardstick"));
+    }
+}

@@ -1,0 +1,228 @@
+//! `fracas capacity`.
+
+mod search;
+
+use crate::duration;
+use crate::engine::EngineArgs;
+use crate::failure::{Exit, Failure};
+use crate::loading::ScenarioArgs;
+use crate::machine::Host;
+use crate::output::{self, Table, count, percent, plural};
+use crate::results::Versioned;
+use crate::stats::Estimate;
+use crate::trial::Trial;
+use fracas_sim::{Overrides, Scenario};
+use search::Bracket;
+use serde::Serialize;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas capacity yardstick --budget 4ms
+  fracas capacity fight.toml --budget 2ms --threads 1 --json";
+
+/// The crowd that the search begins with, unless `--scale` names one.
+const FIRST_CROWD: u64 = 1000;
+
+/// Find the most units whose p99 tick fits a budget
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("scale", |scale| scale.help("Begin the search at this scale")))]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// The time that 99% of the ticks must fit in, such as 4ms
+    #[arg(long, value_name = "TIME", value_parser = duration::parse)]
+    budget: Duration,
+    /// Search this many times, and answer with the median
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    repeats: u8,
+    /// Try no larger crowd than this
+    #[arg(long, value_name = "N", default_value_t = 5_000_000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    most: u64,
+    /// Leave the first N ticks out of the timings; `run` leaves out none
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    warmup: u32,
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Capacity {
+    pub scenario: String,
+    pub budget_ns: u64,
+    pub threads: usize,
+    /// Those that `[[spawn]]` lists at `scale`; 0 where no crowd fits.
+    pub units: u64,
+    pub scale: Option<f64>,
+    pub interval: Interval,
+    /// The stage with the highest p99 at that size, or at the smallest where no crowd fits.
+    pub limiting_stage: Option<String>,
+    /// What ended the search, where that was not the budget.
+    pub stopped: Option<String>,
+    #[serde(flatten)]
+    pub host: Host,
+    /// In the order in which they ran.
+    pub probes: Vec<Probe>,
+}
+
+impl Versioned for Capacity {
+    const KIND: &'static str = "capacity";
+    const FORMAT: u32 = 1;
+}
+
+/// From the searches' sizes that fit to their sizes that fail.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Interval {
+    pub low: u64,
+    /// Absent where a search found nothing that fails.
+    pub high: Option<u64>,
+    pub confidence: f64,
+    pub searches: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Probe {
+    pub search: usize,
+    /// The units that scale.
+    pub crowd: u64,
+    pub units: u64,
+    pub scale: f64,
+    /// Absent where one of the scenario's limits stopped the run.
+    pub trial: Option<Trial>,
+    pub stopped: Option<String>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let scenario = args.scenario.load()?;
+    crate::trial::WarmupArgs { warmup: Some(args.warmup) }.of(scenario.ticks())?;
+    let own_crowd = units_at(&scenario, 2.0)? - units_at(&scenario, 1.0)?;
+    if own_crowd == 0 {
+        let name = scenario.name();
+        let cause = "--scale grows only the spawns that have no `name`";
+        return Err(Failure::bad_input(format!("`{name}` has no crowd to grow: {cause}")));
+    }
+    let given = args.scenario.overrides.scale.map(|scale| (scale * own_crowd as f64) as u64);
+    let progress = output::progress(scenario.name(), args.repeats.into());
+    let mut probes = Vec::new();
+    let start = given.unwrap_or(FIRST_CROWD);
+    let brackets = search::repeat(args.repeats.into(), start, args.most, |search, crowd| {
+        let scale = crowd as f64 / own_crowd as f64;
+        let units = units_at(&scenario, scale)?;
+        progress.set_position(search as u64);
+        progress.set_message(format!("trying {}", plural(units, "unit")));
+        let (trial, stopped) = try_scale(&args, scale)?;
+        let p99 = trial.as_ref().map_or(f64::INFINITY, |trial| trial.tick_ns.p99 as f64);
+        probes.push(Probe { search, crowd, units, scale, trial, stopped });
+        Ok::<_, Failure>(p99 / args.budget.as_nanos() as f64)
+    })?;
+    drop(progress);
+    Capacity::new(&args, &scenario, &brackets, probes).report(args.json)
+}
+
+fn units_at(scenario: &Scenario, scale: f64) -> Result<u64, Failure> {
+    let mut overrides = Overrides::default();
+    overrides.scale = Some(scale);
+    Ok(scenario.with(&overrides)?.unit_count())
+}
+
+fn try_scale(args: &Args, scale: f64) -> Result<(Option<Trial>, Option<String>), Failure> {
+    let mut scenario = args.scenario.clone();
+    scenario.overrides.scale = Some(scale);
+    match Trial::in_fresh_process(&scenario, &args.engine, args.warmup) {
+        Ok(trial) => Ok((Some(trial), None)),
+        Err(failure) => failure.into_limit().map(|limit| (None, Some(limit))),
+    }
+}
+
+impl Capacity {
+    fn new(args: &Args, scenario: &Scenario, brackets: &[Bracket], probes: Vec<Probe>) -> Self {
+        let probe = |search: usize, crowd: Option<u64>| {
+            probes.iter().find(|probe| probe.search == search && Some(probe.crowd) == crowd)
+        };
+        let mut ends: Vec<_> = (brackets.iter().enumerate())
+            .map(|(search, found)| (probe(search, found.fits), probe(search, found.fails)))
+            .collect();
+        let units = |probe: Option<&Probe>| probe.map(|probe| probe.units);
+        ends.sort_by_key(|(fits, _)| units(*fits));
+        let (fits, fails) = ends[(ends.len() - 1) / 2];
+        let lows = Estimate::of(ends.iter().map(|end| units(end.0).unwrap_or(0) as f64));
+        let highs = ends.iter().map(|end| units(end.1).map_or(f64::INFINITY, |high| high as f64));
+        let (lows, highs) = lows.zip(Estimate::of(highs)).expect("there is a search");
+        let stages = fits.or(fails).and_then(|probe| probe.trial.as_ref()).map(|t| &t.stage_ns);
+        let slowest = stages.and_then(|stages| stages.iter().max_by_key(|(_, ns)| ns.p99));
+        Self {
+            scenario: scenario.name().to_owned(),
+            budget_ns: args.budget.as_nanos() as u64,
+            threads: args.engine.options().threads,
+            units: units(fits).unwrap_or(0),
+            scale: fits.map(|probe| probe.scale),
+            interval: Interval {
+                low: lows.low as u64,
+                high: highs.high.is_finite().then_some(highs.high as u64),
+                confidence: lows.confidence,
+                searches: lows.samples,
+            },
+            limiting_stage: slowest.map(|(stage, _)| stage.clone()),
+            stopped: match fails {
+                Some(probe) => probe.stopped.clone(),
+                None => Some(format!("a crowd of {}, the value of --most, fits", count(args.most))),
+            },
+            host: Host::this(),
+            probes,
+        }
+    }
+
+    fn report(&self, json: bool) -> Result<(), Failure> {
+        if json {
+            output::print_json(&self.labelled())?;
+        } else {
+            output::print(self.table())?;
+        }
+        if let Some(cause) = self.answer().and_then(|trial| trial.hollow.as_ref()) {
+            output::warn(format!("the benchmark has gone hollow: {cause}"));
+        }
+        match &self.stopped {
+            Some(cause) => {
+                Err(Failure::new(Exit::Limit, format!("the budget was not reached: {cause}")))
+            }
+            None if self.units == 0 => {
+                Err(Failure::new(Exit::CheckFailed, "even the smallest crowd is over the budget"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A run that fit at the size given as the answer.
+    fn answer(&self) -> Option<&Trial> {
+        let at_size = self.probes.iter().filter(|probe| Some(probe.scale) == self.scale);
+        at_size.filter_map(|probe| probe.trial.as_ref()).find(|t| t.tick_ns.p99 <= self.budget_ns)
+    }
+
+    fn table(&self) -> Table {
+        let Interval { low, high, confidence, searches } = self.interval;
+        let (low, high) = (count(low), high.map_or("more".to_owned(), count));
+        let (budget, threads) =
+            (duration::format(self.budget_ns), plural(self.threads as u64, "thread"));
+        let mut table = Table::plain();
+        table.row(["scenario", &self.scenario]);
+        table.row(["budget", &format!("p99 within {budget}, on {threads}")]);
+        let scale = self.scale.map_or(String::new(), |scale| format!(" (--scale {scale})"));
+        table.row(["units", &format!("{}{scale}", count(self.units))]);
+        let basis = match searches {
+            1 => "one search".to_owned(),
+            _ => format!("{}, from {searches} searches", percent(confidence)),
+        };
+        table.row(["interval", &format!("{low} to {high} ({basis})")]);
+        if let Some(stage) = &self.limiting_stage {
+            let ns = self.answer().map(|trial| trial.stage_ns[stage].p99);
+            let time = ns.map_or(String::new(), |ns| format!(", p99 {}", duration::format(ns)));
+            table.row(["limited by", &format!("{stage}{time}")]);
+        }
+        table.row(["machine", &self.host.machine.to_string()]);
+        table
+    }
+}

@@ -1,0 +1,97 @@
+//! The outputs that `sweep` and `merge` share.
+
+use super::summary::Sweep;
+use super::{plot, sheet};
+use crate::duration;
+use crate::failure::{Exit, Failure};
+use crate::output::{self, OutputFile, Outputs, Table, amount, plural};
+use crate::results::Versioned;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Write one row for each point
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Plot cost beside outcome
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+pub struct Report {
+    json: bool,
+    table: bool,
+    csv: Option<OutputFile>,
+    svg: Option<OutputFile>,
+}
+
+impl ReportArgs {
+    pub fn open(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Result<Report, Failure> {
+        let mut outputs = Outputs::sparing(inputs).beside_json(self.json);
+        let csv = outputs.open_if(self.csv.as_deref())?;
+        let svg = outputs.open_if(self.svg.as_deref())?;
+        Ok(Report { json: self.json, table: !outputs.stdout_taken(), csv, svg })
+    }
+}
+
+impl Report {
+    pub fn write(self, sweep: &Sweep) -> Result<(), Failure> {
+        if let Some(mut file) = self.csv {
+            file.write_with(|out| output::csv::write(out, sheet::rows(sweep)))?;
+            file.finish()?;
+        }
+        if let Some(mut file) = self.svg {
+            file.write(plot::svg(sweep))?;
+            file.finish()?;
+        }
+        if self.json {
+            output::print_json(&sweep.labelled())?;
+        } else if self.table {
+            output::print(text(sweep))?;
+        }
+        Ok(())
+    }
+}
+
+/// Names each point that a limit stopped, and fails if there is one.
+pub fn check_limits(sweep: &Sweep) -> Result<(), Failure> {
+    let mut stopped = 0;
+    for point in &sweep.points {
+        if let Some(limit) = &point.stopped {
+            output::note(format!("{}: {limit}", sweep.plan.name(point.number)));
+            stopped += 1;
+        }
+    }
+    let message = format!("a limit stopped {}", plural(stopped, "point"));
+    if stopped == 0 { Ok(()) } else { Err(Failure::new(Exit::Limit, message)) }
+}
+
+fn text(sweep: &Sweep) -> String {
+    let header = ["", "seeds", "units", "mean tick", "p99", "cost", "hits", "deaths", "damage"];
+    let mut table = Table::new(header.into_iter().chain(["clear"])).right(1..10);
+    for (row, cost) in sweep.lines() {
+        table.row([
+            sweep.on_host(&row.label, cost),
+            cost.tick_ns.mean.samples.to_string(),
+            amount(row.units),
+            duration::format(cost.tick_ns.mean.median as u64),
+            duration::format(cost.tick_ns.p99.median as u64),
+            match cost.relative {
+                Some(_) if row.configuration == 0 => "1".to_owned(),
+                Some(relative) => relative.show(|ratio| format!("{ratio:.2}")),
+                None => "-".to_owned(),
+            },
+            amount(row.hits),
+            amount(row.deaths),
+            amount(row.damage),
+            row.ticks_to_clear.map_or("-".to_owned(), amount),
+        ]);
+    }
+    let hosts = sweep.hosts.iter().enumerate();
+    let hosts =
+        hosts.map(|(nth, host)| format!("\nhost {nth}: {}", output::harmless(&host.to_string())));
+    format!("{table}\n{}", hosts.collect::<String>())
+}
