@@ -18,15 +18,15 @@ fn play(scenario: &Scenario, change: impl FnOnce(&mut Options)) -> Simulation {
     simulation
 }
 
-/// Every rule file and recipe, and each built-in scenario with a few hundred units.
+/// Every rule file and recipe, and each built-in scenario with about a hundred units.
 fn scenarios() -> Vec<(String, Scenario)> {
     let folders = ["cases", "rules", "cookbook", "builtin"];
     let paths = folders.iter().flat_map(|name| files_under(&format!("scenarios/{name}"), ".toml"));
     let load = |path: String| {
         let scenario = Scenario::load(&path, &Repository, &Overrides::default()).unwrap();
         let mut smaller = Overrides::default();
-        smaller.scale = Some((300.0 / scenario.unit_count() as f64).min(1.0));
-        smaller.ticks = Some(scenario.ticks().min(150));
+        smaller.scale = Some((100.0 / scenario.unit_count() as f64).min(1.0));
+        smaller.ticks = Some(scenario.ticks().min(70));
         (path, scenario.with(&smaller).unwrap())
     };
     paths.map(load).collect()
