@@ -110,6 +110,12 @@ impl Buffs {
 
     /// Settles which of each group is in force, and names the sheet that follows.
     pub fn settle(&mut self, (model, plan): (&Model, &Plan), kind: KindId) -> SheetKey {
+        if !plan.has_rival_buffs {
+            let mut buffs: SmallVec<_> =
+                self.0.iter().map(|held| (held.buff, held.stacks.into())).collect();
+            buffs.sort_unstable();
+            return SheetKey { kind, buffs };
+        }
         let mut leaders: SmallVec<[(GroupId, usize); 4]> = SmallVec::new();
         for (at, held) in self.0.iter().enumerate() {
             let def = &model.buffs[held.buff];

@@ -34,6 +34,8 @@ pub struct Plan {
     /// Some kind of unit has a behavior tree.
     pub thinks: bool,
     pub has_shields: bool,
+    /// Some buff has a group, stacks by source, or counts by its order of application.
+    pub has_rival_buffs: bool,
     pub has_pulses: bool,
     pub has_immunities: bool,
     /// The kinds of event that some trigger waits for, as bits.
@@ -93,11 +95,15 @@ impl Plan {
     pub fn new(model: &Model) -> Self {
         let mut classes = Classes::new(model);
         let attacks = attack_plans(model, &mut classes);
-        let buffs = model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
+        let buffs: Table<_, BuffPlan> =
+            model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
         let rooting = model.statuses.iter().filter(|(_, status)| status.stops_walking);
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
         let thinks = model.units.values().iter().any(|unit| tree_of(model, unit).is_some());
         Self {
+            has_rival_buffs: (model.buffs.iter()).any(|(id, buff)| {
+                buff.group.is_some() || buff.stack_by_source || buffs[id].ordered
+            }),
             thinks,
             typical_reach: typical_reach(&attacks),
             senses: thinks

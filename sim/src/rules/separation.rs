@@ -31,6 +31,8 @@ pub struct Body {
 /// A neighbor, as one unit feels it.
 #[derive(Clone, Copy)]
 pub struct Contact {
+    /// For the caller: who feels it.
+    pub feeler: u32,
     /// A unit vector.
     away: Vec2,
     /// How far the neighbor pushes the unit.
@@ -44,7 +46,7 @@ pub struct Contact {
 impl Contact {
     /// `offset` runs from the other's center to the unit's own.
     #[inline(always)]
-    pub fn new(own: Body, other: Body, offset: Vec2, ids: [u32; 2]) -> Option<Self> {
+    pub fn new(own: Body, other: Body, offset: Vec2, ids: [u32; 2], feeler: u32) -> Option<Self> {
         let (distance, touching) = (offset.length(), own.radius + other.radius);
         if distance >= touching * NOTICE {
             return None;
@@ -63,6 +65,7 @@ impl Contact {
         let goes_first = own.mass > other.mass || (own.mass == other.mass && ids[0] < ids[1]);
         let give = scale * if goes_first { GIVE } else { -GIVE };
         Some(Self {
+            feeler,
             away: if distance > 1e-12 { offset / distance } else { parting(ids) },
             push: greater(overlap, 0.0) * (share * STIFFNESS),
             // Half, since the other may come as far.

@@ -23,10 +23,22 @@ pub struct Disc {
     pub tag: u32,
 }
 
-/// Scratch space for a search.
+/// Pairs of a seeker's number and the place of a disc near it. Beyond `count` lies spare room.
 #[derive(Default)]
 pub struct Near {
+    seekers: Vec<u32>,
     places: Vec<u32>,
+    count: usize,
+}
+
+impl Near {
+    #[inline(always)]
+    fn make_room(&mut self, pairs: usize) {
+        if self.places.len() < self.count + pairs {
+            self.places.resize(2 * (self.count + pairs), 0);
+            self.seekers.resize(self.places.len(), 0);
+        }
+    }
 }
 
 /// Discs as columns, with [`LANES`] more at the end for padding.
@@ -133,16 +145,43 @@ impl DiscGrid {
         self.starts[self.mask as usize + 1] = kept as u32;
     }
 
-    /// Calls `visit`, in no order that matters, for each other disc whose center is within `range`.
+    /// For each seeker in turn, its number with each other disc whose center is within its range, in
+    /// no order that matters. Many are sought at once, so that the CPU can overlap their searches.
+    pub fn pairs<'a>(
+        &'a self,
+        seekers: &[Disc],
+        range_of: impl Fn(usize) -> f32,
+        near: &'a mut Near,
+    ) -> impl Iterator<Item = (usize, Disc)> {
+        near.count = 0;
+        let level = self.simd.unwrap_or(Level::baseline());
+        dispatch!(level, simd => self.seek(simd, seekers, &range_of, near));
+        let pairs = near.seekers[..near.count].iter().zip(&near.places);
+        pairs.map(|(&seeker, &place)| (seeker as usize, self.sorted.get(place as usize)))
+    }
+
     #[inline(always)]
-    pub fn each_near(&self, own: Disc, range: f32, near: &mut Near, mut visit: impl FnMut(&Disc)) {
-        if range > self.cell {
-            return self.each_in_wide_range(own, range, &mut visit);
+    fn seek<S: Simd>(
+        &self,
+        simd: S,
+        seekers: &[Disc],
+        range_of: impl Fn(usize) -> f32,
+        near: &mut Near,
+    ) {
+        const LEAD: usize = 8;
+        for (number, &own) in seekers.iter().enumerate() {
+            if let Some(coming) = seekers.get(number + LEAD) {
+                for first in self.lines_around(coming.center) {
+                    prefetch_index(&self.starts, first as usize);
+                }
+            }
+            let range = range_of(number);
+            if range > self.cell {
+                self.gather_widely(own, range, number as u32, near);
+            } else {
+                self.gather(simd, own, range, number as u32, near);
+            }
         }
-        near.places.resize(9 * MOST_IN_A_BUCKET + LANES, 0);
-        let (level, places) = (self.simd.unwrap_or(Level::baseline()), &mut near.places[..]);
-        let found = dispatch!(level, simd => self.gather(simd, own, range, places));
-        places[..found].iter().for_each(|&place| visit(&self.sorted.get(place as usize)));
     }
 
     /// The first bucket of each of the three lines of cells around a point.
@@ -153,17 +192,12 @@ impl DiscGrid {
             .map(|at| at & self.mask)
     }
 
+    /// Adds the discs that [`is_near`] would pass.
     #[inline(always)]
-    pub fn fetch_buckets(&self, point: Vec2) {
-        self.lines_around(point)
-            .into_iter()
-            .for_each(|at| prefetch_index(&self.starts, at as usize));
-    }
-
-    /// Writes the places of the discs that [`is_near`] would pass, and returns how many.
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, own: Disc, range: f32, places: &mut [u32]) -> usize {
-        let (lanes, mut found) = (S::f32s::LEN, 0);
+    fn gather<S: Simd>(&self, simd: S, own: Disc, range: f32, seeker: u32, near: &mut Near) {
+        near.make_room(9 * MOST_IN_A_BUCKET + LANES);
+        let (lanes, mut found) = (S::f32s::LEN, near.count);
+        let (places, seekers) = (&mut near.places[..], &mut near.seekers[..]);
         let Discs { x, y, id, .. } = &self.sorted;
         let splat = |value| S::f32s::splat(simd, value);
         let numbers = S::u32s::from_slice(simd, &PLACES[..lanes]);
@@ -180,6 +214,8 @@ impl DiscGrid {
                 (numbers + S::u32s::splat(simd, at as u32))
                     .compress(hits)
                     .store_slice(&mut places[found..found + lanes]);
+                prefetch_index(&self.sorted.tag, at);
+                S::u32s::splat(simd, seeker).store_slice(&mut seekers[found..found + lanes]);
                 // Hits past the end of the run come last, and are not kept.
                 found +=
                     (hits.to_bitmask() & ((1 << run.len().min(lanes)) - 1)).count_ones() as usize;
@@ -192,24 +228,27 @@ impl DiscGrid {
                 }
             }
         }
-        found
+        near.count = found;
     }
 
     #[inline(never)]
-    fn each_in_wide_range(&self, own: Disc, range: f32, visit: &mut dyn FnMut(&Disc)) {
+    fn gather_widely(&self, own: Disc, range: f32, seeker: u32, near: &mut Near) {
         let ([x0, y0], [x1, y1]) =
             (self.cell_of(own.center - range), self.cell_of(own.center + range));
-        let wanted = |run: Range<usize>| {
-            run.map(|at| self.sorted.get(at)).filter(|disc| is_near(own, disc, range))
+        let is_wanted = |place: &usize| is_near(own, &self.sorted.get(*place), range);
+        let mut add = |place: usize| {
+            near.make_room(1);
+            (near.seekers[near.count], near.places[near.count]) = (seeker, place as u32);
+            near.count += 1;
         };
         if (x1 - x0 + 1).saturating_mul(y1 - y0 + 1) > i64::from(self.mask) {
-            return wanted(self.runs(0, self.mask + 1).0).for_each(|disc| visit(&disc));
+            return self.runs(0, self.mask + 1).0.filter(is_wanted).for_each(add);
         }
         for y in y0..=y1 {
             let (run, wrapped) = self.runs(self.bucket([x0, y]), (x1 - x0 + 1) as u32);
             // Two of these rows may share buckets.
-            let discs = wanted(run).chain(wanted(wrapped));
-            discs.filter(|disc| self.cell_of(disc.center)[1] == y).for_each(|disc| visit(&disc));
+            let is_in_row = |place: &usize| self.cell_of(self.sorted.get(*place).center)[1] == y;
+            run.chain(wrapped).filter(is_wanted).filter(is_in_row).for_each(&mut add);
         }
     }
 
@@ -248,8 +287,9 @@ mod tests {
     use super::*;
 
     fn found(grid: &DiscGrid, own: Disc, range: f32) -> Vec<u32> {
-        let mut ids = Vec::new();
-        grid.each_near(own, range, &mut Near::default(), |disc| ids.push(disc.id));
+        let mut near = Near::default();
+        let mut ids: Vec<u32> =
+            grid.pairs(&[own], |_| range, &mut near).map(|pair| pair.1.id).collect();
         ids.sort_unstable();
         ids
     }

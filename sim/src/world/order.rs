@@ -9,7 +9,7 @@ use crate::rules::dice::{Dice, Purpose};
 use glam::Vec2;
 
 /// The ticks over which one plan is carried out.
-const PERIOD: usize = 128;
+const PERIOD: usize = 192;
 /// So few units stay in the cache in any order.
 const TOO_FEW: usize = 2048;
 

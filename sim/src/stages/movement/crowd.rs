@@ -27,6 +27,9 @@ struct SizeClass {
 /// Scratch space for one block.
 #[derive(Default)]
 pub struct Feelers {
+    /// Those whom others may move or stop, each with its row as the tag, and their bodies.
+    seekers: Vec<Disc>,
+    bodies: Vec<Body>,
     near: Near,
     contacts: Vec<Contact>,
 }
@@ -66,49 +69,57 @@ impl Crowd {
         }
     }
 
-    /// Asks the CPU for what [`Self::step`] will soon read for the rows after `row`.
-    #[inline(always)]
-    pub fn fetch_after(&self, units: &ColumnsMut, row: usize) {
-        const LEAD: usize = 8;
-        let grid_and_center = |row: usize| {
-            let (_, class) = self.kinds[units.identity.get(row)?.kind]?;
-            Some((&self.classes[class].grid, units.position[row].0))
-        };
-        if let Some((grid, center)) = grid_and_center(row + LEAD) {
-            grid.fetch_buckets(center);
+    /// Writes the steps that the units from `first` on take among the others.
+    pub fn steps(
+        &self,
+        units: &ColumnsMut,
+        first: usize,
+        steps: &mut [Vec2],
+        feelers: &mut Feelers,
+    ) {
+        let Feelers { seekers, bodies, near, contacts } = feelers;
+        let yields = |row: usize| units.step[row].0 != Vec2::ZERO && !units.condition[row].shoved;
+        seekers.clear();
+        bodies.clear();
+        for row in first..first + steps.len() {
+            let identity = units.identity[row];
+            if let Some((body, _)) = self.kinds[identity.kind]
+                && !units.condition[row].dead
+                && (body.pushable || yields(row))
+            {
+                seekers.push(Disc {
+                    center: units.position[row].0,
+                    id: identity.id.0,
+                    tag: row as u32,
+                });
+                bodies.push(body);
+            }
         }
-    }
-
-    /// The unit's step among the others.
-    #[inline]
-    pub fn step(&self, units: &ColumnsMut, row: usize, feelers: &mut Feelers) -> Vec2 {
-        let (identity, condition) = (units.identity[row], units.condition[row]);
-        let step = units.step[row].0;
-        let Some((body, _)) = self.kinds[identity.kind] else { return step };
-        let yields = step != Vec2::ZERO && !condition.shoved;
-        if condition.dead || !(body.pushable || yields) {
-            return step;
-        }
-        let own = Disc { center: units.position[row].0, id: identity.id.0, tag: 0 };
-        let Feelers { near, contacts } = feelers;
         contacts.clear();
         for class in self.classes.iter().filter(|class| !class.is_empty) {
-            class.grid.each_near(
-                own,
-                (body.radius + class.largest) * NOTICE,
-                near,
-                #[inline(always)]
-                |disc| {
-                    if let Some((other, _)) = self.kinds[KindId::from_index(disc.tag as usize)] {
-                        let offset = own.center - disc.center;
-                        contacts.extend(Contact::new(body, other, offset, [own.id, disc.id]));
-                    }
-                },
-            );
+            let range_of = |seeker: usize| (bodies[seeker].radius + class.largest) * NOTICE;
+            for (seeker, disc) in class.grid.pairs(seekers, range_of, near) {
+                let Some((other, _)) = self.kinds[KindId::from_index(disc.tag as usize)] else {
+                    continue;
+                };
+                let own = seekers[seeker];
+                let (offset, ids) = (own.center - disc.center, [own.id, disc.id]);
+                if let Some(contact) =
+                    Contact::new(bodies[seeker], other, offset, ids, seeker as u32)
+                {
+                    contacts.push(contact);
+                }
+            }
         }
-        if contacts.is_empty() {
-            return step;
+        if self.classes.len() > 1 {
+            contacts.sort_by_key(|contact| contact.feeler);
         }
-        push(body, contacts) + if yields { yielded(step, contacts) } else { step }
+        for felt in contacts.chunk_by(|a, b| a.feeler == b.feeler) {
+            let seeker = felt[0].feeler as usize;
+            let row = seekers[seeker].tag as usize;
+            let step = &mut steps[row - first];
+            *step =
+                push(bodies[seeker], felt) + if yields(row) { yielded(*step, felt) } else { *step };
+        }
     }
 }

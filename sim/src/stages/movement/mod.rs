@@ -94,20 +94,23 @@ fn move_among_obstacles(
 ) {
     out.entries.clear();
     let ground = cx.model.world.map.as_ref().map(|map| Ground::new(cx, map, bounds));
-    for row in 0..units.step.len() {
-        let step = match crowd {
-            Some(crowd) => {
-                crowd.fetch_after(&units, row);
-                crowd.step(&units, row, &mut out.feelers)
-            }
-            None => units.step[row].0,
-        };
-        if let Some(ground) = &ground {
-            ground.step(&mut units, row, step, &mut out.entries);
-        } else {
-            units.position[row].0 += step;
-            if is_outside(bounds, units.position[row].0) {
-                hold_within(cx, bounds, &mut units, row);
+    /// Few enough that their contacts stay in the nearest cache.
+    const BATCH: usize = 128;
+    for first in (0..units.step.len()).step_by(BATCH) {
+        let mut steps = [Vec2::ZERO; BATCH];
+        let steps = &mut steps[..BATCH.min(units.step.len() - first)];
+        steps.iter_mut().zip(&units.step[first..]).for_each(|(step, own)| *step = own.0);
+        if let Some(crowd) = crowd {
+            crowd.steps(&units, first, steps, &mut out.feelers);
+        }
+        for (row, &step) in (first..).zip(&*steps) {
+            if let Some(ground) = &ground {
+                ground.step(&mut units, row, step, &mut out.entries);
+            } else {
+                units.position[row].0 += step;
+                if is_outside(bounds, units.position[row].0) {
+                    hold_within(cx, bounds, &mut units, row);
+                }
             }
         }
     }

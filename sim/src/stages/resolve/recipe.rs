@@ -1,93 +1,174 @@
-//! Most hits of a tick repeat one another: the same attack, between units with the same sheets. Their
-//! amounts are worked out once, as a recipe, and each hit is left with only its rolls.
+//! Most hits of a tick repeat one another: the same attack, between units with the same sheets. Where
+//! such a hit is at most one blow and one buff, its amounts are worked out once, as a recipe, and each
+//! hit is left with only its rolls.
 
 use super::effects::{Dealing, arithmetic};
-use super::{Blame, Contact, Deed, Harm, Resolved, Resolver};
+use super::{Blame, Contact, Deed, Harm, Resolver};
 use crate::rules::agent::SheetId;
 use crate::rules::damage::Factors;
-use crate::rules::dice::{Dice, Odds, Purpose};
+use crate::rules::dice::{Odds, Purpose};
+use crate::rules::formula::positive;
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
 use crate::stages::query::{Candidate, Strike};
 use crate::stages::scan::fetch;
 
 const SLOTS: usize = 1 << 10;
-/// The most blows, and the most buffs, of a recipe.
-const STEPS: usize = 2;
-const NO_KEY: u128 = u128::MAX;
+/// So many candidates' deeds are gathered in the nearest cache, and then handed on together.
+const BATCH: usize = 128;
+/// A key has 24 bits for each sheet.
+const MOST_SHEETS: usize = (1 << 24) - 1;
+const NO_KEY: u64 = u64::MAX;
 
 /// One thread's recipes of one tick. A new one takes the place of any that shares its slot.
 pub struct Recipes {
-    keys: Vec<u128>,
-    /// Absent where such a hit must be worked out in full.
-    recipes: Vec<Option<Recipe>>,
+    slots: Box<[Recipe; SLOTS]>,
+    filled: Vec<u16>,
+    blows: [Deed<Harm>; BATCH],
+    buffs: [Deed<BuffId>; BATCH],
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Recipe {
+    key: u64,
+    /// `CERTAIN` also where such a hit must be worked out in full.
     evasion: Odds,
     crit: Odds,
-    /// Each with its amount without and with a crit.
-    blows: [Option<(Roll, Harm, [f64; 2])>; STEPS],
-    buffs: [Option<(Roll, BuffId)>; STEPS],
+    /// Without and with a crit.
+    amounts: [f64; 2],
+    harm: Harm,
+    buff: BuffId,
+    /// The buff's place among the effects.
+    buff_nth: u32,
+    buff_odds: Odds,
 }
 
-/// An effect's place in its list, and its chance.
-type Roll = (u32, Odds);
+impl Recipe {
+    const NONE: Self = Self {
+        key: NO_KEY,
+        evasion: Odds::CERTAIN,
+        crit: Odds::NEVER,
+        amounts: [0.0; 2],
+        harm: Harm { damage_type: DamageTypeId::TRUE, steals: false },
+        buff: BuffId(0),
+        buff_nth: 0,
+        buff_odds: Odds::NEVER,
+    };
+}
 
 impl Recipes {
     pub fn new() -> Self {
-        Self { keys: vec![NO_KEY; SLOTS], recipes: vec![None; SLOTS] }
+        let (amount, blame, offset) = (0.0, Blame::instance(0), 0);
+        Self {
+            slots: Box::new([Recipe::NONE; SLOTS]),
+            filled: Vec::new(),
+            blows: [Deed { amount, blame, offset, what: Recipe::NONE.harm }; BATCH],
+            buffs: [Deed { amount, blame, offset, what: Recipe::NONE.buff }; BATCH],
+        }
     }
 
     /// A sheet's id may stand for another sheet on the next tick.
     pub fn forget(&mut self) {
-        self.keys.fill(NO_KEY);
+        self.filled.drain(..).for_each(|slot| self.slots[usize::from(slot)].key = NO_KEY);
     }
 }
 
-fn key_and_slot(attack: AttackId, source: SheetId, target: SheetId) -> (u128, usize) {
-    let sheets = u64::from(source.0) << 32 | u64::from(target.0);
-    let mixed = (sheets ^ u64::from(attack.0) << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (u128::from(attack.0) << 64 | u128::from(sheets), (mixed >> (64 - SLOTS.ilog2())) as usize)
+#[inline(always)]
+fn key_and_slot(strike: &Strike, target: SheetId) -> (u64, usize) {
+    let key = u64::from(strike.attack.0) << 48
+        | u64::from(strike.by.offense.0) << 24
+        | u64::from(target.0);
+    (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize)
 }
 
 impl Resolver<'_> {
     /// Gives each candidate its outcome, by a recipe where there is one.
-    pub(super) fn candidates(&mut self, candidates: &[Candidate], book: &mut Recipes) {
-        const LEAD: usize = 48;
-        let (now, first_row, strikes) = (self.view.now, self.first_row, self.strikes);
-        let identities = &self.view.units.identity[first_row..];
-        let conditions = &self.view.units.condition[first_row..][..identities.len()];
-        let (keys, recipes) = (&mut book.keys[..SLOTS], &mut book.recipes[..SLOTS]);
-        for (nth, &candidate) in candidates.iter().enumerate() {
-            if let Some(coming) = candidates.get(nth + LEAD) {
-                fetch(strikes, coming.instance as usize);
-                fetch(conditions, coming.offset.into());
-                fetch(identities, coming.offset.into());
+    pub(super) fn candidates(&mut self, mut candidates: &[Candidate], book: &mut Recipes) {
+        if self.view.sheets.capacity() > MOST_SHEETS {
+            return candidates.iter().for_each(|&candidate| self.candidate(candidate));
+        }
+        while let Some(&first) = candidates.first() {
+            let mut done = self.follow_recipes(candidates, book);
+            if done == 0 && !self.learn_recipe(first, book) {
+                self.candidate(first);
+                done = 1;
             }
-            let (at, strike) =
-                (usize::from(candidate.offset), &strikes[candidate.instance as usize]);
-            if strike.has_fixed_amounts && !conditions[at].defends && candidate.is_plain() {
-                let (key, slot) =
-                    key_and_slot(strike.attack, strike.by.offense, conditions[at].sheet);
-                if keys[slot] != key {
-                    (keys[slot], recipes[slot]) = (key, self.recipe(strike, candidate.offset));
-                }
-                let dice = strike.dice.at(now, identities[at].id);
-                if let Some(recipe) = &recipes[slot]
-                    && (recipe.evasion == Odds::NEVER
-                        || !dice.beats(Purpose::Evade, recipe.evasion))
-                {
-                    recipe.hit(candidate, dice, strike.lists_hits, self.out);
-                    continue;
-                }
-            }
-            self.candidate(candidate);
+            candidates = &candidates[done..];
         }
     }
 
+    /// Takes candidates from the front for as long as they are hits with a recipe; returns how many.
     #[inline(never)]
+    fn follow_recipes(&mut self, candidates: &[Candidate], book: &mut Recipes) -> usize {
+        const LEAD: usize = 40;
+        let (now, strikes) = (self.view.now, self.strikes);
+        let identities = &self.view.units.identity[self.first_row..];
+        let conditions = &self.view.units.condition[self.first_row..][..identities.len()];
+        let (mut done, mut blows, mut buffs) = (0, 0, 0);
+        for &candidate in candidates.iter().take(BATCH) {
+            if let Some(coming) = candidates.get(done + LEAD) {
+                fetch(strikes, coming.instance as usize);
+                fetch(conditions, coming.offset.into());
+            }
+            let Candidate { instance, offset, .. } = candidate;
+            let (condition, strike) =
+                (&conditions[usize::from(offset)], &strikes[instance as usize]);
+            let (key, slot) = key_and_slot(strike, condition.sheet);
+            let recipe = &book.slots[slot];
+            let dice = strike.dice.at(now, identities[usize::from(offset)].id);
+            if recipe.key != key
+                || condition.defends
+                || !candidate.is_plain()
+                || (recipe.evasion != Odds::NEVER && dice.beats(Purpose::Evade, recipe.evasion))
+            {
+                break;
+            }
+            let (blame, crit) = (Blame::instance(instance), dice.beats(Purpose::Crit, recipe.crit));
+            let amount = recipe.amounts[usize::from(crit)];
+            // Written whether or not they are kept: a branch on a roll would often be guessed wrong.
+            book.blows[blows % BATCH] = Deed { amount, blame, offset, what: recipe.harm };
+            blows += usize::from(amount.to_bits() != 0);
+            book.buffs[buffs % BATCH] = Deed { amount: 0.0, blame, offset, what: recipe.buff };
+            buffs += usize::from(dice.beats(Purpose::Effect(recipe.buff_nth), recipe.buff_odds));
+            if strike.lists_hits {
+                let (hurtbox, outcome, damage) = (0, Outcome::Hit, amount);
+                self.out.contacts.push(Contact {
+                    instance,
+                    offset,
+                    hurtbox,
+                    outcome,
+                    crit,
+                    damage,
+                });
+            }
+            done += 1;
+        }
+        if done > 0 {
+            self.out.blows.extend_from_slice(&book.blows[..blows]);
+            self.out.buffs.extend_from_slice(&book.buffs[..buffs]);
+            self.out.hits += done as u64;
+        }
+        done
+    }
+
+    /// Whether the book lacked the candidate's recipe, and now has it.
+    fn learn_recipe(&self, candidate: Candidate, book: &mut Recipes) -> bool {
+        let strike = &self.strikes[candidate.instance as usize];
+        let target =
+            self.view.units.condition[self.first_row + usize::from(candidate.offset)].sheet;
+        let (key, slot) = key_and_slot(strike, target);
+        let is_new = strike.has_fixed_amounts && book.slots[slot].key != key;
+        if is_new {
+            if book.slots[slot].key == NO_KEY {
+                book.filled.push(slot as u16);
+            }
+            book.slots[slot] =
+                Recipe { key, ..self.recipe(strike, candidate.offset).unwrap_or(Recipe::NONE) };
+        }
+        is_new
+    }
+
     fn recipe(&self, strike: &Strike, offset: u16) -> Option<Recipe> {
         let (model, row) = (self.view.model, self.first_row + usize::from(offset));
         let factors = Factors { part: self.view.hurtboxes(row)[0].multiplier, ..Factors::NONE };
@@ -97,71 +178,38 @@ impl Resolver<'_> {
         if steals_raw || !offense.conversions.is_empty() || !offense.added.is_empty() {
             return None;
         }
-        let (mut blows, mut buffs) = ([None; STEPS], [None; STEPS]);
+        let (evasion, crit) = (Odds::of(target.evasion), Odds::of(offense.crit_chance));
+        let (mut recipe, mut has_blow, mut has_buff) =
+            (Recipe { evasion, crit, ..Recipe::NONE }, false, false);
         for (nth, id) in (0..).zip(model.attacks[strike.attack].on_hit.ids()) {
             let effect = &model.effects[id];
             match effect.kind {
                 _ if effect.to_self => return None,
-                EffectKind::Damage { ref amount, damage_type, of } => {
+                EffectKind::Damage { ref amount, damage_type, of }
+                    if !has_blow && effect.chance >= 1.0 =>
+                {
                     let base = self.base(amount, of, &dealing);
-                    let taken = [1.0, offense.crit_multiplier].map(|crit| {
+                    recipe.amounts = [1.0, offense.crit_multiplier].map(|crit| {
                         let dealing = Dealing { factors: Factors { crit, ..factors }, ..dealing };
-                        arithmetic(&model.rules, damage_type, base, of == Basis::Absolute, &dealing)
-                            .2
-                            .taken
+                        let (.., mitigated) = arithmetic(
+                            &model.rules,
+                            damage_type,
+                            base,
+                            of == Basis::Absolute,
+                            &dealing,
+                        );
+                        positive(mitigated.taken)
                     });
-                    let step =
-                        ((nth, Odds::of(effect.chance)), Harm { damage_type, steals }, taken);
-                    *blows.iter_mut().find(|step| step.is_none())? = Some(step);
+                    (recipe.harm, has_blow) = (Harm { damage_type, steals }, true);
                 }
-                EffectKind::Buff(buff) => {
-                    *buffs.iter_mut().find(|step| step.is_none())? =
-                        Some(((nth, Odds::of(effect.chance)), buff));
+                EffectKind::Buff(buff) if !has_buff => {
+                    (recipe.buff, recipe.buff_nth, recipe.buff_odds) =
+                        (buff, nth, Odds::of(effect.chance));
+                    has_buff = true;
                 }
                 _ => return None,
             }
         }
-        Some(Recipe {
-            evasion: Odds::of(target.evasion),
-            crit: Odds::of(offense.crit_chance),
-            blows,
-            buffs,
-        })
-    }
-}
-
-impl Recipe {
-    #[inline(always)]
-    fn hit(&self, candidate: Candidate, dice: Dice, is_listed: bool, out: &mut Resolved) {
-        let (instance, offset) = (candidate.instance, candidate.offset);
-        let (blame, crit) = (Blame::instance(instance), dice.beats(Purpose::Crit, self.crit));
-        let mut damage = 0.0;
-        for step in &self.blows {
-            let Some(((nth, odds), what, amounts)) = step else { break };
-            let amount = amounts[usize::from(crit)];
-            if amount > 0.0 && (*odds == Odds::CERTAIN || dice.beats(Purpose::Effect(*nth), *odds))
-            {
-                out.blows.push(Deed { amount, blame, offset, what: *what });
-                damage += amount;
-            }
-        }
-        for step in &self.buffs {
-            let &Some(((nth, odds), what)) = step else { break };
-            // Written, then taken back: a branch on the roll would often be guessed wrong.
-            let kept = out.buffs.len() + usize::from(dice.beats(Purpose::Effect(nth), odds));
-            out.buffs.push(Deed { amount: 0.0, blame, offset, what });
-            out.buffs.truncate(kept);
-        }
-        out.hits += 1;
-        if is_listed {
-            out.contacts.push(Contact {
-                instance,
-                offset,
-                hurtbox: 0,
-                outcome: Outcome::Hit,
-                crit,
-                damage,
-            });
-        }
+        Some(recipe)
     }
 }
