@@ -2,6 +2,7 @@
 //!
 //! [`Simulation::step_explained`] plays a tick as [`Simulation::step`] does, and watches it. The
 //! outcomes and amounts are the tick's own; this module only puts them into words.
+//! [`Simulation::step_pictured`] adds a [`Picture`] of the whole tick, for drawing it.
 //!
 //! ```
 //! use fracas_sim::{Options, Outcome, Scenario, Simulation, UnitId};
@@ -28,15 +29,19 @@ mod arithmetic;
 mod committed;
 mod contacts;
 mod effects;
+mod picture;
 mod reasons;
 mod report;
 mod requests;
 mod scene;
+mod scenery;
 mod state;
 mod text;
 mod words;
 
+pub use picture::{Body, Cells, Condition, Impact, LiveAttack, Picture};
 pub use report::*;
+pub use scenery::{Scenery, Walls};
 
 use crate::ids::UnitId;
 use crate::observer::Stage;
@@ -48,6 +53,7 @@ use crate::stages::view::View;
 use crate::stages::{self, Watcher};
 use crate::world::World;
 use scene::{Explanations, Scene};
+use std::cell::OnceCell;
 
 impl Simulation {
     /// As [`Self::step`], and explains the tick for each of `units` that has spawned by its end.
@@ -78,6 +84,17 @@ impl Simulation {
             self.scratch.log.records.clear();
         }
         result.map(|()| explainer.found.into_values().collect())
+    }
+
+    /// As [`Self::step_explained`], and also gives all that it takes to draw the tick.
+    pub fn step_pictured(&mut self, units: &[UnitId]) -> Result<Picture, LimitError> {
+        let taken = OnceCell::new();
+        let explanations = self.step_explaining(&|scene| {
+            taken.get_or_init(|| scene.picture());
+            units.to_vec()
+        })?;
+        let picture = taken.into_inner().expect("a tick that ends has been through `resolve`");
+        Ok(Picture { explanations, ..picture })
     }
 
     /// From now on, each [`Link`] of a chain of causes has its tick and its owner, and a loop is

@@ -122,6 +122,11 @@ impl Index {
         }
     }
 
+    /// A corner and the size of the cells of a grid's fullest layer.
+    pub fn cells(&self) -> Option<[Vec2; 2]> {
+        self.grid.cells().filter(|_| matches!(self.active, Active::Grid))
+    }
+
     /// Replaces `found` by the rows that touch the circle. Returns how many rows were tested.
     #[inline]
     pub fn overlapping(&self, circle: Circle, groups: GroupMask, found: &mut Found) -> u32 {

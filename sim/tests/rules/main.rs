@@ -6,4 +6,5 @@ mod docs;
 mod files;
 mod judge;
 mod limits;
+mod pictures;
 mod repository;

@@ -132,6 +132,12 @@ impl Layout {
         Layout { x, y, cell_size, coarse: false }
     }
 
+    /// Its least corner and its size.
+    pub fn first_cell(&self) -> [Vec2; 2] {
+        let size = Vec2::new(self.x.cells_per_unit, self.y.cells_per_unit).recip();
+        [Vec2::new(self.x.origin, self.y.origin) - size / 2.0, size]
+    }
+
     /// The table's entries for each strip.
     #[inline(always)]
     pub fn stride(&self) -> u32 {

@@ -72,9 +72,17 @@ impl Grid {
         self.sorter.scatter(input, &self.layers, &mut self.columns);
     }
 
-    pub fn cell_size(&self) -> Option<f32> {
+    fn fullest(&self) -> Option<layout::Layout> {
         let fullest = self.layers.of(GroupMask::MAX).min_by_key(|layer| Reverse(layer.extent.rows));
-        fullest.map(|layer| layer.layout.cell_size).or(self.sizing.cell_size)
+        fullest.map(|layer| layer.layout)
+    }
+
+    pub fn cell_size(&self) -> Option<f32> {
+        self.fullest().map(|layout| layout.cell_size).or(self.sizing.cell_size)
+    }
+
+    pub fn cells(&self) -> Option<[Vec2; 2]> {
+        self.fullest().map(|layout| layout.first_cell())
     }
 
     pub fn overlapping(&self, circle: Circle, groups: GroupMask, found: &mut Found) -> u32 {
