@@ -15,6 +15,7 @@ mod machine;
 mod measure;
 mod output;
 mod profiling;
+mod report;
 mod results;
 mod stats;
 mod stored;

@@ -25,7 +25,7 @@ pub trait Hook {
 }
 
 /// One tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     pub tick_ns: u64,
     /// By `stage as usize`.

@@ -82,7 +82,6 @@ impl Map {
     }
 
     /// The corner of cell (0, 0) with the lowest coordinates.
-    #[cfg(test)]
     pub fn origin(&self) -> Vec2 {
         self.origin
     }

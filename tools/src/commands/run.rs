@@ -8,6 +8,7 @@ use crate::loading::ScenarioArgs;
 use crate::measure::{self, Hook, Sample};
 use crate::output::{self, OutputFile, Outputs};
 use crate::profiling::trace::Trace;
+use crate::report::{self, Rerun};
 use crate::stored::KeepArgs;
 use fracas_sim::Simulation;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ Examples:
   fracas run yardstick --scale 0.1 --threads 1
   fracas run fight.toml --set spawn.0.count=500 --json
   fracas run fight.toml --trace trace.json
+  fracas run duel --report duel.html
   fracas run fight.toml --events events.jsonl --state state.jsonl
   fracas run duel --ticks 100 --save duel.snap
   fracas run --resume duel.snap --ticks 50 --record duel.rec";
@@ -40,6 +42,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
     #[command(flatten)]
+    report: report::RunArgs,
+    #[command(flatten)]
     keep: KeepArgs,
     #[command(flatten)]
     players: LocalPlayerArgs,
@@ -57,6 +61,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut state = outputs.open_if(args.state.as_deref())?;
     let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
     let trace = outputs.open_if(args.trace.as_deref())?;
+    let report = args.report.open(&mut outputs)?;
 
     let mut options = args.engine.options();
     options.events = events.is_some();
@@ -77,7 +82,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         file.json_lines(simulation.units())?;
     }
     let trace = trace.map(Trace::close).transpose()?;
-    OutputFile::finish_all([events.map(|log| log.0), state, trace].into_iter().flatten())?;
+    let rerun = Rerun { options, start: &|it| start.simulation(it), feed: &|it| controls.feed(it) };
+    let report = report.map(|it| it.write(&simulation, &measurement, None, &rerun)).transpose()?;
+    OutputFile::finish_all([events.map(|log| log.0), state, trace, report].into_iter().flatten())?;
     if args.json || !outputs.stdout_taken() {
         document.print(args.json)?;
     }

@@ -130,7 +130,7 @@ impl Profiler {
 }
 
 /// The others take time for each unit, whatever it does.
-fn is_driven_by_content(stage: Stage, totals: &Counts) -> bool {
+pub fn is_driven_by_content(stage: Stage, totals: &Counts) -> bool {
     stage >= Stage::Query || (stage == Stage::Decide && totals.thinks > 0)
 }
 

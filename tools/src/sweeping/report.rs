@@ -19,6 +19,9 @@ pub struct ReportArgs {
     /// Plot cost beside outcome
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Write a page with the table and the curves, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 }
 
 pub struct Report {
@@ -26,6 +29,7 @@ pub struct Report {
     table: bool,
     csv: Option<OutputFile>,
     svg: Option<OutputFile>,
+    page: Option<OutputFile>,
 }
 
 impl ReportArgs {
@@ -33,7 +37,8 @@ impl ReportArgs {
         let mut outputs = Outputs::sparing(inputs).beside_json(self.json);
         let csv = outputs.open_if(self.csv.as_deref())?;
         let svg = outputs.open_if(self.svg.as_deref())?;
-        Ok(Report { json: self.json, table: !outputs.stdout_taken(), csv, svg })
+        let page = outputs.open_if(self.report.as_deref())?;
+        Ok(Report { json: self.json, table: !outputs.stdout_taken(), csv, svg, page })
     }
 }
 
@@ -45,6 +50,10 @@ impl Report {
         }
         if let Some(mut file) = self.svg {
             file.write(plot::svg(sweep))?;
+            file.finish()?;
+        }
+        if let Some(mut file) = self.page {
+            file.write(page(sweep))?;
             file.finish()?;
         }
         if self.json {
@@ -67,6 +76,22 @@ pub fn check_limits(sweep: &Sweep) -> Result<(), Failure> {
     }
     let message = format!("a limit stopped {}", plural(stopped, "point"));
     if stopped == 0 { Ok(()) } else { Err(Failure::new(Exit::Limit, message)) }
+}
+
+fn page(sweep: &Sweep) -> String {
+    let Sweep { plan, rows, hosts, missing, points, .. } = sweep;
+    let stopped = points.iter().filter_map(|point| {
+        point.stopped.as_ref().map(|limit| format!("{}: {limit}", plan.name(point.number)))
+    });
+    let data = serde_json::json!({
+        "scenario": plan.scenario,
+        "rows": rows,
+        "hosts": hosts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "points": points.len(),
+        "missing": missing.len(),
+        "stopped": stopped.collect::<Vec<_>>(),
+    });
+    crate::report::page("sweep", &plan.scenario, &data)
 }
 
 fn text(sweep: &Sweep) -> String {

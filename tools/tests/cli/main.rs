@@ -12,6 +12,7 @@ mod lockstep;
 mod new;
 mod path;
 mod profile;
+mod report;
 mod run;
 mod schema;
 mod sizing;

@@ -73,14 +73,16 @@ export function extent(figure) {
 }
 
 /**
- * Rules the ground in squares, unless they would be too small to see.
- * @param {View} view @param {number} size @param {Color} [hue] @param {Point} [origin]
+ * Rules the ground in cells, unless they would be too small to see.
+ * @param {View} view @param {number | Point} sides @param {Color} [hue] @param {Point} [origin]
  * @returns {boolean} Whether it did.
  */
-export function drawGrid(view, size, hue = "line", origin = [0, 0]) {
-  if (size * view.camera.scale < 4) return false;
+export function drawGrid(view, sides, hue = "line", origin = [0, 0]) {
+  const sizes = typeof sides === "number" ? [sides, sides] : sides;
+  if (Math.min(...sizes) * view.camera.scale < 4) return false;
   const [low, high] = view.camera.visible();
   const lines = (/** @type {0 | 1} */ axis) => {
+    const size = sizes[axis];
     const first = origin[axis] + Math.ceil((low[axis] - origin[axis]) / size) * size;
     const length = Math.floor((high[axis] - first) / size) + 1;
     return Array.from({ length }, (_, nth) => first + nth * size);

@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "#web/tests/chromium.js";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
@@ -37,16 +37,6 @@ export function fracas(args, exits = [0]) {
   return result.stdout;
 }
 
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((place) => join(place, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find(existsSync);
-  assert.ok(found, "no chromium on PATH; install it or set CHROMIUM");
-  return found;
-}
-
 /**
  * Opens a page and hands it to `use`. Fails on any console error or warning, any uncaught
  * exception, and any request beyond the file itself or, for a served page, its own origin.
@@ -54,10 +44,7 @@ function findChromium() {
  * @param {BrowserContextOptions} [options]
  */
 export async function withPage(url, use, options = {}) {
-  browser ??= chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  browser ??= launchChromium();
   const page = await (await browser).newPage({
     viewport: { width: 1360, height: 1000 },
     ...options,

@@ -6,7 +6,9 @@ mod tables;
 use crate::engine::EngineArgs;
 use crate::failure::Failure;
 use crate::loading::ScenarioArgs;
+use crate::output::Outputs;
 use crate::profiling::profiler::Profiler;
+use crate::report::{self, Rerun};
 use crate::{measure, output};
 use fracas_sim::Simulation;
 
@@ -15,6 +17,7 @@ Examples:
   fracas profile yardstick --scale 0.1
   fracas profile fight.toml --worst 10 --top 20
   fracas profile fight.toml --json > profile.json
+  fracas profile fight.toml --report profile.html
   fracas profile yardstick --overhead";
 
 /// Show each stage's cost, and which attacks, buffs, triggers and brains are behind it
@@ -32,11 +35,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
     /// In place of a profile, measure how much profiling and tracing slow this scenario
-    #[arg(long, conflicts_with_all = ["worst", "top"])]
+    #[arg(long, conflicts_with_all = ["worst", "top", "report"])]
     overhead: bool,
     /// Print one JSON document in place of the tables
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    report: report::RunArgs,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -44,6 +49,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     if args.overhead {
         return overhead::measure(&scenario, options)?.print(args.json);
     }
+    let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
+    let report = args.report.open(&mut outputs)?;
     options.census = true;
     let mut simulation = Simulation::new(&scenario, options)?;
     let mut profiler = Profiler::new(options.threads, args.worst.into());
@@ -53,9 +60,14 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     drop(progress);
 
     let profile = profiler.finish(&simulation, &measurement);
+    if let Some(report) = report {
+        let start = &|options| Ok(Simulation::new(&scenario, options)?);
+        let rerun = Rerun { options, start, feed: &|_| () };
+        report.write(&simulation, &measurement, Some(&profile), &rerun)?.finish()?;
+    }
     if args.json {
         output::print_json(&profile)?;
-    } else {
+    } else if !outputs.stdout_taken() {
         output::print(tables::all(&profile, args.top))?;
     }
     measurement.warn_if_hollow();

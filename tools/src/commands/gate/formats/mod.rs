@@ -18,6 +18,9 @@ pub struct FormatArgs {
     /// Write Markdown, for a step summary or a comment
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
+    /// Write a page with every finding and every timed pair, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -45,6 +48,7 @@ impl FormatArgs {
     pub fn open<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Writers, Failure> {
         let formats: [(_, Format); _] = [
             (&self.markdown, markdown::write),
+            (&self.report, |report| crate::report::page("gate", "gate", report)),
             (&self.junit, junit::write),
             (&self.bmf_v0, metrics::bencher_v0),
             (&self.bmf_v1, metrics::bencher_v1),

@@ -1,0 +1,173 @@
+//! One tick of the replay, packed for the page.
+
+use super::columns::{Columns, json, squeeze};
+use fracas_sim::Outcome;
+use fracas_sim::explain::{Body, Cells, Condition, Explanation, Figure, Outline, Picture};
+use serde::Serialize;
+
+/// A frame holds an outcome as its place here.
+pub const OUTCOMES: [Outcome; 6] = [
+    Outcome::Hit,
+    Outcome::Guarded,
+    Outcome::Evaded,
+    Outcome::Countered,
+    Outcome::Clashed,
+    Outcome::Invulnerable,
+];
+/// From this many units on, places and angles are kept to what the eye can tell in a crowd.
+const CROWD: usize = 2000;
+/// What a frame takes in the page besides its two packed parts.
+const WRAPPING_BYTES: usize = 300;
+
+#[derive(Serialize)]
+pub struct Frame {
+    pub tick: u32,
+    /// It holds one in so many of the units and of the attack instances.
+    one_in: usize,
+    /// It explains every unit.
+    explains_all: bool,
+    cells: Option<Cells>,
+    columns: String,
+    /// Unpacked only when someone looks.
+    details: String,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    causes: &'a [String],
+    conditions: &'a [Condition],
+    explanations: &'a [Explanation],
+}
+
+impl Frame {
+    /// Leaves out what it must to stay within `most_bytes`.
+    pub fn new(picture: &Picture, causes: &[String], most_bytes: usize) -> Self {
+        let (details, explained) = details(picture, causes, most_bytes / 4);
+        let room = most_bytes - most_bytes / 4 - WRAPPING_BYTES;
+        let (mut one_in, mut packed) = (1, columns(picture, 1).pack());
+        while packed.len() > room {
+            one_in = (one_in * packed.len()).div_ceil(room);
+            packed = columns(picture, one_in).pack();
+        }
+        let living = explained.iter().filter(|unit| unit.state.is_some()).count();
+        let explains_all = one_in == 1 && living == picture.bodies.len();
+        let (tick, cells) = (picture.tick.0, picture.cells);
+        Self { tick, one_in, explains_all, cells, columns: packed, details }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.len() + self.details.len() + WRAPPING_BYTES
+    }
+}
+
+/// With as many of the explanations as fit.
+fn details<'a>(
+    picture: &'a Picture,
+    causes: &[String],
+    room: usize,
+) -> (String, &'a [Explanation]) {
+    let (conditions, mut explanations) = (&picture.conditions, &picture.explanations[..]);
+    loop {
+        let packed = squeeze(&json(&Details { causes, conditions, explanations }));
+        if packed.len() <= room {
+            return (packed, explanations);
+        } else if explanations.is_empty() {
+            return (squeeze(b"null"), explanations);
+        }
+        explanations = &explanations[..explanations.len() / 2];
+    }
+}
+
+fn columns(picture: &Picture, one_in: usize) -> Columns {
+    let smallest = picture.bodies.iter().map(|body| body.radius).fold(1.0, f32::min).max(0.01);
+    let (length, angle) = match picture.bodies.len() {
+        ..CROWD => (f64::from(smallest) / 256.0, 0.25),
+        _ => (f64::from(smallest) / 4.0, 11.25),
+    };
+    let mut columns = Columns::default();
+    let bodies: Vec<_> = picture.bodies.iter().step_by(one_in).collect();
+    add_bodies(&mut columns, &bodies, length, angle);
+    add_attacks(&mut columns, picture, one_in, length, angle.min(1.0));
+
+    let one_in = one_in as u32;
+    let impacts = picture.impacts.iter();
+    let kept: Vec<_> = impacts.filter(|it| it.body % one_in + it.instance % one_in == 0).collect();
+    let place = |outcome| OUTCOMES.iter().position(|&it| it == outcome).unwrap_or(OUTCOMES.len());
+    columns
+        .table("impacts", &kept)
+        .ascending("body", |it| it.body / one_in)
+        .whole("instance", |it| it.instance / one_in)
+        .whole("outcome", |it| place(it.outcome) as u32)
+        .whole("crit", |it| it.crit.into())
+        .rounded("damage", 0.1, |it| it.damage);
+    columns
+}
+
+fn add_bodies(columns: &mut Columns, bodies: &[&Body], length: f64, angle: f64) {
+    columns
+        .table("bodies", bodies)
+        .ascending("id", |it| it.id.0)
+        .whole("unit", |it| it.unit)
+        .whole("faction", |it| it.faction)
+        .rounded("x", length, |it| it.position[0])
+        .rounded("y", length, |it| it.position[1])
+        .rounded("facing", angle, |it| it.facing)
+        .rounded("radius", length / 8.0, |it| it.radius)
+        .rounded("health", 0.01, |it| (100.0 * it.health / it.max_health).ceil() / 100.0)
+        .whole("action", |it| it.action)
+        .whole("frame", |it| it.frame)
+        .whole("condition", |it| it.condition);
+}
+
+fn add_attacks(columns: &mut Columns, picture: &Picture, one_in: usize, length: f64, angle: f64) {
+    let attacks: Vec<_> = picture.attacks.iter().step_by(one_in).collect();
+    columns
+        .table("attacks", &attacks)
+        .whole("attack", |it| it.attack)
+        .whole("source", |it| it.source.0)
+        .whole("tested", |it| it.tested)
+        .rounded("sweepX", length, |it| it.sweep.unwrap_or_default()[0])
+        .rounded("sweepY", length, |it| it.sweep.unwrap_or_default()[1]);
+
+    let boxes: Vec<(u32, &Outline)> = (0..)
+        .zip(&attacks)
+        .flat_map(|(nth, attack)| attack.boxes.iter().map(move |outline| (nth, outline)))
+        .collect();
+    // The kind of figure, its two measures, and the facing where that shows.
+    let measures = |outline: &Outline| match outline.figure {
+        Figure::Rect { length, width } => [1.0, length, width, outline.facing],
+        Figure::Sector { radius, angle } => [2.0, radius, angle, outline.facing],
+        Figure::Circle { radius } => [0.0, radius, 0.0, 0.0],
+        _ => [0.0; 4],
+    };
+    columns
+        .table("boxes", &boxes)
+        .ascending("instance", |it| it.0)
+        .rounded("x", length, |it| it.1.center[0])
+        .rounded("y", length, |it| it.1.center[1])
+        .rounded("shape", 1.0, |it| measures(it.1)[0])
+        .rounded("first", length / 8.0, |it| measures(it.1)[1])
+        .rounded("second", length / 8.0, |it| measures(it.1)[2])
+        .rounded("facing", angle, |it| measures(it.1)[3]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fracas_sim::{Options, Scenario, Simulation, UnitId};
+
+    #[test]
+    fn a_frame_gives_up_units_and_explanations_to_fit() {
+        let text = "format = 1\nunits.a = {}\n\
+            spawn = [{ unit = 'a', faction = 'red', count = 1500, area = [90, 90] }]";
+        let scenario = Scenario::from_toml(text).unwrap();
+        let mut simulation = Simulation::new(&scenario, Options::default()).unwrap();
+        let all: Vec<_> = (0..1500).map(UnitId).collect();
+        let picture = simulation.step_pictured(&all).unwrap();
+        let whole = Frame::new(&picture, &[], 1 << 20);
+        assert!(whole.one_in == 1 && whole.explains_all);
+        let thin = Frame::new(&picture, &[], 5000);
+        assert!(thin.one_in > 1 && !thin.explains_all);
+        assert!(json(&thin).len() <= thin.bytes() && thin.bytes() <= 5000);
+    }
+}

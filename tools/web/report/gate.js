@@ -1,0 +1,149 @@
+// The page of `fracas gate`, made of its JSON document.
+
+import { card, header, list, note, table, titled } from "#web/report/parts.js";
+import { change, count, plural, time } from "#web/report/words.js";
+import { el, pageData, svg } from "#web/shared/dom.js";
+
+/**
+ * @typedef {object} Measure
+ * @property {string} verdict
+ * @property {number} base_ns
+ * @property {number} head_ns
+ * @property {number} change_percent
+ * @property {number | null} lower_percent
+ * @property {number | null} upper_percent
+ * @property {number} threshold_percent
+ * @property {number[]} pair_percents
+ * @property {{ stage: string, change_percent: number }[]} stages
+ */
+/** @typedef {{ name: string, base: number, head: number }} Count */
+/** @typedef {{ noise_percent: number, undecided_percent: number, detectable_percent: number | null }} Sensitivity */
+/**
+ * @typedef {object} Gated
+ * @property {string} scenario
+ * @property {number} ticks
+ * @property {number} threads
+ * @property {string} verdict
+ * @property {{ verdict: string, message: string }[]} findings
+ * @property {{ first_differing_tick: number | null, base_hash: string, head_hash: string }} outcome
+ * @property {Count[]} work
+ * @property {{ pairs: number, median: Measure, tail: Measure } | null} timing
+ * @property {Count | null} instructions
+ * @property {{ median: Sensitivity, tail: Sensitivity } | null} calibration
+ * @property {string} reproduce
+ */
+
+/** @type {{ base: string, head: string, verdict: string, scenarios: Gated[] }} */
+const report = pageData();
+const KINDS = /** @type {const} */ (["median", "tail"]);
+
+/** @param {string} verdict */
+function badge(verdict) {
+  const tone = { pass: "good", undecided: "faint" }[verdict] ?? "bad";
+  return el("span", { class: `badge ${tone}` }, verdict.replaceAll("_", " "));
+}
+
+/** Each pair as a dot, over the interval and beside the threshold. @param {Measure} measure */
+function strip(measure) {
+  const { pair_percents: pairs, threshold_percent: threshold, change_percent: middle } = measure;
+  const [lower, upper] = [measure.lower_percent ?? middle, measure.upper_percent ?? middle];
+  const all = [...pairs, lower, upper, threshold, -threshold];
+  const [least, most] = [Math.min(...all), Math.max(...all)];
+  const x = (/** @type {number} */ value) => 30 + (340 * (value - least)) / (most - least || 1);
+  const rule = (/** @type {number} */ at, /** @type {string} */ kind) =>
+    svg("line", { class: kind, x1: x(at), x2: x(at), y1: 0, y2: 28 });
+  const label = (/** @type {number} */ at) => svg("text", { x: x(at), y: 41 }, change(at));
+  const width = Math.max(2, x(upper) - x(lower));
+  return svg(
+    "svg",
+    { class: "plot strip", viewBox: "0 0 400 44", role: "img", "aria-label": "The pairs' changes" },
+    svg("rect", { x: x(lower), y: 2, width, height: 24, fill: "var(--sky)", opacity: 0.45 }),
+    rule(0, "axis"),
+    rule(threshold, "limit"),
+    pairs.map((pair, nth) =>
+      svg("circle", { cx: x(pair), cy: 7 + (nth % 5) * 3.5, r: 2.2, fill: "var(--accent)" }),
+    ),
+    label(least),
+    label(most),
+  );
+}
+
+/** @param {NonNullable<Gated["timing"]>} timing */
+function timingPart(timing) {
+  const rows = KINDS.map((kind) => {
+    const { lower_percent: lower, upper_percent: upper, ...measure } = timing[kind];
+    return [
+      `${kind} tick`,
+      badge(measure.verdict),
+      time(measure.base_ns),
+      time(measure.head_ns),
+      change(measure.change_percent),
+      lower === null || upper === null ? "too few pairs" : `${change(lower)} to ${change(upper)}`,
+      change(measure.threshold_percent),
+      strip(timing[kind]),
+    ];
+  });
+  const heads = ["", "verdict", ">base", ">head", ">change", ">interval", ">threshold", "pairs"];
+  return [
+    el("h3", {}, `Time, from ${plural(timing.pairs, "pair")}`),
+    table(heads, rows),
+    note("A dot is a pair, the band is the interval, and the dashed line is the threshold."),
+  ];
+}
+
+/** @param {NonNullable<Gated["timing"]>} timing */
+function stageTable({ median, tail }) {
+  const rows = median.stages.map(({ stage, change_percent }) => {
+    const late = tail.stages.find((other) => other.stage === stage);
+    return [stage, change(change_percent), late && change(late.change_percent)];
+  });
+  return rows.length > 0 && table(["stage", ">median tick", ">tail tick"], rows);
+}
+
+/** @param {Count[]} counts */
+function workTable(counts) {
+  const rows = counts.map(({ name, base, head }) => {
+    const gain = head === base ? "same" : change((100 * (head - base)) / base);
+    return [name, count(base), count(head), el(head === base ? "span" : "strong", {}, gain)];
+  });
+  return rows.length > 0 && table(["count", ">base", ">head", ">change"], rows);
+}
+
+/** @param {NonNullable<Gated["calibration"]>} calibration */
+function calibrationTable(calibration) {
+  const share = (/** @type {number | null} */ it) => (it === null ? "none" : `${it.toFixed(1)}%`);
+  const rows = KINDS.map((kind) => {
+    const { noise_percent, undecided_percent, detectable_percent } = calibration[kind];
+    return [`${kind} tick`, ...[noise_percent, undecided_percent, detectable_percent].map(share)];
+  });
+  return table(["", ">noise", ">undecided", ">least slowdown caught"], rows);
+}
+
+/** @param {Gated} gated */
+function scenarioCard(gated) {
+  const { outcome, timing, instructions, calibration } = gated;
+  const { base_hash: base, head_hash: head } = outcome;
+  const hashes = base === head ? `both end in hash ${head}` : `hashes ${base} and ${head}`;
+  const work = workTable([...gated.work, ...(instructions ? [instructions] : [])]);
+  const halves = [
+    el("div", {}, titled("Work", work)),
+    el("div", {}, titled("What each stage added to the tick", timing && stageTable(timing))),
+  ];
+  const section = card(
+    gated.scenario,
+    note(`${plural(gated.ticks, "tick")} · ${plural(gated.threads, "thread")} · ${hashes}`),
+    list(
+      gated.findings.map(({ verdict, message }) => [verdict !== "pass" && badge(verdict), message]),
+    ),
+    timing && timingPart(timing),
+    el("div", { class: "halves" }, halves),
+    titled("Calibration", calibration && calibrationTable(calibration)),
+    titled("Run it again", el("pre", {}, gated.reproduce)),
+  );
+  section.firstElementChild?.append(" ", badge(gated.verdict));
+  return section;
+}
+
+const top = header("Gate", `base: ${report.base}`, `head: ${report.head}`);
+top.firstElementChild?.append(" ", badge(report.verdict));
+document.body.append(top, el("main", {}, report.scenarios.map(scenarioCard)));

@@ -1,0 +1,134 @@
+// The page of `fracas sweep` and `fracas merge`.
+
+import { card, header, list, meter, note, swatch, table } from "#web/report/parts.js";
+import { count, figure, plural, roundValues, time } from "#web/report/words.js";
+import { el, pageData, svg } from "#web/shared/dom.js";
+import { HUES } from "#web/shared/theme.js";
+
+/** @typedef {{ median: number, low: number, high: number, samples: number }} Estimate */
+/** @typedef {{ host: number, tick_ns: { mean: Estimate, p99: Estimate }, relative: Estimate | null }} Cost */
+/**
+ * @typedef {Record<"configuration" | "units" | "hits" | "deaths" | "damage", number> & {
+ *   label: string, settings: Record<string, string>, ticks_to_clear: number | null, costs: Cost[]
+ * }} Row
+ */
+/** @typedef {Row & Cost} Line */
+
+/** @type {{ scenario: string, rows: Row[], hosts: string[], points: number, missing: number, stopped: string[] }} */
+const sweep = pageData();
+const lines = sweep.rows.flatMap((row) => row.costs.map((cost) => ({ ...row, ...cost })));
+const PLOT = { width: 1200, height: 340, left: 70, right: 30, top: 14, bottom: 40 };
+const DASHES = ["none", "7 4", "2 3"];
+
+/** @param {(line: Line) => number} measure */
+function most(measure) {
+  return lines.reduce((most, line) => Math.max(most, measure(line)), Number.MIN_VALUE);
+}
+
+/** @param {Line} line */
+function onHost(line) {
+  return sweep.hosts.length > 1 ? ` on host ${line.host}` : "";
+}
+
+/** @param {Line} line */
+function relative({ configuration, relative }) {
+  if (!relative) return "";
+  if (configuration === 0) return "1";
+  const range = relative.samples > 1 && ` (${figure(relative.low)} to ${figure(relative.high)})`;
+  return [relative.median.toFixed(2), el("span", { class: "faint" }, range)];
+}
+
+function comparison() {
+  const [slowest, heaviest] = [most((it) => it.tick_ns.mean.median), most((it) => it.damage)];
+  const rows = lines.map((line) => [
+    line.label + onHost(line),
+    line.tick_ns.mean.samples,
+    count(line.units),
+    time(line.tick_ns.mean.median),
+    meter(line.tick_ns.mean.median / slowest),
+    time(line.tick_ns.p99.median),
+    relative(line),
+    count(line.damage),
+    meter(line.damage / heaviest, "orange"),
+    count(line.hits),
+    count(line.deaths),
+    line.ticks_to_clear === null ? "-" : count(line.ticks_to_clear),
+  ]);
+  const costs = [">mean tick", "", ">p99", ">cost"];
+  const outcomes = [">damage", "", ">hits", ">deaths", ">ticks to clear"];
+  const section = card(
+    "Cost beside outcome",
+    table(["configuration", ">seeds", ">units", ...costs, ...outcomes], rows),
+    note(
+      "Times are medians over the seeds, and outcomes are means. Cost is a multiple of the first configuration's mean tick on the same seed, with its interval.",
+    ),
+  );
+  section.classList.add("comparison");
+  return section;
+}
+
+/** The lines that differ only in scale, by what sets them apart from the others. */
+function series() {
+  const varies = (/** @type {string} */ axis) =>
+    axis !== "scale" && lines.some((line) => line.settings[axis] !== lines[0].settings[axis]);
+  const axes = Object.keys(lines[0].settings).filter(varies);
+  /** @type {Map<string, Line[]>} */
+  const groups = new Map();
+  for (const line of lines.toSorted((a, b) => a.units - b.units)) {
+    const name = axes.map((axis) => `${axis}=${line.settings[axis]}`).join(" ") + onHost(line);
+    groups.set(name, [...(groups.get(name) ?? []), line]);
+  }
+  return [...groups];
+}
+
+function scaling() {
+  const { width, height, left, right, top, bottom } = PLOT;
+  const [units, ns] = [most((it) => it.units), most((it) => it.tick_ns.mean.high)];
+  const x = (/** @type {number} */ value) => left + ((width - left - right) * value) / units;
+  const y = (/** @type {number} */ value) => top + (height - top - bottom) * (1 - value / ns);
+  const rules = roundValues(ns, 5).flatMap((value) => [
+    svg("line", { class: "rule", x1: left, x2: width - right, y1: y(value), y2: y(value) }),
+    svg("text", { class: "end", x: left - 8, y: y(value) + 4 }, value ? time(value) : "0"),
+  ]);
+  const labels = roundValues(units, 8)
+    .filter(Number.isInteger)
+    .map((value) => svg("text", { x: x(value), y: y(0) + 20 }, value ? count(value) : "0 units"));
+  const groups = series();
+  const curves = groups.flatMap(([, group], nth) => {
+    const stroke = `var(--${HUES[nth % HUES.length]})`;
+    const points = group.map((line) => `${x(line.units)},${y(line.tick_ns.mean.median)}`).join(" ");
+    const dashes = DASHES[Math.floor(nth / HUES.length) % DASHES.length];
+    const marks = group.flatMap(({ units, tick_ns: { mean } }) => [
+      svg("line", { x1: x(units), x2: x(units), y1: y(mean.low), y2: y(mean.high), stroke }),
+      svg("circle", { cx: x(units), cy: y(mean.median), r: 4, fill: stroke }),
+    ]);
+    const style = { fill: "none", stroke, "stroke-width": 2, "stroke-dasharray": dashes };
+    return [svg("polyline", { points, ...style }), ...marks];
+  });
+  const legend = groups.map(
+    ([name], nth) => name && el("span", {}, swatch(HUES[nth % HUES.length]), name),
+  );
+  const frame = {
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": "Mean tick by units",
+  };
+  return card(
+    "Mean tick by units",
+    svg("svg", { class: "plot", ...frame }, rules, labels, curves),
+    el("div", { class: "row small" }, legend),
+  );
+}
+
+const size = `Sweep: ${plural(sweep.rows.length, "configuration")}, ${plural(sweep.points, "point")}`;
+document.body.append(
+  header(sweep.scenario, size, ...sweep.hosts.map((host, nth) => `host ${nth}: ${host}`)),
+  el(
+    "main",
+    {},
+    sweep.missing > 0 && el("p", { class: "bad" }, `Missing: ${plural(sweep.missing, "point")}.`),
+    sweep.stopped.length > 0 && card("Stopped by a limit", list(sweep.stopped)),
+    lines.length > 0 && comparison(),
+    new Set(lines.map((line) => line.settings.scale)).size > 1 && scaling(),
+  ),
+);
