@@ -282,7 +282,7 @@ function leftOut({ frames, ticks, ticks_a_bar }) {
       `To stay small, the replay keeps ${count(frames.length)} of ${count(ticks)} ticks, ` +
         "marked under the chart: the worst, and the slowest of each stretch.",
     thinned > 0 && `On ${plural(thinned, "tick")} it keeps only some of the units and attacks.`,
-    frames.some((frame) => !frame.explains_all) && "It has reasons for a sample of the units.",
+    frames.some((frame) => !frame.explains_all) && "Only a sample of the units has reasons.",
     ticks_a_bar > 1 && `Each bar of the chart is the slowest of ${count(ticks_a_bar)} ticks.`,
   ];
   return (

@@ -190,7 +190,7 @@ test("a crowd has overlays, and contacts and sources for any unit", () => {
     await page.getByLabel("Query load").check();
     await page.getByText(/Grid cells are .* tested [1-9]/).waitFor();
     assert.match(await page.getByLabel("Stages").innerText(), /efficiency/);
-    await page.getByText("It has reasons for a sample of the units.").waitFor();
+    await page.getByText("Only a sample of the units has reasons.").waitFor();
   });
 });
 
