@@ -4,6 +4,7 @@ mod bench;
 mod capacity;
 mod check;
 mod completions;
+mod edit;
 mod diff;
 mod explain;
 mod gate;
@@ -51,6 +52,7 @@ pub enum Command {
     List(list::Args),
     Test(test::Args),
     New(new::Args),
+    Edit(edit::Args),
     Path(path::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -78,6 +80,7 @@ impl Command {
             Self::List(args) => list::execute(args),
             Self::Test(args) => test::execute(args),
             Self::New(args) => new::execute(args),
+            Self::Edit(args) => edit::execute(args),
             Self::Path(args) => path::execute(args),
             Self::Schema(schema::Args) => schema::execute(),
             Self::Completions(args) => completions::execute(args, Cli::command()),

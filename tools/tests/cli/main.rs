@@ -2,6 +2,7 @@
 
 mod check;
 mod determinism;
+mod edit;
 mod endings;
 mod explain;
 mod files;

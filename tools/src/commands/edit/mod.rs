@@ -1,0 +1,47 @@
+//! `fracas edit`.
+
+mod api;
+mod draft;
+mod encoding;
+mod guard;
+mod preview;
+mod server;
+mod splice;
+
+use crate::failure::Failure;
+use crate::loading::Location;
+use crate::output;
+use draft::Draft;
+use server::Server;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas edit fight.toml
+  fracas edit fight.toml --port 8123";
+
+/// Edit a scenario's actions on a timeline, in the browser
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A scenario file
+    scenario: String,
+    /// Listen on this port of 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let draft = match Location::find(&args.scenario)? {
+        Location::File(path) => Draft::open(path)?,
+        Location::BuiltIn(name) => {
+            return Err(Failure::bad_input(format!(
+                "`{name}` is built in and cannot be changed; \
+                 `fracas new my-{name} --from {name}` makes a copy to edit"
+            )));
+        }
+    };
+    let server = Server::bind(args.port.unwrap_or(0), draft)?;
+    output::print(server.url())?;
+    output::note("Open this address in a browser. Ctrl-C stops the editor.");
+    server.serve()
+}

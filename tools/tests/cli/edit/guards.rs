@@ -1,0 +1,78 @@
+use super::{Editor, MOVES, POST};
+use serde_json::json;
+
+const GET: &str = "GET /?token=TOKEN HTTP/1.1\nHost: 127.0.0.1:PORT";
+const SAVE: &str = r#"{"call":"save"}"#;
+
+/// With each replacement in its head, a request to save is refused; with none, it saves.
+fn assert_guarded(cause: &str, replacements: &[(&str, &str)]) {
+    let editor = Editor::with(MOVES);
+    editor.move_the_blow();
+    for (from, to) in replacements {
+        let (status, body) = editor.post(&POST.replace(from, to), SAVE);
+        assert!(status == 403 && body.contains(cause), "{to}: {status} {body}");
+        if GET.contains(from) {
+            assert_eq!(editor.send(&GET.replace(from, to), "").0, 403, "{to}");
+        }
+    }
+    assert_eq!(editor.moves(), MOVES);
+    assert_eq!((editor.send(GET, "").0, editor.post(POST, SAVE).0), (200, 200));
+    assert_ne!(editor.moves(), MOVES);
+}
+
+#[test]
+fn the_token_of_this_start_is_needed() {
+    let other = Editor::with(MOVES);
+    let tokens = [("TOKEN", ""), ("TOKEN", "TOKEN0"), ("TOKEN", other.token.as_str())];
+    assert_guarded("token", &[&tokens[..], &[("?token=TOKEN", "")]].concat());
+}
+
+#[test]
+fn the_host_is_checked() {
+    let host = "\nHost: 127.0.0.1:PORT";
+    let others = ["", "\nHost: other.invalid:PORT", "\nHost: 127.0.0.1", "\nHost: 127.0.0.1:1"];
+    assert_guarded("Host", &others.map(|other| (host, other)));
+}
+
+#[test]
+fn the_origin_is_checked() {
+    let origin = "\nOrigin: http://127.0.0.1:PORT";
+    let others =
+        ["", "\nOrigin: null", "\nOrigin: http://other.invalid", "\nOrigin: http://127.0.0.1:1"];
+    assert_guarded("Origin", &others.map(|other| (origin, other)));
+}
+
+#[test]
+fn large_and_malformed_requests_are_refused() {
+    let editor = Editor::with(MOVES);
+    let large = SAVE.to_owned() + &" ".repeat(1 << 20);
+    assert_eq!(editor.post(POST, &large).0, 413);
+    let chunks = format!("{:x}\r\n{large}\r\n0\r\n\r\n", large.len());
+    assert_eq!(editor.send(&format!("{POST}\nTransfer-Encoding: chunked"), &chunks).0, 413);
+    assert_eq!(editor.send(&format!("{POST}\nContent-Length: {}", 1u64 << 60), "").0, 413);
+    assert_eq!(editor.post(POST, "{").0, 400);
+    assert_eq!(editor.call("state")["root"], "fight.toml");
+}
+
+#[test]
+fn no_file_is_served_and_only_actions_and_attacks_change() {
+    let editor = Editor::with(MOVES);
+    for path in ["/fight.toml?", "/lib/../fight.toml?", "/api?"] {
+        assert_eq!(editor.send(&GET.replace("/?", path), "").0, 404, "{path}");
+    }
+    for path in ["include.0", "world.map", "actions"] {
+        let state = editor.edit(path, json!("other.toml"));
+        assert_eq!(state["refusal"], "only actions and attacks can be edited");
+        assert_eq!(state["unsaved"], json!([]));
+    }
+}
+
+#[test]
+fn an_edit_for_an_older_state_is_refused() {
+    let editor = Editor::with(MOVES);
+    editor.move_the_blow();
+    let edits = json!([{ "path": ["actions", "jab", "frames"], "value": 30 }]);
+    let state = editor.ask(json!({ "call": "edit", "revision": 0, "edits": edits }));
+    assert!(state["refusal"].is_string());
+    assert_eq!(state["actions"][0]["value"]["frames"], 16);
+}

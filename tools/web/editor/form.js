@@ -1,0 +1,183 @@
+// Fields for any table of a scenario, made from the schema that `fracas schema` prints.
+
+import { el, pageData } from "#web/shared/dom.js";
+
+/** @import { Edit, Path, Store } from "#web/editor/store.js" */
+/** @typedef {Record<string, any>} Schema */
+
+/** @type {Record<string, Schema>} */
+export const TABLES = pageData().definitions;
+
+/** The keys of which a box or an effect has exactly one, each with what a new one holds. */
+const VARIANTS = new Map(
+  /** @type {[Schema, Record<string, object>][]} */ ([
+    [
+      TABLES.box,
+      { circle: { circle: 1 }, rect: { rect: [1, 1] }, sector: { sector: 2, angle: 90 } },
+    ],
+    [
+      TABLES.effect,
+      {
+        damage: { damage: 10 },
+        heal: { heal: 10 },
+        buff: { buff: "" },
+        dispel: { dispel: "" },
+        knockback: { knockback: 1 },
+        knockup: { knockup: 10 },
+        launch: { launch: "" },
+        summon: { summon: "" },
+        action: { action: "" },
+        open_cancel: { open_cancel: "combo", duration: 10 },
+        energy: { energy: 1 },
+      },
+    ],
+  ]),
+);
+
+/** The keys that name a definition, and the list that suggests one. @type {Record<string, string>} */
+const SUGGESTIONS = {
+  attack: "attacks",
+  launch: "attacks",
+  next: "actions",
+  action: "actions",
+  summon: "units",
+};
+
+/** @param {Schema} schema @returns {Schema} */
+function resolve(schema) {
+  const reference = (schema.allOf?.[0] ?? schema).$ref;
+  return reference ? TABLES[reference.split("/").pop()] : schema;
+}
+
+/** What a key holds when it is added. @param {Schema} unresolved @returns {unknown} */
+function fresh(unresolved) {
+  const schema = resolve(unresolved);
+  if (schema.anyOf) return fresh(schema.anyOf[0]);
+  if (schema.enum) return schema.enum[0];
+  if (schema.type === "array") return schema.minItems ? [0, 0] : [];
+  if (schema.type !== "object") return { string: "", boolean: true }[String(schema.type)] ?? 1;
+  const required = /** @type {string[]} */ (schema.required ?? []);
+  return Object.fromEntries(required.map((key) => [key, fresh(schema.properties[key])]));
+}
+
+/**
+ * @param {Store} store @param {Schema} schema @param {Path} path @param {Record<string, any>} table
+ * @param {string[]} [skipped] Keys that are edited elsewhere.
+ * @returns {HTMLElement}
+ */
+export function form(store, schema, path, table, skipped = []) {
+  const variants = Object.keys(VARIANTS.get(schema) ?? {});
+  const fixed = [...schema.required, ...variants];
+  const keys = [...new Set([...fixed, ...Object.keys(schema.properties)])].filter(
+    (key) => !skipped.includes(key),
+  );
+  const row = (/** @type {string} */ key) => {
+    const [inner, at] = [schema.properties[key], [...path, key]];
+    const hasItems = inner.items?.$ref && table[key].length > 0;
+    return el(
+      "div",
+      { class: "field" },
+      el("span", { title: inner.description }, key),
+      field(store, resolve(inner), at, table[key]),
+      !fixed.includes(key) && !hasItems && remover(store, at),
+    );
+  };
+  const absent = keys.filter((key) => !(key in table) && !variants.includes(key));
+  const add = adder(store, path, "key", absent, (key) => ({
+    path: [...path, key],
+    value: fresh(schema.properties[key]),
+  }));
+  return el("div", { class: "form" }, keys.filter((key) => key in table).map(row), add);
+}
+
+/** @param {Store} store @param {Schema} schema @param {Path} path @param {any} value @returns {HTMLElement} */
+function field(store, schema, path, value) {
+  const set = (/** @type {unknown} */ value) => store.edit(() => [{ path, value }]);
+  const common = { "aria-label": label(path), "data-key": JSON.stringify(path) };
+  if (schema.properties) return form(store, schema, path, value);
+  if (schema.items?.$ref) return list(store, resolve(schema.items), path, value);
+  if (schema.minItems) {
+    const ends = [0, 1].map((nth) => field(store, schema.items, [...path, nth], value[nth]));
+    return el("div", { class: "pair" }, ends);
+  }
+  if (schema.type === "boolean") {
+    const change = (/** @type {any} */ event) => set(event.target.checked);
+    return el("input", { ...common, type: "checkbox", checked: value === true, change });
+  }
+  if (schema.enum) {
+    const words = /** @type {string[]} */ (schema.enum);
+    const options = words.map((word) => el("option", { selected: word === value }, word));
+    return el("select", { ...common, change: (event) => set(event.target.value) }, options);
+  }
+  const names = schema.type === "array";
+  const plain = typeof value === "string" ? value : JSON.stringify(value);
+  return el("input", {
+    ...common,
+    type: "text",
+    value: names ? value.join(", ") : plain,
+    placeholder: names ? "names, with commas" : undefined,
+    title: schema.description,
+    list: SUGGESTIONS[String(path.at(-1))],
+    spellcheck: "false",
+    change: (event) => set(parse(schema, event.target.value)),
+  });
+}
+
+/** What is no number stays text, for the loader to judge. @param {Schema} schema @param {string} text */
+function parse(schema, text) {
+  if (schema.type === "string") return text;
+  if (schema.type === "array") return text.split(",").flatMap((name) => name.trim() || []);
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  try {
+    return JSON.parse(text) ?? text;
+  } catch {
+    return text;
+  }
+}
+
+/** @param {Store} store @param {Schema} schema @param {Path} path @param {any[]} items */
+function list(store, schema, path, items) {
+  const what = Object.keys(TABLES).find((name) => TABLES[name] === schema) ?? "entry";
+  const variants = VARIANTS.get(schema) ?? { [what]: fresh(schema) };
+  const item = (/** @type {any} */ value, /** @type {number} */ nth) => {
+    const at = [...path, nth];
+    return el("div", { class: "item" }, form(store, schema, at, value), remover(store, at));
+  };
+  const add = adder(store, path, what, Object.keys(variants), (name) => ({
+    path: [...path, items.length],
+    value: Object(variants)[name],
+  }));
+  return el("div", { class: "list" }, items.map(item), add);
+}
+
+/**
+ * A button that opens a choice. Unlike a select, it can be walked through without choosing.
+ * @param {Store} store @param {Path} path @param {string} what @param {string[]} names
+ * @param {(name: string) => Edit} edit
+ */
+function adder(store, path, what, names, edit) {
+  const key = `add ${JSON.stringify(path)}`;
+  const summary = el("summary", { "data-key": key, "aria-label": `Add to ${label(path)}` });
+  summary.append(`add ${what}`);
+  const choice = (/** @type {string} */ name) => {
+    const click = () => {
+      summary.focus();
+      store.edit(() => [edit(name)]);
+    };
+    return el("button", { click }, name);
+  };
+  return names.length > 0 && el("details", {}, summary, names.map(choice));
+}
+
+/** @param {Store} store @param {Path} path */
+function remover(store, path) {
+  const [text, key] = [`Remove ${label(path)}`, `add ${JSON.stringify(path.slice(0, -1))}`];
+  const click = () => store.edit(() => [{ path, value: null }]);
+  const attributes = { class: "remove", title: text, "aria-label": text, "data-then": key, click };
+  return el("button", attributes, "×");
+}
+
+/** @param {Path} path */
+function label(path) {
+  return path.join(" ");
+}
