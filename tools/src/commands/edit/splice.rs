@@ -111,7 +111,8 @@ fn remove(text: &str, parent: &Item, step: &Step, old: &Item) -> Option<Vec<Patc
     let own = match (step, old.as_value().filter(|_| !is_dotted(old))) {
         (Step::Index(_), Some(value)) => vec![value.span()?],
         (Step::Key(key), Some(value)) => {
-            vec![parent.as_table_like()?.key(key)?.span()?.start..value.span()?.end]
+            std::iter::once(parent.as_table_like()?.key(key)?.span()?.start..value.span()?.end)
+                .collect()
         }
         (_, None) => parts(text, old),
     };
