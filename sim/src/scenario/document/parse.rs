@@ -94,6 +94,20 @@ fn number_with_comma(text: &str, offset: usize) -> Option<&str> {
     number.contains(',').then_some(number)
 }
 
+/// Dotted keys within inline tables nest thousands deep, and dropping that would overflow the stack.
+fn dismantle(value: DeValue) {
+    let mut rest = vec![value];
+    while let Some(value) = rest.pop() {
+        match value {
+            DeValue::Array(items) => rest.extend(items.into_iter().map(Spanned::into_inner)),
+            DeValue::Table(table) => {
+                rest.extend(table.into_iter().map(|entry| entry.1.into_inner()))
+            }
+            _ => {}
+        }
+    }
+}
+
 struct Converter<'a> {
     start: Span,
     report: &'a Report,
@@ -132,7 +146,10 @@ impl Converter<'_> {
             }
             DeValue::Boolean(flag) => Value::Bool(flag),
             DeValue::Datetime(_) => Value::Date,
-            DeValue::Array(_) | DeValue::Table(_) if depth == DEEPEST => return Err(too_deep()),
+            DeValue::Array(_) | DeValue::Table(_) if depth == DEEPEST => {
+                dismantle(value);
+                return Err(too_deep());
+            }
             DeValue::Array(items) => {
                 Value::List(items.into_iter().map(|item| self.node(item, depth + 1)).collect())
             }

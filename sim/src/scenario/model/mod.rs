@@ -69,8 +69,6 @@ pub struct Model {
     pub parts: Table<PartId, String>,
     /// [`KeyId::BUILT_IN`], then those that a command or a `hold` names.
     pub keys: Table<KeyId, String>,
-    /// Declared by a buff's `group`.
-    pub groups: Table<GroupId, String>,
 
     /// In file order.
     pub spawns: Table<SpawnId, SpawnDef>,

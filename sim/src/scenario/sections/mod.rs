@@ -146,7 +146,6 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         layers: catalog.vocabulary.layers.to_table(),
         parts: catalog.parts.finish("no hurtbox has it as its `part`", error),
         keys: catalog.keys.finish("no command or `hold` has it", warn),
-        groups: catalog.groups.to_table(),
         spawns,
         script,
         expectations,
