@@ -51,11 +51,6 @@ impl Measurement {
         Summary::of(self.samples.iter().map(|sample| sample.stage_ns[stage as usize]))
     }
 
-    /// A count's mean over the ticks; 0 for none.
-    pub fn mean(&self, count: impl Fn(&Sample) -> u64) -> f64 {
-        self.samples.iter().map(count).sum::<u64>() as f64 / self.samples.len().max(1) as f64
-    }
-
     pub fn warn_if_hollow(&self) {
         if let Some(cause) = self.hollowness() {
             crate::output::warn(format!("the benchmark has gone hollow: {cause}"));
