@@ -16,6 +16,7 @@ use crate::world::sheets::Sheets;
 use crate::world::units::{Unit, Units};
 use crate::world::{Grave, World};
 use glam::Vec2;
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 /// Leaves room to count on.
@@ -106,6 +107,15 @@ impl World {
             seen: <_>::default(),
         };
         self.units = Units::try_build(from.known.spawned as usize, count, |row| {
+            // Records lie by id and are read by place, so each would be two waits for memory.
+            let record_of = |row: usize| by_place.get(row).map(|&entry| entry as u32 as usize);
+            if let Some((far, near)) = record_of(row + 24).zip(record_of(row + 12)) {
+                prefetch_index(&records, far);
+                let bytes = records[near].1;
+                [0, bytes.len() / 2, bytes.len()]
+                    .into_iter()
+                    .for_each(|at| prefetch_index(bytes, at));
+            }
             let id;
             (id, from.bytes) = records[by_place[row] as u32 as usize];
             let mut unit = take_unit(from)?;
