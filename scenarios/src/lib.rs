@@ -9,6 +9,8 @@
 //! assert!(fracas_scenarios::file("yardstick").is_none());
 //! ```
 
+#![warn(missing_docs)]
+
 /// By path.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 

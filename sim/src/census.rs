@@ -13,10 +13,13 @@ use std::collections::BTreeMap;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ContentKind {
+    /// Its queries, and what its contacts do.
     Attack,
     /// Its applications and its pulses.
     Buff,
+    /// Its firings and their effects.
     Trigger,
+    /// Its thinking and steering.
     Brain,
     /// The `do` effects of its windows.
     Action,
@@ -37,7 +40,9 @@ impl ContentKind {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Content {
+    /// The section that defines it.
     pub kind: ContentKind,
+    /// Its name there.
     pub name: String,
 }
 
@@ -47,9 +52,11 @@ pub struct Content {
 pub struct Charge {
     /// What led to it, first cause first. Loops are cut out, so nothing appears twice.
     pub causes: Vec<Content>,
+    /// What did the work.
     pub content: Content,
     /// How many triggers lay behind it.
     pub depth: u32,
+    /// The work.
     pub counts: Counts,
 }
 

@@ -8,10 +8,34 @@ use crate::stages::log::{ContactRecord, DamageRecord, Record};
 use serde::Serialize;
 
 /// One fact of a tick. It serializes to a line of `fracas run --events`.
+///
+/// ```
+/// # use fracas_sim::{EventKind, Options, Scenario, Simulation};
+/// let scenario = Scenario::from_toml(
+///     r#"
+///     format = 1
+///     units.dummy = {}
+///     spawn = [{ name = "a", unit = "dummy", faction = "red" }]
+///     script = [{ tick = 0, unit = "a", target = "a", do = [{ damage = 30 }] }]
+///     "#,
+/// )?;
+/// let mut options = Options::default();
+/// options.events = true;
+/// let mut simulation = Simulation::new(&scenario, options)?;
+/// simulation.step()?;
+/// let blows = simulation.events().filter_map(|event| match event.kind {
+///     EventKind::Damage { amount, .. } => Some(amount),
+///     _ => None,
+/// });
+/// assert_eq!(blows.sum::<f64>(), 30.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Event<'a> {
+    /// When it happened.
     pub tick: Tick,
+    /// What happened.
     #[serde(flatten)]
     pub kind: EventKind<'a>,
 }
@@ -32,70 +56,149 @@ pub struct InstanceId {
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EventKind<'a> {
-    /// A unit entered the world; `source` summoned it.
+    /// A unit entered the world.
     #[non_exhaustive]
     Spawn {
+        /// The new unit.
         target: UnitId,
+        /// The name of its `[units.NAME]`.
         unit: &'a str,
+        /// Its side.
         faction: &'a str,
+        /// Where it stands.
         position: [f32; 2],
+        /// Who summoned it, if anyone.
         source: Option<UnitId>,
     },
     /// A unit started an action. An idle action that merely loops is no event.
     #[non_exhaustive]
-    Action { source: UnitId, action: &'a str, frame: u32 },
-    /// An instance met a unit. `direction` is a unit vector from the instance to the unit.
+    Action {
+        /// The unit.
+        source: UnitId,
+        /// The action's name.
+        action: &'a str,
+        /// The frame that it starts at.
+        frame: u32,
+    },
+    /// An instance met a unit.
     #[non_exhaustive]
     Contact {
+        /// The attack's name.
         attack: &'a str,
+        /// Whose attack it is.
         source: UnitId,
+        /// The unit that it met.
         target: UnitId,
+        /// [`Outcome::Invulnerable`] or one after it.
         outcome: Outcome,
+        /// Which instance of the attack.
         instance: InstanceId,
+        /// The `part` of the hurtbox that counts.
         part: Option<&'a str>,
+        /// Whether it was a critical hit.
         crit: bool,
+        /// Where they met.
         point: [f32; 2],
+        /// A unit vector from the instance to the unit.
         direction: [f32; 2],
     },
-    /// A blow. Of `amount`, what is neither `absorbed` nor `overkill` is health lost. `from` is
-    /// `hit`, `pulse`, `script`, `window`, `trigger` or `end`, and `name` the definition behind it.
+    /// A blow. Of `amount`, what is neither `absorbed` nor `overkill` is health lost.
     #[non_exhaustive]
     Damage {
+        /// Who dealt it.
         source: UnitId,
+        /// Who took it.
         target: UnitId,
+        /// After armor and resistance, before shields.
         amount: f64,
+        /// Such as `physical` or `fire`.
         #[serde(rename = "type")]
         damage_type: &'a str,
+        /// What shields took of it.
         absorbed: f64,
+        /// What went beyond the last of the health.
         overkill: f64,
+        /// `hit`, `pulse`, `script`, `window`, `trigger` or `end`.
         from: &'static str,
+        /// The attack, buff, action or trigger behind it.
         name: Option<&'a str>,
     },
-    /// `source` got the kill. A summoned unit whose time is up is its own source.
+    /// A unit died.
     #[non_exhaustive]
-    Death { source: UnitId, target: UnitId },
+    Death {
+        /// Who got the kill. A summoned unit whose time is up is its own source.
+        source: UnitId,
+        /// Who died.
+        target: UnitId,
+    },
     /// Health really gained.
     #[non_exhaustive]
-    Heal { source: UnitId, target: UnitId, amount: f64, life_steal: bool },
+    Heal {
+        /// Who healed.
+        source: UnitId,
+        /// Who gained.
+        target: UnitId,
+        /// The gain, without what went beyond `max_health`.
+        amount: f64,
+        /// Whether it came from damage dealt.
+        life_steal: bool,
+    },
     /// A unit was thrown back into its idle action.
     #[non_exhaustive]
-    Stagger { source: UnitId, target: UnitId, stun: u32, guard_break: bool },
+    Stagger {
+        /// Who struck it.
+        source: UnitId,
+        /// The unit.
+        target: UnitId,
+        /// The ticks for which it is stunned.
+        stun: u32,
+        /// Whether its guard ran out of stamina.
+        guard_break: bool,
+    },
     /// A contact asked an action of a unit, for the next tick.
     #[non_exhaustive]
-    Reaction { target: UnitId, action: &'a str },
-    /// A buff was applied or went; `stacks` is what the unit now has of it.
+    Reaction {
+        /// The unit.
+        target: UnitId,
+        /// The action's name.
+        action: &'a str,
+    },
+    /// A buff was applied or went.
     #[non_exhaustive]
-    Buff { source: UnitId, target: UnitId, buff: &'a str, stacks: u32 },
-    /// A trigger of `source` fired; its effects have `depth`.
+    Buff {
+        /// Whose buff it is.
+        source: UnitId,
+        /// Who has or had it.
+        target: UnitId,
+        /// The buff's name.
+        buff: &'a str,
+        /// What the unit now has of it.
+        stacks: u32,
+    },
+    /// A trigger fired.
     #[non_exhaustive]
-    Trigger { trigger: &'a str, source: UnitId, target: UnitId, depth: u32 },
+    Trigger {
+        /// The trigger's name.
+        trigger: &'a str,
+        /// Its owner.
+        source: UnitId,
+        /// The other party of the event that it answers.
+        target: UnitId,
+        /// The depth of its effects in a chain of triggers.
+        depth: u32,
+    },
     /// A free instance was made.
     #[non_exhaustive]
     Launch {
+        /// The attack's name.
         attack: &'a str,
+        /// Whose attack it is.
         source: UnitId,
+        /// As its contacts will name it.
         instance: InstanceId,
+        /// Where it starts.
         position: [f32; 2],
+        /// Degrees: 0 is +x, 90 is +y.
         facing: f32,
     },
 }

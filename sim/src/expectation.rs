@@ -1,9 +1,11 @@
 //! Checking a scenario's `[[expect]]` entries.
 
+use crate::error::Error;
 use crate::ids::Tick;
+use crate::options::Options;
 use crate::scenario::Scenario;
 use crate::scenario::model::{Expectation, Expected, Model};
-use crate::simulation::{Error, Options, Simulation};
+use crate::simulation::Simulation;
 use crate::unit_state::UnitState;
 use serde::Serialize;
 
@@ -11,15 +13,21 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
+    /// Whether the two agree. Numbers may differ by 0.001, or by 0.01% where that is more.
     pub passed: bool,
+    /// The file that holds the expectation.
     pub file: String,
+    /// Its line there, from 1.
     pub line: usize,
+    /// The tick after which the unit was read.
     pub tick: Tick,
     /// The spawn entry's name.
     pub unit: String,
     /// Such as `health` or `stacks.burn`.
     pub field: String,
+    /// The file's value, as text.
     pub expected: String,
+    /// The unit's value, as text.
     pub actual: String,
 }
 

@@ -13,6 +13,23 @@ const AIM_STEPS: f32 = 256.0;
 ///
 /// It is whole numbers inside, so it means the same on every machine, and any [`Input::SIZE`] bytes
 /// are a valid one.
+///
+/// ```
+/// # use fracas_sim::{Input, Options, Players, Scenario, Simulation, UnitId};
+/// let scenario = Scenario::from_toml(
+///     r#"
+///     format = 1
+///     units.knight = { attributes = { move_speed = 60 } }
+///     spawn = [{ name = "hero", unit = "knight", faction = "red" }]
+///     "#,
+/// )?;
+/// let players = Players::new(&scenario, ["hero"])?;
+/// let mut simulation = Simulation::new(&scenario, Options::default())?;
+/// simulation.feed(&players, &[Input::default().walking([1.0, 0.0])]);
+/// simulation.step()?;
+/// assert_eq!(simulation.unit(UnitId(0)).map(|hero| hero.position), Some([1.0, 0.0]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[u8; Input::SIZE]", into = "[u8; Input::SIZE]")]
 pub struct Input {
@@ -98,6 +115,7 @@ impl Scenario {
         self.model().keys.values().iter().map(String::as_str)
     }
 
+    /// One of [`Self::keys`], for [`Input::holding`].
     pub fn key(&self, name: &str) -> Option<Key> {
         self.model().keys.iter().find(|key| key.1 == name).map(|key| Key(key.0))
     }
@@ -117,6 +135,7 @@ pub struct Players(Vec<(String, SpawnId)>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnknownUnit {
+    /// The name as it was given.
     pub name: String,
 }
 
@@ -144,10 +163,12 @@ impl Players {
         units.into_iter().map(|name| seat(name.as_ref())).collect::<Result<_, _>>().map(Self)
     }
 
+    /// How many players there are.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -25,9 +25,28 @@
 //! assert_eq!(foe.map(|foe| foe.health), Some(70.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load files, or change their values | [`Scenario::load`], [`Source`], [`Overrides`] |
+//! | Choose threads and the index | [`Options`] |
+//! | Let players steer units | [`Simulation::feed`], [`Players`], [`Input`] |
+//! | Read what happened | [`Simulation::units`], [`Simulation::events`], [`Simulation::hash`] |
+//! | Roll back, save and replay | [`Checkpoint`], [`Snapshot`], [`Recording`] |
+//! | Learn what costs time | [`Observer`], [`Simulation::work`], [`Simulation::census`] |
+//! | Learn why a unit was hit, or draw a tick | [`explain`] |
+//! | Check a file's `[[expect]]` | [`check_expectations`] |
+//! | Put your program under `fracas gate` | [`stepping`] |
+//!
+//! Types that are `#[non_exhaustive]` will gain fields or variants. The wording of messages and
+//! reasons may change, and so may whatever is hidden from these pages.
+
+// `internals` opens modules that are no part of the API.
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod brain;
 mod census;
+mod error;
 mod event;
 mod expectation;
 pub mod explain;
@@ -35,6 +54,7 @@ mod ids;
 mod input;
 pub mod nav;
 mod observer;
+mod options;
 mod reading;
 mod rules;
 mod scenario;
@@ -50,17 +70,19 @@ mod workers;
 mod world;
 
 pub use census::{Charge, Content, ContentKind};
+pub use error::{Error, FileError};
 pub use event::{Event, EventKind, InstanceId};
 pub use expectation::{Check, check_expectations};
 pub use ids::{Tick, UnitId};
 pub use input::{Input, Key, Players, UnknownUnit};
 pub use observer::{Observer, Stage};
+pub use options::Options;
 pub use rules::outcome::Outcome;
 pub use scenario::{Diagnostic, LoadError, Overrides, Scenario, Source};
-pub use simulation::{Error, Options, Simulation};
+pub use simulation::Simulation;
 pub use spatial::IndexKind;
 pub use stages::limits::LimitError;
-pub use stored::{Checkpoint, FileError, RULES_VERSION, Recording, Snapshot};
+pub use stored::{Checkpoint, RULES_VERSION, Recording, Snapshot};
 pub use tally::Counts;
 pub use unit_state::{Activity, UnitState};
 pub use world::Work;

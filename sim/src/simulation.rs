@@ -1,9 +1,11 @@
 //! The facade: a scenario being played.
 
+use crate::error::Error;
 use crate::event::Event;
 use crate::ids::{Tick, UnitId};
 use crate::input::{Input, Players};
 use crate::observer::{Observer, Stage};
+use crate::options::Options;
 use crate::reading::Reader;
 use crate::rules::plan::Plan;
 use crate::scenario::Scenario;
@@ -12,88 +14,12 @@ use crate::stages::context::{Blocks, Context};
 use crate::stages::limits::{LimitError, Overrun};
 use crate::stages::scratch::Scratch;
 use crate::stages::{self, Watcher, spawn};
-use crate::stored::FileError;
 use crate::unit_state::UnitState;
 use crate::workers::{WorkerObserver, Workers};
 use crate::world::logical::Difference;
 use crate::world::{Work, World, order};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
-
-/// How a simulation does its work. Nothing here changes a result.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// From 1 (the default) to [`Options::MOST_THREADS`], the stepping thread included.
-    pub threads: usize,
-    pub index: IndexKind,
-    /// The grid's cell size; absent, it is chosen from the crowd.
-    pub cell_size: Option<f32>,
-    /// Use the CPU's vector instructions (the default), as against the portable path.
-    pub simd: bool,
-    /// Keep each tick's events for [`Simulation::events`]. Off by default, since it takes time.
-    pub events: bool,
-    /// Charge work to content for [`Simulation::census`]. Off by default.
-    pub census: bool,
-    /// Split even a small fight among all threads. It is slower, and serves to check determinism.
-    pub split_finely: bool,
-}
-
-impl Options {
-    pub const MOST_THREADS: usize = 1024;
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let index = IndexKind::Auto;
-        Self {
-            threads: 1,
-            index,
-            cell_size: None,
-            simd: true,
-            events: false,
-            census: false,
-            split_finely: false,
-        }
-    }
-}
-
-/// Why a simulation could not start or go on.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Error {
-    /// The options are out of range, or the threads could not be started.
-    Options(String),
-    Limit(LimitError),
-    File(FileError),
-    /// The snapshot or the checkpoint is of another scenario.
-    OtherScenario,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Options(message) => f.write_str(message),
-            Self::Limit(limit) => limit.fmt(f),
-            Self::File(error) => error.fmt(f),
-            Self::OtherScenario => f.write_str("that state is of another scenario"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<LimitError> for Error {
-    fn from(limit: LimitError) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-impl From<FileError> for Error {
-    fn from(error: FileError) -> Self {
-        Self::File(error)
-    }
-}
 
 /// A scenario being played, one tick at a time.
 pub struct Simulation {
@@ -196,6 +122,7 @@ impl Simulation {
         self.stopped.clone().map_or(Ok(()), Err)
     }
 
+    /// What it plays.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
@@ -216,6 +143,7 @@ impl Simulation {
         self.world.difference(&other.world)
     }
 
+    /// Exact totals of work since the first tick.
     pub fn work(&self) -> Work {
         self.world.work
     }
@@ -259,7 +187,8 @@ impl Simulation {
         named.find(|(entry, _)| spawns[**entry].name.as_deref() == Some(name)).map(|(_, &id)| id)
     }
 
-    /// Puts the units in random order in memory. It changes no result, and serves to check that.
+    /// Puts the units in random order in memory. It changes no result, as `fracas verify` checks.
+    #[doc(hidden)]
     pub fn shuffle_storage(&mut self, seed: u64) {
         order::shuffle(&mut self.world.units, seed);
         self.scratch.index_is_current = false;
@@ -280,6 +209,15 @@ impl Simulation {
 
     pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(self.scenario.model(), &self.plan, &self.world)
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("scenario", &self.scenario)
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
     }
 }
 

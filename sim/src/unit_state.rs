@@ -8,27 +8,39 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct UnitState<'a> {
+    /// Its number.
     pub id: UnitId,
     /// The name of its spawn entry, if that has one.
     pub name: Option<&'a str>,
     /// The name of its `[units.NAME]`.
     pub unit: &'a str,
+    /// Its side.
     pub faction: &'a str,
+    /// Only a unit with a name can be read after it dies.
     pub alive: bool,
+    /// At most its `max_health`.
     pub health: f64,
+    /// Its center.
     pub position: [f32; 2],
     /// Degrees: 0 is +x, 90 is +y.
     pub facing: f32,
+    /// The name of the action that it plays.
     pub action: &'a str,
+    /// That action's frame, from 0.
     pub frame: u32,
+    /// The killing blows that it has dealt.
     pub kills: u32,
+    /// Each attribute's value, with all modifiers.
     pub attributes: BTreeMap<&'a str, f64>,
     /// Each buff's stacks, summed over sources, waiting buffs included.
     pub stacks: BTreeMap<&'a str, u32>,
+    /// What it is doing.
     pub state: Activity,
     /// The statuses that its buffs, gear and action frame give it.
     pub statuses: Vec<&'a str>,
+    /// What it has gathered toward `max_energy`.
     pub energy: f64,
+    /// What its kills have earned it.
     pub experience: f64,
     /// The guard stamina left.
     pub stamina: f64,
@@ -41,6 +53,7 @@ pub struct UnitState<'a> {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Activity {
+    /// Standing, in its idle action.
     Idle,
     /// Walking, in its idle action.
     Moving,
@@ -50,7 +63,9 @@ pub enum Activity {
     Staggered,
     /// A knockback has yet to move it.
     KnockedBack,
+    /// It has the status `airborne`.
     Airborne,
+    /// No longer alive.
     Dead,
 }
 

@@ -40,7 +40,10 @@ mod text;
 mod words;
 
 pub use picture::{Body, Cells, Condition, Impact, LiveAttack, Picture};
-pub use report::*;
+pub use report::{
+    Attribute, Blow, Change, Contact, DirectEffect, Effect, Explanation, Figure, HeldBuff, Hurtbox,
+    Link, Modifier, Outline, Request, State, Step,
+};
 pub use scenery::{Scenery, Walls};
 
 use crate::ids::UnitId;

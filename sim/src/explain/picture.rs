@@ -11,12 +11,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 /// What a tick's outcomes were worked out from, after `move` and before `commit`, and the outcomes.
-///
-/// Its `unit`, `faction`, `action` and `attack` are places in the lists of a
-/// [`Scenery`](super::Scenery).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Picture {
+    /// The tick that it shows.
     pub tick: Tick,
     /// The living units, by id.
     pub bodies: Vec<Body>,
@@ -32,27 +30,39 @@ pub struct Picture {
     pub explanations: Vec<Explanation>,
 }
 
+/// A living unit.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Body {
+    /// Its number.
     pub id: UnitId,
+    /// Its place in [`Scenery::units`](super::Scenery::units).
     pub unit: u32,
+    /// Its place in [`Scenery::factions`](super::Scenery::factions).
     pub faction: u32,
+    /// Its center.
     pub position: [f32; 2],
     /// Degrees: 0 is +x, 90 is +y.
     pub facing: f32,
+    /// The `radius` of its kind.
     pub radius: f32,
+    /// Before this tick's damage.
     pub health: f64,
+    /// With all modifiers.
     pub max_health: f64,
+    /// Its place in [`Scenery::actions`](super::Scenery::actions).
     pub action: u32,
+    /// That action's frame, from 0.
     pub frame: u32,
     /// Its place in [`Picture::conditions`].
     pub condition: u32,
 }
 
+/// What a unit's kind, buffs and action frame make of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Condition {
+    /// The statuses' names.
     pub statuses: Vec<String>,
     /// Each buff's name and stacks, waiting buffs included.
     pub buffs: Vec<(String, u32)>,
@@ -64,7 +74,9 @@ pub struct Condition {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct LiveAttack {
+    /// Its place in [`Scenery::attacks`](super::Scenery::attacks).
     pub attack: u32,
+    /// Whose attack it is.
     pub source: UnitId,
     /// Where this tick's step began.
     pub boxes: Vec<Outline>,
@@ -82,17 +94,21 @@ pub struct Impact {
     pub body: u32,
     /// Its place in [`Picture::attacks`].
     pub instance: u32,
+    /// What became of it.
     pub outcome: Outcome,
+    /// Whether it was a critical hit.
     pub crit: bool,
     /// Before shields.
     pub damage: f64,
 }
 
+/// The lines of a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cells {
     /// A corner of one of them.
     pub corner: [f32; 2],
+    /// The width and the height of each.
     pub size: [f32; 2],
 }
 

@@ -12,13 +12,16 @@ use serde::Serialize;
 pub struct Explanation {
     /// The version of this document: 1.
     pub format: u32,
+    /// The tick that it explains.
     pub tick: Tick,
+    /// The unit that it is about.
     pub target: UnitId,
     /// The name of its spawn entry, if that has one.
     pub name: Option<String>,
     /// What the tick's outcomes were worked out from: after `move`, before `commit`. Absent where
     /// the unit died on an earlier tick.
     pub state: Option<State>,
+    /// The actions that were asked of it.
     pub requests: Vec<Request>,
     /// How far off an instance may be and still be listed in `contacts`.
     pub near: f32,
@@ -35,29 +38,43 @@ pub struct Explanation {
     pub health: f64,
 }
 
+/// A unit as `resolve` read it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct State {
     /// The name of its `[units.NAME]`.
     pub unit: String,
+    /// Its side.
     pub faction: String,
+    /// Before this tick's damage.
     pub health: f64,
+    /// Its center.
     pub position: [f32; 2],
+    /// Degrees: 0 is +x, 90 is +y.
     pub facing: f32,
+    /// The name of the action that it plays.
     pub action: String,
+    /// That action's frame, from 0.
     pub frame: u32,
+    /// The statuses that its buffs, gear and action frame give it.
     pub statuses: Vec<String>,
+    /// Its buffs, waiting ones included.
     pub buffs: Vec<HeldBuff>,
+    /// Where it can be struck.
     pub hurtboxes: Vec<Hurtbox>,
     /// `max_health`, and each attribute that has modifiers or is not at its default.
     pub attributes: Vec<Attribute>,
 }
 
+/// A buff on a unit.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct HeldBuff {
+    /// The buff's name.
     pub buff: String,
+    /// How many times it counts.
     pub stacks: u32,
+    /// Who applied it.
     pub source: UnitId,
     /// The last tick on which it is in force; absent for one that lasts for ever.
     pub until: Option<Tick>,
@@ -67,9 +84,11 @@ pub struct HeldBuff {
     pub shield: f64,
 }
 
+/// A shape in which a unit can be struck.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Hurtbox {
+    /// Its `part`, if it names one.
     pub part: Option<String>,
     /// Its `layers` are empty while it is switched off.
     #[serde(flatten)]
@@ -80,32 +99,58 @@ pub struct Hurtbox {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Outline {
+    /// Its form and size.
     #[serde(flatten)]
     pub figure: Figure,
     /// A sector's is its apex.
     pub center: [f32; 2],
+    /// Degrees: 0 is +x, 90 is +y.
     pub facing: f32,
+    /// The layers that it strikes or can be struck on.
     pub layers: Vec<String>,
 }
 
+/// The form and size of an [`Outline`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Figure {
-    Circle { radius: f32 },
-    Rect { length: f32, width: f32 },
-    Sector { radius: f32, angle: f32 },
+    /// A disc.
+    Circle {
+        /// From the center to the edge.
+        radius: f32,
+    },
+    /// A rectangle that turns with the facing.
+    Rect {
+        /// Along the facing.
+        length: f32,
+        /// Across it.
+        width: f32,
+    },
+    /// A slice of a disc, around the facing.
+    Sector {
+        /// From the apex to the arc.
+        radius: f32,
+        /// The whole opening, in degrees.
+        angle: f32,
+    },
 }
 
+/// How an attribute came by its value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Attribute {
+    /// Such as `armor`.
     pub name: String,
+    /// Before any modifier.
     pub base: f64,
+    /// After all of them.
     pub value: f64,
+    /// Those in force.
     pub modifiers: Vec<Modifier>,
 }
 
+/// One change to an attribute or to damage.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Modifier {
@@ -117,6 +162,7 @@ pub struct Modifier {
     pub operation: &'static str,
     /// For one stack.
     pub value: f64,
+    /// How many times it counts.
     pub stacks: u32,
 }
 
@@ -124,10 +170,13 @@ pub struct Modifier {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Request {
+    /// The action's name.
     pub action: String,
+    /// Whether it came from an `action` effect or a reaction, and so is always admitted.
     pub forced: bool,
     /// `started`, `lost` or `refused`.
     pub result: &'static str,
+    /// Why, in words.
     pub reason: String,
 }
 
@@ -135,11 +184,17 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contact {
+    /// The attack's name.
     pub attack: String,
+    /// Whose attack it is.
     pub source: UnitId,
+    /// The name of that unit's spawn entry, if that has one.
     pub source_name: Option<String>,
+    /// Which instance of the attack.
     pub instance: InstanceId,
+    /// What became of it.
     pub outcome: Outcome,
+    /// Why, in words.
     pub reason: String,
     /// From its boxes to the nearest hurtbox that they could strike, or failing that to any; 0
     /// where they overlap.
@@ -150,14 +205,17 @@ pub struct Contact {
     pub sweep: Option<[f32; 2]>,
     /// The part that counts.
     pub part: Option<String>,
+    /// Whether it was a critical hit.
     pub crit: bool,
     /// Its `on_hit`, where it hit or was guarded.
     pub effects: Vec<Effect>,
+    /// The damage that it dealt.
     pub blows: Vec<Blow>,
     /// What led to the instance, first cause first.
     pub chain: Vec<Link>,
 }
 
+/// An effect, and whether it happened.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Effect {
@@ -167,6 +225,7 @@ pub struct Effect {
     pub dropped: Option<String>,
 }
 
+/// An effect that reached the unit without a contact.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DirectEffect {
@@ -174,10 +233,14 @@ pub struct DirectEffect {
     pub from: &'static str,
     /// The attack, buff, action or trigger.
     pub name: Option<String>,
+    /// Whose effect it is.
     pub source: UnitId,
+    /// The name of that unit's spawn entry, if that has one.
     pub source_name: Option<String>,
+    /// What it is, and whether it happened.
     #[serde(flatten)]
     pub effect: Effect,
+    /// The damage that it dealt.
     pub blows: Vec<Blow>,
     /// What led to it, first cause first.
     pub chain: Vec<Link>,
@@ -187,6 +250,7 @@ pub struct DirectEffect {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Blow {
+    /// Such as `physical` or `fire`.
     #[serde(rename = "type")]
     pub damage_type: String,
     /// The damage taken, before shields.
@@ -195,6 +259,7 @@ pub struct Blow {
     pub steps: Vec<Step>,
 }
 
+/// One step of a [`Blow`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
@@ -209,22 +274,29 @@ pub struct Step {
     pub modifiers: Vec<Modifier>,
 }
 
-/// One step of a chain of causes. See [`Simulation::keep_chains_in_detail`](crate::Simulation).
+/// One step of a chain of causes. See
+/// [`Simulation::keep_chains_in_detail`](crate::Simulation::keep_chains_in_detail).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Link {
     /// `attack`, `buff` or `trigger`.
     pub kind: &'static str,
+    /// The definition's name.
     pub name: String,
+    /// When it happened, where chains are kept in detail.
     pub tick: Option<Tick>,
+    /// Whose it was, where chains are kept in detail.
     pub owner: Option<UnitId>,
+    /// The name of that unit's spawn entry, if that has one.
     pub owner_name: Option<String>,
 }
 
+/// One thing that the commit did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
     /// The kind of event, as in the event log; or `dropped`, for something that did not take.
     pub event: &'static str,
+    /// What happened, in words.
     pub text: String,
 }

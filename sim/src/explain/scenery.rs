@@ -10,11 +10,15 @@ use serde::Serialize;
 pub struct Scenery {
     /// The names of `[units.NAME]`.
     pub units: Vec<String>,
+    /// The names of the sides.
     pub factions: Vec<String>,
+    /// The names of the actions, `idle` among them.
     pub actions: Vec<String>,
+    /// The names of the attacks.
     pub attacks: Vec<String>,
     /// The least and the greatest corner.
     pub bounds: Option<[[f32; 2]; 2]>,
+    /// Absent where there is no map.
     pub walls: Option<Walls>,
 }
 
@@ -24,14 +28,18 @@ pub struct Scenery {
 pub struct Walls {
     /// The map's least corner.
     pub origin: [f32; 2],
+    /// The side of a cell, in world units.
     pub cell_size: f32,
+    /// The cells in a row.
     pub width: u32,
+    /// The rows.
     pub height: u32,
     /// Whether each cell is a wall, row by row from the origin.
     pub cells: Vec<bool>,
 }
 
 impl Scenario {
+    /// The names and the walls that go with its [`Picture`](super::Picture)s.
     pub fn scenery(&self) -> Scenery {
         let model = self.model();
         Scenery {

@@ -21,12 +21,17 @@ pub enum Outcome {
     Duplicate,
     /// `max_targets` is used up by others.
     Capped,
+    /// The target has that status, or is `invulnerable_to` one of the attack's tags.
     Invulnerable,
+    /// The target has the status `counter`.
     Countered,
+    /// The target's guard covers the blow.
     Guarded,
     /// The target's own attack beat it, under `clash = "priority"`.
     Clashed,
+    /// A roll against the target's `evasion` succeeded.
     Evaded,
+    /// Nothing stopped it.
     Hit,
 }
 

@@ -52,6 +52,22 @@ struct Loaded {
 
 impl Scenario {
     /// Reads the file at `path` and all that it includes.
+    ///
+    /// ```
+    /// use fracas_sim::{Overrides, Scenario, Source};
+    ///
+    /// struct Disk;
+    ///
+    /// impl Source for Disk {
+    ///     fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+    ///         std::fs::read(path)
+    ///     }
+    /// }
+    ///
+    /// let error = Scenario::load("absent.toml", &Disk, &Overrides::default()).unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].file(), "absent.toml");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn load(path: &str, source: &dyn Source, overrides: &Overrides) -> Result<Self, LoadError> {
         let report = Report::default();
         let Some(document) = Document::assemble(path, source, overrides, &report) else {
@@ -78,13 +94,26 @@ impl Scenario {
 
     /// The same files, with these overrides on top of this scenario's own. A scale replaces the
     /// earlier one.
+    ///
+    /// ```
+    /// # use fracas_sim::{Overrides, Scenario};
+    /// let text = "format = 1\nunits.u = {}\nspawn = [{ unit = 'u', faction = 'red' }]";
+    /// let mut overrides = Overrides::default();
+    /// overrides.sets.push("spawn.0.count=50".into());
+    /// overrides.scale = Some(2.0);
+    /// assert_eq!(Scenario::from_toml(text)?.with(&overrides)?.unit_count(), 100);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with(&self, overrides: &Overrides) -> Result<Self, LoadError> {
         let bundle = self.bundle();
         Self::load(bundle.root(), bundle, &overrides.on_top_of(bundle.overrides()))
     }
 
     /// One text that loads to the same fight, with its includes, its map and its overrides written
-    /// in. Comments and `[[expect]]` are left out.
+    /// in. Comments and `[[expect]]` are left out, and the order and layout of the keys may change.
+    ///
+    /// A scale is written as the top-level key `scale`, since rounded counts and lengths would make
+    /// another fight.
     pub fn to_toml(&self) -> String {
         let (bundle, overrides) = (self.bundle(), self.bundle().overrides());
         Document::assemble(bundle.root(), bundle, overrides, &Report::default())

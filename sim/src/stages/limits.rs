@@ -45,6 +45,7 @@ impl Allowance {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LimitError {
+    /// The tick that did not finish.
     pub tick: Tick,
     /// The key in `[limits]`.
     pub limit: &'static str,

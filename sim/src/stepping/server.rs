@@ -1,11 +1,17 @@
 //! Answers the gate's requests.
 
 use super::setup::{Setup, parse};
+use super::steppable::{Fault, Steppable};
 use super::stopwatch::Stopwatch;
-use super::{Fault, Steppable, VERSION};
 use crate::{Error, LimitError};
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
+
+/// The version of the protocol, which a program states in its first line.
+pub const VERSION: u32 = 1;
+
+/// The one argument with which the gate starts a program.
+pub const ARGUMENT: &str = "gate-serve";
 
 /// Answers `requests` until they end, or until a [`Fault`] has been reported to the gate.
 ///

@@ -1,6 +1,6 @@
 //! What the gate asks a program to play.
 
-use super::Fault;
+use super::steppable::Fault;
 use crate::{Options, Overrides};
 use std::str::FromStr;
 

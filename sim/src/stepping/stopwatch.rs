@@ -1,6 +1,7 @@
 //! Times a tick's stages with the caller's clock.
 
 use crate::observer::{Observer, Stage};
+use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -43,6 +44,12 @@ impl<'a> Stopwatch<'a> {
 
     fn laps(&self) -> MutexGuard<'_, Laps> {
         self.laps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Stopwatch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stopwatch").finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,7 @@
-//! The helper's side of the protocol, with a clock that gains 10 ns at each reading.
+//! The program's side of the protocol, with a clock that gains 10 ns at each reading.
 
 use super::*;
-use crate::{IndexKind, Options, Scenario};
+use crate::{IndexKind, Options, Scenario, Simulation};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 

@@ -1,13 +1,25 @@
 //! A state as a copy in memory, for rollback.
 
+use crate::error::Error;
 use crate::ids::Tick;
-use crate::simulation::{Error, Simulation};
+use crate::simulation::Simulation;
 use crate::stages::limits::LimitError;
 use crate::world::World;
 use std::fmt;
 
 /// A copy of the state, to roll back to. It is quicker than a [`Snapshot`](crate::Snapshot), and
 /// cannot leave the process.
+///
+/// ```
+/// # use fracas_sim::{Options, Scenario, Simulation};
+/// # let text = "format = 1\nunits.u = {}\nspawn = [{ unit = 'u', faction = 'red' }]";
+/// # let mut simulation = Simulation::new(&Scenario::from_toml(text)?, Options::default())?;
+/// let (checkpoint, hash) = (simulation.checkpoint(), simulation.hash());
+/// simulation.step()?;
+/// simulation.roll_back(&checkpoint)?;
+/// assert_eq!(simulation.hash(), hash);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Checkpoint {
     world: World,
@@ -29,6 +41,7 @@ impl fmt::Debug for Checkpoint {
 }
 
 impl Simulation {
+    /// Copies the state, for [`Self::roll_back`].
     pub fn checkpoint(&self) -> Checkpoint {
         let (fingerprint, stopped) = (self.scenario.fingerprint(), self.stopped.clone());
         Checkpoint { world: self.world.clone(), fingerprint, stopped }

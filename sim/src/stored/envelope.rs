@@ -1,7 +1,7 @@
 //! What every stored file begins and ends with, and the scenario that it carries.
 
+use crate::error::FileError;
 use crate::scenario::{Bundle, Scenario};
-use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Goes up with each release that changes the result of any scenario. Stored files and lockstep
@@ -14,50 +14,6 @@ const HEADER: usize = 24;
 const CHECKSUM: usize = 8;
 /// LZ4 cannot shrink anything further.
 const MOST_SHRINKING: usize = 255;
-
-/// Why some bytes are not the snapshot or the recording that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileError {
-    /// It does not begin like one.
-    #[non_exhaustive]
-    Foreign { expected: &'static str, found: Option<&'static str> },
-    /// It is shorter than its header says.
-    Truncated,
-    /// Its checksum or its length is wrong.
-    Damaged,
-    /// A later release wrote it. `what` is `format` or `rules`.
-    #[non_exhaustive]
-    Newer { what: &'static str, found: u32, known: u32 },
-    /// Its checksum holds, but no run can have written it.
-    Impossible(String),
-}
-
-impl FileError {
-    pub(crate) fn impossible(flaw: impl fmt::Display) -> Self {
-        Self::Impossible(flaw.to_string())
-    }
-}
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Foreign { expected, found: None } => write!(f, "not a Fracas {expected}"),
-            Self::Foreign { expected, found: Some(found) } => {
-                write!(f, "a {found}, not a {expected}")
-            }
-            Self::Truncated => f.write_str("truncated: the file is shorter than its header says"),
-            Self::Damaged => f.write_str("damaged: the file does not match its checksum"),
-            Self::Newer { what, found, known } => write!(
-                f,
-                "written by a newer Fracas: its {what} version is {found}, and this one's {known}"
-            ),
-            Self::Impossible(flaw) => write!(f, "impossible contents: it holds {flaw}"),
-        }
-    }
-}
-
-impl std::error::Error for FileError {}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Kind {

@@ -6,6 +6,6 @@ mod recording;
 mod snapshot;
 
 pub use checkpoint::Checkpoint;
-pub use envelope::{FileError, RULES_VERSION};
+pub use envelope::RULES_VERSION;
 pub use recording::Recording;
 pub use snapshot::Snapshot;

@@ -1,11 +1,13 @@
 //! A run as bytes: where it began, the inputs, and the hash after each tick.
 
-use super::envelope::{self, FileError, Kind, RULES_VERSION};
+use super::envelope::{self, Kind, RULES_VERSION};
 use super::snapshot::Snapshot;
+use crate::error::{Error, FileError};
 use crate::ids::Tick;
 use crate::input::{Input, Players};
+use crate::options::Options;
 use crate::scenario::Scenario;
-use crate::simulation::{Error, Options, Simulation};
+use crate::simulation::Simulation;
 use crate::stages::limits::LimitError;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +81,7 @@ impl Recording {
         self.log.hashes.push(hash.to_le_bytes());
     }
 
+    /// The file that `fracas replay` plays.
     pub fn to_bytes(&self) -> Vec<u8> {
         let scenario = envelope::pack(&self.scenario);
         let snapshot = self.snapshot.as_ref().map_or(&[][..], Snapshot::as_bytes);
@@ -87,6 +90,7 @@ impl Recording {
         envelope::seal(file.expect("a recording is plain data"))
     }
 
+    /// Reads such a file, and loads the scenario that it carries.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let rules_version = Kind::RECORDING.check(bytes)?;
         let Ok(((scenario, units, snapshot, log), [])) =
@@ -120,10 +124,12 @@ impl Recording {
         if fits { Ok(simulation) } else { Err(FileError::impossible("another run's start").into()) }
     }
 
+    /// What was played.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
 
+    /// Whose inputs it holds, for [`Simulation::feed`].
     pub fn players(&self) -> &Players {
         &self.players
     }

@@ -1,8 +1,10 @@
 //! A state as bytes, with its scenario.
 
-use super::envelope::{self, FileError, Kind, RULES_VERSION};
+use super::envelope::{self, Kind, RULES_VERSION};
+use crate::error::{Error, FileError};
+use crate::options::Options;
 use crate::scenario::Scenario;
-use crate::simulation::{Error, Options, Simulation};
+use crate::simulation::Simulation;
 use crate::stages::limits::LimitError;
 use crate::world::World;
 use serde::{Deserialize, Serialize};
@@ -41,10 +43,12 @@ impl Snapshot {
         Ok(Self { rules_version: Kind::SNAPSHOT.check(&bytes)?, file: bytes })
     }
 
+    /// The file that `fracas run --resume` goes on from.
     pub fn as_bytes(&self) -> &[u8] {
         &self.file
     }
 
+    /// As [`Self::as_bytes`], without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
         self.file
     }

@@ -17,23 +17,33 @@ pub struct Counts {
     pub tested: u64,
     /// Overlaps that are not filtered by relation.
     pub candidates: u64,
+    /// Candidates that were [`Duplicate`](crate::Outcome::Duplicate).
     pub duplicate: u64,
+    /// Candidates that were [`Capped`](crate::Outcome::Capped).
     pub capped: u64,
+    /// Candidates that were [`Invulnerable`](crate::Outcome::Invulnerable).
     pub invulnerable: u64,
+    /// Candidates that were [`Countered`](crate::Outcome::Countered).
     pub countered: u64,
+    /// Candidates that were [`Guarded`](crate::Outcome::Guarded).
     pub guarded: u64,
+    /// Candidates that were [`Clashed`](crate::Outcome::Clashed).
     pub clashed: u64,
+    /// Candidates that were [`Evaded`](crate::Outcome::Evaded).
     pub evaded: u64,
+    /// Candidates that landed.
     pub hits: u64,
     /// Amounts of damage above 0.
     pub blows: u64,
     /// Buff applications.
     pub buffs: u64,
+    /// Pulses of buffs.
     pub pulses: u64,
     /// Heals, dispels, pushes, energy and the like, and what hits and pulses launch or summon.
     pub effects: u64,
     /// Trigger firings.
     pub triggers: u64,
+    /// Killing blows, and summoned units whose time ran out.
     pub deaths: u64,
     /// Runs of a behavior tree.
     pub thinks: u64,

@@ -73,8 +73,11 @@ pub struct Work {
     pub tested: u64,
     /// Overlaps that are not filtered by relation.
     pub candidates: u64,
+    /// Candidates that landed.
     pub hits: u64,
+    /// Units that died.
     pub deaths: u64,
+    /// Pulses of buffs.
     pub pulses: u64,
     /// Amounts of damage above 0.
     pub blows: u64,

@@ -2,8 +2,9 @@
 
 use super::columns::squeeze;
 use super::frame::{Frame, OUTCOMES};
+use super::page::page;
 use super::replay::{self, Rerun};
-use super::{page, sampling};
+use super::sampling;
 use crate::document::{RunDocument, hex};
 use crate::duration;
 use crate::failure::{Exit, Failure};

@@ -4,12 +4,9 @@ use super::catalog::Catalog;
 use super::leaf;
 use super::scale::Scale;
 use crate::brain::{Comparison, Node, Slot, Tree};
-use crate::scenario::document;
 use crate::scenario::model::*;
 use crate::scenario::reader::{COORDINATE, Field, Fields, Keys, Names, Serial};
-use crate::scenario::report::{Report, quoted};
-
-const DRIFT: &str = "drift";
+use crate::scenario::report::quoted;
 
 pub const KEYS: Keys =
     Keys { what: "a brain", groups: &[&["think", "sight", "paths", "blackboard", "tree"]] };
@@ -29,28 +26,6 @@ pub const NODE_KEYS: Keys = Keys {
         &["of", "unit", "within", "among", "radius", "stacks", "pace"],
     ],
 };
-
-/// The table of the ready-made brains.
-pub fn ready_made(report: &Report) -> document::Node {
-    document::embedded("the ready-made brains", include_str!("ready_made_brains.toml"), report)
-}
-
-/// The scenario's own brains and the ready-made ones that they leave standing, by name.
-pub fn definitions<'a>(own: Field<'a>, ready_made: Field<'a>) -> Vec<Field<'a>> {
-    let stands = |brain: &Field<'a>| !own.peek(brain.key()).is_given();
-    let mut all: Vec<_> = own.entries().chain(ready_made.entries().filter(stands)).collect();
-    all.sort_by_key(|brain| brain.key());
-    all
-}
-
-/// `drift` is no tree, so it comes after them all.
-pub fn names(definitions: &mut Vec<Field>) -> Names<BrainId> {
-    let mut names = Names::of_definitions("brain", definitions);
-    if names.lookup(DRIFT).is_none() {
-        names.add_built_in(DRIFT);
-    }
-    names
-}
 
 /// The `brain` of a unit, whose `actions` must hold all that the brain uses.
 pub fn of_unit(

@@ -1,6 +1,6 @@
 //! Every name of a scenario, gathered first so that sections may name one another in any order.
 
-use super::brain;
+use super::ready_made;
 use super::vocabulary::Vocabulary;
 use crate::scenario::model::{
     ActionId, AttackId, BrainId, BuffId, CancelTagId, CategoryId, Effect, EffectId, FactionId,
@@ -42,7 +42,7 @@ impl<'a> Definitions<'a> {
             attacks: entries("attacks"),
             buffs: entries("buffs"),
             triggers: entries("triggers"),
-            brains: brain::definitions(top.get("brains"), ready_made_brains),
+            brains: ready_made::definitions(top.get("brains"), ready_made_brains),
             items: entries("items"),
             affixes: entries("affixes"),
             statuses: entries("statuses"),
@@ -95,7 +95,7 @@ impl Catalog {
             attacks: Names::of_definitions("attack", &mut definitions.attacks),
             buffs: Names::of_definitions("buff", &mut definitions.buffs),
             triggers: Names::of_definitions("trigger", &mut definitions.triggers),
-            brains: brain::names(&mut definitions.brains),
+            brains: ready_made::names(&mut definitions.brains),
             items: Names::of_definitions("item", &mut definitions.items),
             affixes: Names::of_definitions("affix", &mut definitions.affixes),
             statuses,

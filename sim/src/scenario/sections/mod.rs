@@ -11,6 +11,7 @@ mod gear;
 mod layout;
 mod leaf;
 mod reaction;
+mod ready_made;
 mod rules;
 mod scale;
 mod script;
@@ -82,7 +83,7 @@ pub const TABLES: &[&Keys] = &[
 
 /// The model is sound only where the report has no errors.
 pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (Model, Places) {
-    let ready_made = brain::ready_made(report);
+    let ready_made = ready_made::table(report);
     let reading = Reading { report, tick_rate: Cell::new(DEFAULT_TICK_RATE) };
     let root = Field::root(&document.root, &reading);
     let top = root.table(&KEYS);

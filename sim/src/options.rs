@@ -1,0 +1,61 @@
+//! How a simulation does its work.
+
+use crate::spatial::IndexKind;
+
+/// How a simulation does its work. Nothing here changes a result.
+///
+/// ```
+/// # use fracas_sim::{IndexKind, Options, Scenario, Simulation};
+/// # let text = "format = 1\nunits.u = {}\nspawn = [{ unit = 'u', faction = 'red' }]";
+/// # let scenario = Scenario::from_toml(text)?;
+/// let mut options = Options::default();
+/// options.threads = 2;
+/// options.index = IndexKind::RTree;
+/// let mut tuned = Simulation::new(&scenario, options)?;
+/// let mut plain = Simulation::new(&scenario, Options::default())?;
+/// tuned.step()?;
+/// plain.step()?;
+/// assert_eq!(tuned.hash(), plain.hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// From 1 (the default) to [`Options::MOST_THREADS`], the stepping thread included.
+    pub threads: usize,
+    /// How units are looked up by position.
+    pub index: IndexKind,
+    /// The grid's cell size; absent, it is chosen from the crowd.
+    pub cell_size: Option<f32>,
+    /// Use the CPU's vector instructions (the default), as against the portable path.
+    pub simd: bool,
+    /// Keep each tick's events for [`Simulation::events`](crate::Simulation::events). Off by
+    /// default, since it takes time.
+    pub events: bool,
+    /// Charge work to content for [`Simulation::census`](crate::Simulation::census). Off by
+    /// default.
+    pub census: bool,
+    /// Split even a small fight among all threads. It is slower, and serves `fracas verify`.
+    #[doc(hidden)]
+    pub split_finely: bool,
+}
+
+impl Options {
+    /// The most that `threads` may be.
+    pub const MOST_THREADS: usize = 1024;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let index = IndexKind::Auto;
+        Self {
+            threads: 1,
+            index,
+            cell_size: None,
+            simd: true,
+            events: false,
+            census: false,
+            split_finely: false,
+        }
+    }
+}
