@@ -41,15 +41,15 @@ pub struct Args {
     /// Write every event, as JSON Lines
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
+    /// Write each stage, each thread's share and some counters, as Chrome trace JSON for Perfetto
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     report: report::RunArgs,
     #[command(flatten)]
     keep: KeepArgs,
     #[command(flatten)]
     players: LocalPlayerArgs,
-    /// Write each stage, each thread's share and some counters, as Chrome trace JSON for Perfetto
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {

@@ -29,7 +29,7 @@ fn finish(child: Child) -> Ran {
 }
 
 /// One peer for each set of flags.
-fn session(folder: &Folder, flags: &[&str]) -> Vec<Ran> {
+pub fn session(folder: &Folder, flags: &[&str]) -> Vec<Ran> {
     let (_, ports) = reserve(flags.len());
     let peer =
         |(player, flags)| start(folder, &ports, player, &format!("{flags} {PATIENCE} --json"));

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   fracas new sparring --from duel
-  fracas new benchmarks/novas.toml --from yardstick";
+  fracas new novas.toml --from yardstick";
 
 /// Start a scenario file of your own from a built-in one
 #[derive(clap::Args)]
