@@ -118,7 +118,7 @@ impl Plan {
             plain_bodies: has_plain_bodies(model),
             rooting: rooting.map(|(id, _)| id).chain([StatusId::STUNNED]).collect(),
             key_memory: commands.map(|command| command.within).max().unwrap_or(1),
-            has_immunities: all_traits(model).any(|traits| !traits.immune.is_empty()),
+            has_immunities: model.all_traits().any(|traits| !traits.immune.is_empty()),
             has_pulses: model.buffs.values().iter().any(|buff| buff.period.is_some()),
             has_shields: model.buffs.values().iter().any(|buff| buff.absorb > 0.0),
             listened_for: model.triggers.values().iter().fold(0, |bits, t| bits | 1 << t.on as u32),
@@ -163,9 +163,8 @@ struct Classes {
 
 impl Classes {
     fn new(model: &Model) -> Self {
-        let modifiers = all_traits(model).flat_map(|traits| &traits.modifiers);
         Self {
-            limiting: modifiers.fold(Set::EMPTY, |tags, modifier| tags | modifier.tags),
+            limiting: model.limiting_tags(),
             list: vec![Set::EMPTY],
             known: [(Set::EMPTY, TagClass::UNTAGGED)].into_iter().collect(),
         }
@@ -178,11 +177,6 @@ impl Classes {
             TagClass(self.list.len() - 1)
         })
     }
-}
-
-fn all_traits(model: &Model) -> impl Iterator<Item = &Traits> {
-    let gear = model.units.values().iter().flat_map(|unit| &unit.gear);
-    gear.map(|gear| &gear.traits).chain(model.buffs.values().iter().map(|buff| &buff.traits))
 }
 
 fn all_windows(model: &Model) -> impl Iterator<Item = &Window> {
@@ -244,7 +238,7 @@ fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
 
 fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {
     let swapped: FxHashSet<ActionId> =
-        all_traits(model).flat_map(|traits| &traits.swaps).map(|swap| swap.0).collect();
+        model.all_traits().flat_map(|traits| &traits.swaps).map(|swap| swap.0).collect();
     let frames_can_hold = (model.attacks.values().iter())
         .any(|attack| attack.hit_stop > 0 || attack.victim_hit_stop > 0);
     let plan = |(id, action): (ActionId, &ActionDef)| {

@@ -14,6 +14,7 @@ pub enum Overrun {
     Events,
     Instances,
     Candidates,
+    Bystanders,
     Units,
 }
 
@@ -63,6 +64,7 @@ impl LimitError {
             Overrun::Events => ("events", model.limits.events),
             Overrun::Instances => ("instances", model.limits.instances),
             Overrun::Candidates => ("candidates", model.limits.candidates),
+            Overrun::Bystanders => ("bystanders", model.limits.bystanders),
             Overrun::Units => ("units", model.limits.units),
         };
         let (chain, depth) = commonest_chain(model, world);

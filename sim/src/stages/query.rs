@@ -90,6 +90,8 @@ pub struct Lane {
     pub searches: Searches,
     queries: u64,
     tested: u64,
+    /// Those not yet counted against their limit.
+    bystanders: u64,
     found: Found,
     touches: Vec<Touch>,
 }
@@ -108,6 +110,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     scratch.lanes.iter_mut().for_each(|lane| lane.reset(blocks));
 
     let allowance = Allowance::new(cx.model.limits.candidates);
+    let bystanders = Allowance::new(cx.model.limits.bystanders);
     if let Some(any) = instances.first() {
         scratch.strikes.resize(instances.len(), Strike::of(cx, any));
     }
@@ -131,16 +134,19 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
                         lane.searches.note((number, instance), tested, found, &mut lane.touches);
                     }
                 }
-                if unreported >= Allowance::BATCH
-                    && !allowance.spend(std::mem::take(&mut unreported))
+                if unreported + lane.bystanders >= Allowance::BATCH
+                    && !(allowance.spend(std::mem::take(&mut unreported))
+                        & bystanders.spend(std::mem::take(&mut lane.bystanders)))
                 {
                     return;
                 }
             }
             allowance.spend(unreported);
+            bystanders.spend(std::mem::take(&mut lane.bystanders));
         },
     );
     world.work.candidates += allowance.total(Overrun::Candidates)?;
+    bystanders.total(Overrun::Bystanders)?;
     for lane in &scratch.lanes {
         world.work.queries += lane.queries;
         world.work.tested += lane.tested;
@@ -215,6 +221,7 @@ impl Lane {
             } else {
                 self.touches.extend(rows.filter_map(|row| probe.touch(row)));
             }
+            self.bystanders += (self.found.rows().len() - self.touches.len()) as u64;
         }
         if let Some(rest) = probe.screen(&mut self.touches) {
             self.rests.push((number, rest));

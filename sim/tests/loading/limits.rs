@@ -43,6 +43,20 @@ fn endless_includes_are_refused() {
 }
 
 #[test]
+fn includes_past_256_mib_in_all_are_refused() {
+    struct Padded;
+    impl Source for Padded {
+        fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+            let mut bytes = format!("format = 1\ninclude = ['{path}+']\n#").into_bytes();
+            bytes.resize(32 << 20, b'x');
+            Ok(bytes)
+        }
+    }
+    let past = Scenario::load("a", &Padded, &Overrides::default());
+    assert_error(past, "a++++++++", Some(1), "256 MiB");
+}
+
+#[test]
 fn tables_of_names_hold_what_their_ids_can() {
     let tagged = |count| load(&lines(count, |n| format!("buffs.b{n:02}.tags = ['t{n}']")));
     tagged(64).unwrap();

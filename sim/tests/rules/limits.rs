@@ -18,8 +18,8 @@ const VOLLEY: &str = r#"
 "#;
 
 /// The tick and the limit at which the volley stops, if it does.
-fn stop(key: &str, most: u64) -> Option<(Tick, &'static str)> {
-    let scenario = Scenario::from_toml(&format!("{VOLLEY}\nlimits.{key} = {most}")).unwrap();
+fn stop(volley: &str, key: &str, most: u64) -> Option<(Tick, &'static str)> {
+    let scenario = Scenario::from_toml(&format!("{volley}\nlimits.{key} = {most}")).unwrap();
     match check_expectations(&scenario, Options::default()) {
         Ok(_) => None,
         Err(Error::Limit(error)) => Some((error.tick, error.limit)),
@@ -30,7 +30,21 @@ fn stop(key: &str, most: u64) -> Option<(Tick, &'static str)> {
 #[test]
 fn each_limit_is_the_most_that_is_allowed() {
     for (key, used) in [("events", 10), ("instances", 5), ("candidates", 10), ("units", 3)] {
-        assert_eq!(stop(key, used), None, "{key}");
-        assert_eq!(stop(key, used - 1), Some((Tick(1), key)));
+        assert_eq!(stop(VOLLEY, key, used), None, "{key}");
+        assert_eq!(stop(VOLLEY, key, used - 1), Some((Tick(1), key)));
+    }
+}
+
+/// Each of the five blasts passes over its own source, or over both enemies.
+#[test]
+fn whoever_is_in_reach_but_no_candidate_is_a_bystander() {
+    for (blast, used) in [
+        ("boxes = [{ circle = 2 }], targets = ['enemy', 'ally']", 5),
+        ("boxes = [{ circle = 2, mask = ['air'] }]", 10),
+        ("boxes = [{ rect = [0.2, 9], offset = [2, 0] }]", 10),
+    ] {
+        let volley = VOLLEY.replace("boxes = [{ circle = 2 }]", blast);
+        assert_eq!(stop(&volley, "bystanders", used), None, "{blast}");
+        assert_eq!(stop(&volley, "bystanders", used - 1), Some((Tick(1), "bystanders")));
     }
 }

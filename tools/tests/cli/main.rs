@@ -9,6 +9,7 @@ mod files;
 mod gate;
 mod hunt;
 mod interface;
+mod limits;
 mod lockstep;
 mod new;
 mod path;

@@ -1,8 +1,8 @@
 //! Reads a file and all that it includes, and merges them.
 
-use super::parse;
 use super::source::{self, Source};
 use super::tree::{Entries, Node, Value};
+use super::{bulk, parse};
 use crate::scenario::report::{Report, Span, quoted};
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
@@ -20,6 +20,7 @@ pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<Node> 
         open: Vec::new(),
         seen: BTreeSet::new(),
         bytes: 0,
+        tables: 0,
         included: Vec::new(),
         complete: true,
     };
@@ -43,6 +44,7 @@ struct Walk<'a> {
     open: Vec<String>,
     seen: BTreeSet<String>,
     bytes: usize,
+    tables: usize,
     /// Each file after those that it includes.
     included: Vec<Entries>,
     complete: bool,
@@ -52,6 +54,11 @@ impl Walk<'_> {
     /// Takes in the files that this one includes, and returns its own entries.
     fn visit(&mut self, path: String, start: Span) -> Option<Entries> {
         self.bytes += self.report.origin(start).text.len();
+        if self.bytes > MOST_BYTES {
+            self.report.error(start, too_much());
+            return None;
+        }
+        bulk::admits(start, &mut self.tables, self.report).then_some(())?;
         let mut entries = parse::file(start, self.report)?;
         check_format(entries.remove("format"), start, self.report)?;
         self.open.push(path);
@@ -94,12 +101,15 @@ impl Walk<'_> {
         } else if self.open.len() > DEEPEST_INCLUDE {
             Err(format!("includes are nested more than {DEEPEST_INCLUDE} deep"))
         } else if self.seen.len() >= MOST_FILES || self.bytes > MOST_BYTES {
-            let mebibytes = MOST_BYTES >> 20;
-            Err(format!("the includes pass the limit of {MOST_FILES} files or {mebibytes} MiB"))
+            Err(too_much())
         } else {
             Ok(path)
         }
     }
+}
+
+fn too_much() -> String {
+    format!("the includes pass the limit of {MOST_FILES} files or {} MiB", MOST_BYTES >> 20)
 }
 
 /// Absent for a file of another format, whose keys mean nothing here.

@@ -1,5 +1,6 @@
 //! A scenario's files and overrides as one tree of values. Knows few of its keys.
 
+mod bulk;
 mod include;
 mod map;
 mod parse;

@@ -77,6 +77,20 @@ pub struct Model {
     pub expectations: Vec<Expectation>,
 }
 
+impl Model {
+    /// Those of every unit's gear, and of every buff.
+    pub fn all_traits(&self) -> impl Iterator<Item = &Traits> {
+        let gear = self.units.values().iter().flat_map(|unit| &unit.gear);
+        gear.map(|gear| &gear.traits).chain(self.buffs.values().iter().map(|buff| &buff.traits))
+    }
+
+    /// The tags to which some modifier is limited.
+    pub fn limiting_tags(&self) -> Set<TagId> {
+        let modifiers = self.all_traits().flat_map(|traits| &traits.modifiers);
+        modifiers.fold(Set::EMPTY, |tags, modifier| tags | modifier.tags)
+    }
+}
+
 /// `[world]`.
 #[derive(Debug, Default)]
 pub struct WorldDef {
@@ -159,6 +173,9 @@ pub struct Limits {
     pub instances: u64,
     /// Candidates a tick. = 6,000,000 + 32 n.
     pub candidates: u64,
+    /// Units a tick that the index finds for an instance, and that are no candidates. They take
+    /// time but no memory. = 100,000,000 + 256 n.
+    pub bystanders: u64,
     /// Living units. = 1,000,000 + 2 n, at most [`Limits::MOST_UNITS`].
     pub units: u64,
 }

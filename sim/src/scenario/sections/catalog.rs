@@ -137,7 +137,7 @@ impl Catalog {
         self.copies = self.copies.saturating_add(count);
         if had_room && self.copies > MOST_COPIES {
             field.error(format!(
-                "the attributes, gear and immunities of all definitions pass the limit of \
+                "the attributes, offense, gear and immunities of all definitions pass the limit of \
                  {MOST_COPIES} values"
             ));
         }

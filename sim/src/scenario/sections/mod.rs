@@ -34,6 +34,7 @@ use super::report::Report;
 use catalog::{Catalog, Definitions};
 use scale::Scale;
 use std::cell::Cell;
+use std::collections::HashSet;
 
 const DEFAULT_TICKS: u32 = 600;
 const DEFAULT_TICK_RATE: u32 = 60;
@@ -151,6 +152,7 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         script,
         expectations,
     };
+    catalog.may_copy(tagged_offense(&model), top.get("units"));
     let places = Places {
         bounds: top.get("world").peek("bounds").span(),
         spawns: spawn_places,
@@ -159,6 +161,16 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         triggers: catalog.triggers.places_of_used(),
     };
     (model, places)
+}
+
+/// The values that a run works out at its start: each kind of unit's offense, for each set of tags
+/// that modifiers tell apart.
+fn tagged_offense(model: &Model) -> usize {
+    let attacks = model.attacks.values().iter().map(|attack| attack.tags);
+    let all = attacks.chain(model.buffs.values().iter().map(|buff| buff.tags));
+    let limiting = model.limiting_tags();
+    let sets: HashSet<_> = all.map(|tags| tags.within(limiting)).collect();
+    (model.units.len() * model.damage_types.len()).saturating_mul(sets.len())
 }
 
 fn run_length(top: &Fields, overrides: &Overrides, report: &Report) -> u32 {

@@ -17,8 +17,10 @@ pub const KEYS: Keys = Keys {
     ],
 };
 
-pub const LIMIT_KEYS: Keys =
-    Keys { what: "`[limits]`", groups: &[&["events", "instances", "candidates", "units"]] };
+pub const LIMIT_KEYS: Keys = Keys {
+    what: "`[limits]`",
+    groups: &[&["events", "instances", "candidates", "bystanders", "units"]],
+};
 
 const MITIGATIONS: [(&str, Mitigation); 2] =
     [("armor", Mitigation::Armor), ("resist", Mitigation::Resist)];
@@ -70,6 +72,7 @@ pub fn limits(field: Field, listed: u64) -> Limits {
         events: limit("events", LARGEST as u64, 4_000_000, 20),
         instances: limit("instances", LARGEST as u64, 1_000_000, 4),
         candidates: limit("candidates", LARGEST as u64, 6_000_000, 32),
+        bystanders: limit("bystanders", LARGEST as u64, 100_000_000, 256),
         units: limit("units", Limits::MOST_UNITS, 1_000_000, 2),
     }
 }
