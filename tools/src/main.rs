@@ -45,7 +45,7 @@ fn main() -> ExitCode {
             if let Some(text) = failure.text() {
                 output::note(text);
             }
-            ExitCode::from(failure.exit as u8)
+            ExitCode::from(interrupt::code(failure.exit))
         }
     }
 }

@@ -74,7 +74,8 @@ impl Outputs {
             // A rename would replace even a file that may not be written.
             OpenOptions::new().append(true).open(&target)?;
         }
-        let (file, draft) = Draft::beside(target)?;
+        let draft = Draft::beside(target)?;
+        let file = draft.file.try_clone()?;
         existing.map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))?;
         Ok((Box::new(file), Some(draft)))
     }
@@ -149,19 +150,37 @@ impl OutputFile {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<(), Failure> {
-        self.write_with(|writer| writer.flush())?;
-        let Self { path, writer, draft } = self;
-        drop(writer);
-        let renamed = draft.map_or(Ok(()), |draft| fs::rename(&draft.path, &draft.target));
-        renamed.map_err(|cause| cannot_write(&path, cause))
+    pub fn finish(self) -> Result<(), Failure> {
+        Self::finish_all([self])
     }
 
     /// Finishes none unless all could be written.
     pub fn finish_all(files: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
         let mut files: Vec<_> = files.into_iter().collect();
-        files.iter_mut().try_for_each(|file| file.write_with(|writer| writer.flush()))?;
-        files.into_iter().try_for_each(Self::finish)
+        files.iter_mut().try_for_each(Self::store)?;
+        files.into_iter().try_for_each(Self::rename)
+    }
+
+    /// Some file systems tell of a full disk only now, and after a crash a rename can outlast the
+    /// bytes that were not yet stored.
+    fn store(&mut self) -> Result<(), Failure> {
+        self.write_with(|writer| writer.flush())?;
+        match self.draft.as_ref().map_or(Ok(()), |draft| draft.file.sync_all()) {
+            // Some shared folders cannot sync.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) =>
+            {
+                Ok(())
+            }
+            synced => synced.map_err(|error| self.failure(error)),
+        }
+    }
+
+    fn rename(self) -> Result<(), Failure> {
+        let Self { path, writer, draft } = self;
+        drop(writer);
+        let renamed = draft.map_or(Ok(()), |draft| fs::rename(&draft.path, &draft.target));
+        renamed.map_err(|cause| cannot_write(&path, cause))
     }
 
     fn failure(&self, error: io::Error) -> Failure {
@@ -201,12 +220,13 @@ impl Write for Sink {
 }
 
 struct Draft {
+    file: File,
     path: PathBuf,
     target: PathBuf,
 }
 
 impl Draft {
-    fn beside(target: PathBuf) -> io::Result<(File, Self)> {
+    fn beside(target: PathBuf) -> io::Result<Self> {
         let mut drafts = drafts();
         let folder = target.parent().unwrap_or(Path::new("."));
         let made = tempfile::Builder::new()
@@ -214,7 +234,7 @@ impl Draft {
             .make_in(folder, |path| File::create_new(path))?;
         let (file, path) = made.keep()?;
         drafts.push(path.clone());
-        Ok((file, Self { path, target }))
+        Ok(Self { file, path, target })
     }
 }
 

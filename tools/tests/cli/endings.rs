@@ -1,4 +1,4 @@
-//! Closed pipes, full disks, bad paths and Ctrl-C.
+//! Closed pipes, full disks, bad paths and signals.
 
 use crate::support::{Folder, NOVA, Ran};
 use crate::test::expecting;
@@ -96,6 +96,15 @@ mod unix {
 
     #[test]
     fn ctrl_c_leaves_the_folder_as_it_was() {
+        assert_ends_cleanly("INT", 130);
+    }
+
+    #[test]
+    fn sigterm_leaves_the_folder_as_it_was() {
+        assert_ends_cleanly("TERM", 143);
+    }
+
+    fn assert_ends_cleanly(signal: &str, code: i32) {
         let folder = Folder::new();
         folder.write("s", "earlier");
         let mut child = folder.command(&words(&format!("{ENDLESS} --state s"))).spawn().unwrap();
@@ -104,8 +113,11 @@ mod unix {
             std::thread::sleep(Duration::from_millis(10));
         }
         let drafts = folder.names().len() - 1;
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        assert_eq!((child.wait().unwrap().code(), drafts), (Some(130), 1));
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap();
+        assert_eq!((child.wait().unwrap().code(), drafts), (Some(code), 1));
         assert_eq!((folder.names().len(), &*folder.read("s")), (1, "earlier"));
     }
 }
