@@ -4,6 +4,7 @@
 mod bad_files;
 mod input;
 mod round_trips;
+mod stops;
 
 use fracas_sim::{Input, Options, Players, Scenario, Simulation};
 

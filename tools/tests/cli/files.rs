@@ -3,12 +3,15 @@
 use crate::path::{MAP, QUERIES};
 use crate::support::{Folder, NOVA};
 
-fn saved_forms(text: &str) -> [Vec<u8>; 5] {
+fn saved_forms(text: &str) -> [Vec<u8>; 8] {
     let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     [
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.into(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.replace('\n', "\r").into(),
+        text.replace('\n', "\n\n").into(),
         format!("\n{}\n\n", text.replace('\n', " \t\n")).into(),
         text.trim_end().into(),
     ]
@@ -43,6 +46,42 @@ fn maps_and_queries_read_the_same_however_they_are_saved() {
     for (map, queries) in saved_forms(MAP).into_iter().zip(saved_forms(QUERIES)) {
         assert_eq!(lengths(map, queries), clean);
     }
+}
+
+#[test]
+fn a_scenarios_map_reads_the_same_however_it_is_saved() {
+    let folder = Folder::new();
+    let crowd = "units.a = {}\nspawn = [{ unit = 'a', faction = 'f', count = 30, region = '.' }]";
+    folder.write("a.toml", format!("format = 1\nworld.map = 'мои карты/洞 1.map'\n{crowd}"));
+    let hash = |map: Vec<u8>| {
+        folder.write("мои карты/洞 1.map", map);
+        folder.fracas("run a.toml --ticks 1 --json").exits(0).json()["hash"].clone()
+    };
+    let clean = hash(MAP.into());
+    saved_forms(MAP).into_iter().for_each(|map| assert_eq!(hash(map), clean));
+    assert_ne!(hash(MAP.replace('@', ".").into()), clean);
+}
+
+#[test]
+fn built_in_words_match_in_any_letter_case() {
+    let folder = Folder::new();
+    let played = |case: fn(&str) -> String| {
+        let [fire, enemy, resist] = ["fire", "enemy", "resist_fire"].map(case);
+        let text = NOVA
+            .replace(
+                "damage = 30 }]",
+                &format!("damage = 30, type = '{fire}' }}], targets = ['{enemy}']"),
+            )
+            .replace("dummy = {}", &format!("dummy.attributes.{resist} = 0.5"));
+        folder.write("a.toml", text);
+        folder.fracas(&format!("run a.toml --index {} --state s", case("grid"))).exits(0);
+        folder.write("m.map", case(MAP));
+        folder.write("m.scen", case(QUERIES));
+        (folder.json_lines("s"), folder.fracas("path m.map m.scen --json").exits(0).json())
+    };
+    let (lower, upper) = (played(str::to_lowercase), played(str::to_uppercase));
+    assert_eq!(lower.0[1]["health"], 85.0);
+    assert_eq!(lower, upper);
 }
 
 #[test]
