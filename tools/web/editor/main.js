@@ -140,7 +140,7 @@ function problems() {
 
 /** @param {Definition} action */
 function actionButton({ name }) {
-  const click = () => store.select(name, 0);
+  const click = () => store.select(name);
   const pressed = String(name === store.action?.name);
   return el("button", { click, "aria-pressed": pressed, "data-key": `action ${name}` }, name);
 }

@@ -42,6 +42,7 @@ export class Store {
   constructor(state, changed) {
     this.state = state;
     this.#changed = changed;
+    this.selected = this.#firstAttack();
   }
 
   /** @returns {Definition | undefined} */
@@ -62,9 +63,18 @@ export class Store {
     return ["actions", this.action?.name ?? "", ...steps];
   }
 
-  /** @param {string} action @param {number} window */
+  /** An action opens on it, so that its boxes and damage are in view. */
+  #firstAttack() {
+    return Math.max(
+      0,
+      this.windows.findIndex((window) => window.attack),
+    );
+  }
+
+  /** @param {string} action @param {number} [window] */
   select(action, window) {
-    [this.chosen, this.selected] = [action, window];
+    this.chosen = action;
+    this.selected = window ?? this.#firstAttack();
     this.#changed();
   }
 

@@ -2,7 +2,7 @@
 
 import { describe } from "#web/report/chart.js";
 import { markIcon } from "#web/report/marks.js";
-import { link, note, titled } from "#web/report/parts.js";
+import { link, note, prose, titled } from "#web/report/parts.js";
 import { consequences, nameOf, shortList, unitLink } from "#web/report/unit.js";
 import { count, plural } from "#web/report/words.js";
 import { el } from "#web/shared/dom.js";
@@ -35,7 +35,7 @@ export function tickPanel(scene) {
   const { data, frame, details } = scene;
   const bar = data.bars.find((bar) => bar.tick === frame.tick);
   const causes = details?.causes.map((line) =>
-    el("p", { style: `padding-left: ${Math.min(8, line.search(/\S/))}ch` }, line.trim()),
+    el("p", { style: `padding-left: ${Math.min(8, line.search(/\S/))}ch` }, prose(line.trim())),
   );
   const instances = new Map(meetings(scene).map((contact) => [instanceOf(contact), contact]));
   const attacks = shortList([...instances.values()], (contact) => [
@@ -49,7 +49,7 @@ export function tickPanel(scene) {
   return [
     el("h2", {}, bar ? describe(bar) : `Tick ${count(frame.tick)}`),
     note("Click a unit to see its state and why it was or was not hit."),
-    !details && note("This tick's buffs, attributes and reasons were too large to keep."),
+    details === null && note("This tick's buffs, attributes and reasons were too large to keep."),
     ...titled("Work, by cause", Boolean(causes?.length) && el("div", {}, causes)),
     ...(frame.explains_all
       ? titled("Step through an attack", attacks)
@@ -80,7 +80,7 @@ export function attackPanel(scene, followed, step) {
     el("strong", {}, outcome),
     ": ",
     unitLink(scene, target),
-    el("p", { class: "reason" }, reason),
+    el("p", { class: "reason" }, prose(reason)),
   ]);
   const content = [
     el("h2", {}, `${nameOf(scene, followed.source)}'s ${followed.attack}`),

@@ -39,7 +39,14 @@ export class Chart {
     this.surface = new Surface(canvas, (pen) => this.#paint(pen));
     const stages = Object.keys(data.run.stages);
     const legend = stages.map((stage, nth) => el("span", {}, swatch(HUES[nth]), stage));
-    this.element = el("div", {}, canvas, el("div", { class: "row small" }, legend, readout));
+    const caption = el(
+      "div",
+      { class: "row small" },
+      "Each tick's time, by stage:",
+      legend,
+      readout,
+    );
+    this.element = el("div", {}, canvas, caption);
   }
 
   /** @param {number} tick */
@@ -86,7 +93,7 @@ export class Chart {
     [pen.fillStyle, pen.strokeStyle] = [color("faint"), color("line")];
     [pen.textAlign, pen.textBaseline] = ["right", "middle"];
     pen.beginPath();
-    for (const ns of roundValues(this.#top, 4)) {
+    for (const ns of roundValues(this.#top, 5)) {
       traceLine(pen, [LEFT, this.#y(ns)], [width - RIGHT, this.#y(ns)]);
       pen.fillText(ns ? time(ns) : "0", LEFT - 6, this.#y(ns));
     }
@@ -143,5 +150,5 @@ export class Chart {
 
 /** @param {Bar} bar */
 export function describe({ tick, ns, alive, hits }) {
-  return `Tick ${count(tick)}: ${time(ns)}, ${plural(alive, "unit")}, ${plural(hits, "hit")}`;
+  return `Tick ${count(tick)}: ${time(ns)}, ${plural(hits, "hit")}, ${count(alive)} alive after`;
 }

@@ -57,7 +57,7 @@ export function funnelCard({ totals, outcomes }) {
 export function stageCard({ run, profile }) {
   const rows = Object.entries(run.stages).map(([stage, { mean_ns, p99_ns }], nth) => {
     const share = mean_ns / Math.max(1, run.tick_ns.mean);
-    const threads = profile?.[0][nth].parallelism;
+    const threads = run.threads > 1 && profile?.[0][nth].parallelism;
     return [
       el("span", { class: "number" }, swatch(HUES[nth]), stage),
       meter(share, HUES[nth]),

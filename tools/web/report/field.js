@@ -94,12 +94,12 @@ export class Field {
   #drawImpacts(view, { impacts, bodies }) {
     const { pen, camera } = view;
     const { outcomes } = this.data;
-    const places = { x: gather(bodies.x, impacts.body), y: gather(bodies.y, impacts.body) };
-    const radius = (/** @type {number} */ row) => bodies.radius[impacts.body[row]];
-    const rows = within(camera.visible(), places, radius);
+    const [x, y, radius] = [bodies.x, bodies.y, bodies.radius].map((it) =>
+      gather(it, impacts.body),
+    );
+    const rows = within(camera.visible(), { x, y }, (row) => radius[row]);
     if (rows.length > MOST_SHAPES) {
-      const size = (/** @type {number} */ row) => radius(row) * camera.scale;
-      drawDots(view, places, rows, outcomes.map(outcomeColor), (row) => impacts.outcome[row], size);
+      drawDots(view, { x, y, radius }, rows, outcomes.map(outcomeColor), impacts.outcome, 0.5);
       return;
     }
     let before = 0;
@@ -145,8 +145,9 @@ export class Field {
 export function boundsOf({ bodies }) {
   const [x, y] = [bodies.x, bodies.y].map((values) => {
     if (values.length === 0) return [-LEAST_HALF_VIEW, LEAST_HALF_VIEW];
-    const low = values.reduce((low, it, row) => Math.min(low, it - bodies.radius[row]), Infinity);
-    const high = values.reduce((high, it, row) => Math.max(high, it + bodies.radius[row]), low);
+    const { radius } = bodies;
+    const low = values.reduce((low, it, row) => Math.min(low, it - radius[row]), Infinity);
+    const high = values.reduce((high, it, row) => Math.max(high, it + radius[row]), low);
     const half = Math.max(LEAST_HALF_VIEW, (high - low) / 2 + 2);
     return [(low + high) / 2 - half, (low + high) / 2 + half];
   });

@@ -34,7 +34,12 @@ export async function unpackFrame(packed) {
   const frame = { ...packed };
   for (const column of /** @type {Column[]} */ (parse(bytes.subarray(0, at)))) {
     frame[column.table] ??= {};
-    frame[column.table][column.name] = unpackColumn(column, bytes.subarray(at));
+    const own = bytes.subarray(at);
+    /** @type {Float64Array | undefined} */
+    let values;
+    // On first use, since a crowd seen from afar needs few of them.
+    const get = () => (values ??= unpackColumn(column, own));
+    Object.defineProperty(frame[column.table], column.name, { get });
     at += column.rows * column.width;
   }
   return frame;

@@ -1,6 +1,6 @@
 // The page of `fracas gate`, made of its JSON document.
 
-import { card, header, list, note, table, titled } from "#web/report/parts.js";
+import { card, header, list, note, prose, table, titled } from "#web/report/parts.js";
 import { change, count, plural, time } from "#web/report/words.js";
 import { el, pageData, svg } from "#web/shared/dom.js";
 
@@ -43,12 +43,17 @@ function badge(verdict) {
   return el("span", { class: `badge ${tone}` }, verdict.replaceAll("_", " "));
 }
 
+/** The upper bound needs fewer pairs, and a pass needs no other. @param {Measure} measure */
+function interval({ lower_percent: lower, upper_percent: upper }) {
+  if (upper === null) return "too few pairs";
+  return lower === null ? `at most ${change(upper)}` : `${change(lower)} to ${change(upper)}`;
+}
+
 /** Each pair as a dot, over the interval and beside the threshold. @param {Measure} measure */
 function strip(measure) {
-  const { pair_percents: pairs, threshold_percent: threshold, change_percent: middle } = measure;
-  const [lower, upper] = [measure.lower_percent ?? middle, measure.upper_percent ?? middle];
-  const all = [...pairs, lower, upper, threshold, -threshold];
-  const [least, most] = [Math.min(...all), Math.max(...all)];
+  const { pair_percents: pairs, threshold_percent: threshold } = measure;
+  const [least, most] = [Math.min(...pairs, -threshold), Math.max(...pairs, threshold)];
+  const [lower, upper] = [measure.lower_percent ?? least, measure.upper_percent ?? most];
   const x = (/** @type {number} */ value) => 30 + (340 * (value - least)) / (most - least || 1);
   const rule = (/** @type {number} */ at, /** @type {string} */ kind) =>
     svg("line", { class: kind, x1: x(at), x2: x(at), y1: 0, y2: 28 });
@@ -71,16 +76,16 @@ function strip(measure) {
 /** @param {NonNullable<Gated["timing"]>} timing */
 function timingPart(timing) {
   const rows = KINDS.map((kind) => {
-    const { lower_percent: lower, upper_percent: upper, ...measure } = timing[kind];
+    const measure = timing[kind];
     return [
       `${kind} tick`,
       badge(measure.verdict),
       time(measure.base_ns),
       time(measure.head_ns),
       change(measure.change_percent),
-      lower === null || upper === null ? "too few pairs" : `${change(lower)} to ${change(upper)}`,
+      interval(measure),
       change(measure.threshold_percent),
-      strip(timing[kind]),
+      strip(measure),
     ];
   });
   const heads = ["", "verdict", ">base", ">head", ">change", ">interval", ">threshold", "pairs"];
@@ -133,7 +138,10 @@ function scenarioCard(gated) {
     gated.scenario,
     note(`${plural(gated.ticks, "tick")} · ${plural(gated.threads, "thread")} · ${hashes}`),
     list(
-      gated.findings.map(({ verdict, message }) => [verdict !== "pass" && badge(verdict), message]),
+      gated.findings.map(({ verdict, message }) => [
+        verdict !== "pass" && badge(verdict),
+        ...prose(message),
+      ]),
     ),
     timing && timingPart(timing),
     el("div", { class: "halves" }, halves),

@@ -59,6 +59,11 @@ export function note(text) {
   return el("p", { class: "faint small" }, text);
 }
 
+/** A sentence of the simulator's, with what it put in backticks as code. @param {string} text */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, nth) => (nth % 2 ? el("code", {}, part) : part));
+}
+
 /** @param {(Child | Child[])[]} items */
 export function list(items) {
   const present = items.filter(Boolean).map((item) => el("li", {}, item));

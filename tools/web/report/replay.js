@@ -23,11 +23,16 @@ const KEYS =
   "Keys: Space plays, comma and period step, Esc clears the panel. On the field: arrows pan, " +
   "+ and - zoom, 0 fits, Enter picks the unit in the middle.";
 
+/** Details that take more characters than this wait until the replay has rested for so many ms. */
+const [LIGHT_DETAILS, REST] = [10_000, 200];
+
 export class Replay {
   /** @type {Frame | undefined} */
   #frame;
-  /** @type {Details | null} */
-  #details = null;
+  /** @type {Details | null | undefined} Undefined until they are unpacked. */
+  #details;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #resting;
   /** @type {number | undefined} */
   #selected;
   /** @type {{ contact: Contact, step: number } | undefined} */
@@ -128,7 +133,12 @@ export class Replay {
     for (let shown = -1; shown !== this.player.index; ) {
       shown = this.player.index;
       const [packed, start] = [this.data.frames[shown], performance.now()];
-      const [frame, details] = await Promise.all([unpackFrame(packed), unpackDetails(packed)]);
+      const eager = this.#selected !== undefined || packed.details.length <= LIGHT_DETAILS;
+      clearTimeout(this.#resting);
+      const [frame, details] = await Promise.all([
+        unpackFrame(packed),
+        eager ? unpackDetails(packed) : undefined,
+      ]);
       measure("unpack", start);
       if (!this.#frame) this.viewport.fit(boundsOf(frame));
       [this.#frame, this.#details, this.#followed] = [frame, details, undefined];
@@ -137,6 +147,16 @@ export class Replay {
       this.#refresh();
     }
     this.#loading = false;
+    if (this.#details === undefined) this.#resting = setTimeout(() => this.#loadDetails(), REST);
+  }
+
+  async #loadDetails() {
+    const frame = this.#frame;
+    if (!frame || this.#details !== undefined) return;
+    const details = await unpackDetails(frame);
+    if (frame !== this.#frame) return;
+    this.#details = details;
+    this.#refresh();
   }
 
   /** @param {Frame} frame */
@@ -190,6 +210,7 @@ export class Replay {
     [this.#selected, this.#followed] = [id, undefined];
     this.#refresh();
     this.panel.scrollTop = 0;
+    this.#loadDetails();
   }
 
   /** @param {Point} pixel */

@@ -20,7 +20,7 @@ const figures = [
 ];
 if (data.profile) {
   const { allocations_per_tick: allocations, peak_bytes: peak } = data.profile[1];
-  const memory = peak === null ? "" : `peak ${count(peak / 2 ** 20)} MiB`;
+  const memory = peak === null ? "" : `peak memory ${count(peak / 2 ** 20)} MiB`;
   figures.push(["Allocations a tick", count(allocations.p50), memory]);
 }
 

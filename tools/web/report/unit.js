@@ -2,7 +2,7 @@
 
 import { lowerBound, rowOf } from "#web/report/frames.js";
 import { markIcon } from "#web/report/marks.js";
-import { link, list, note, table, titled } from "#web/report/parts.js";
+import { link, list, note, prose, table, titled } from "#web/report/parts.js";
 import { count, figure, plural } from "#web/report/words.js";
 import { el } from "#web/shared/dom.js";
 
@@ -12,7 +12,7 @@ import { el } from "#web/shared/dom.js";
  * @typedef {object} Scene
  * @property {Data} data
  * @property {Frame} frame
- * @property {Details | null} details
+ * @property {Details | null | undefined} details Null where they were left out; undefined for now.
  * @property {(id: number) => void} select
  * @property {(contact: Contact, step?: number) => void} follow
  */
@@ -52,6 +52,7 @@ export function unitPanel(scene, id) {
     const thinned = frame.one_in > 1 ? ", or not among the units that it keeps" : "";
     return [title, note(`It is not alive on this tick${thinned}.`)];
   }
+  if (details === undefined) return [title];
   const { bodies } = frame;
   const { units, factions, actions } = data.scenery;
   const [told, condition] = [explanationOf(scene, id), details?.conditions[bodies.condition[row]]];
@@ -84,7 +85,7 @@ function explained(scene, told) {
     ": ",
     unitLink(scene, contact.source),
     `'s ${contact.attack}`,
-    el("p", { class: "reason" }, contact.reason),
+    el("p", { class: "reason" }, prose(contact.reason)),
     ...consequences(contact.effects, contact.blows),
     scene.frame.explains_all && link("Step through this attack", () => scene.follow(contact)),
   ]);
@@ -93,8 +94,8 @@ function explained(scene, told) {
     `'s ${effect.name ?? ""} ${effect.from}`,
     ...consequences([effect], effect.blows),
   ]);
-  const requests = told.requests.map((it) => `${it.action}: ${it.result}: ${it.reason}`);
-  const committed = shortList(told.committed, (change) => [change.text]);
+  const requests = told.requests.map((it) => prose(`${it.action}: ${it.result}: ${it.reason}`));
+  const committed = shortList(told.committed, (change) => prose(change.text));
   return [
     ...titled("Contacts", contacts || note("No attack came near it.")),
     ...titled("Other effects", effects),
@@ -133,7 +134,7 @@ function unexplained(scene, row) {
 /** @param {Effect[]} effects @param {Blow[]} blows */
 export function consequences(effects, blows) {
   const texts = effects.map((it) => it.effect + (it.dropped ? ` (dropped: ${it.dropped})` : ""));
-  return [texts.length > 0 && note(texts.join("; ")), ...blows.map(arithmetic)];
+  return [texts.length > 0 && note(prose(texts.join("; "))), ...blows.map(arithmetic)];
 }
 
 /** @param {Blow} blow */
@@ -141,7 +142,7 @@ function arithmetic({ amount, type, steps }) {
   const rows = steps.map(({ step, value, detail, modifiers }) => [
     step,
     figure(value),
-    [detail, list(modifiers.map(modifier))],
+    [...prose(detail), list(modifiers.map(modifier))],
   ]);
   const summary = el("summary", {}, `${figure(amount)} ${type} damage`);
   return el("details", {}, summary, table(["step", ">after it", "from"], rows));

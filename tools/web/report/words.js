@@ -1,8 +1,10 @@
 // Numbers as text.
 
+const GROUPED = new Intl.NumberFormat("en-US");
+
 /** @param {number} number */
 export function count(number) {
-  return Math.round(number).toLocaleString("en-US");
+  return GROUPED.format(Math.round(number));
 }
 
 /** @param {number} number @param {string} one @param {string} [many] */
@@ -24,7 +26,9 @@ export function percent(share) {
 
 /** @param {number} percents */
 export function change(percents) {
-  return Number.isFinite(percents) ? `${percents > 0 ? "+" : ""}${percents.toFixed(1)}%` : "new";
+  if (!Number.isFinite(percents)) return "new";
+  const size = Math.abs(percents).toFixed(1);
+  return `${size === "0.0" ? "" : percents > 0 ? "+" : "-"}${size}%`;
 }
 
 /** @param {number} ns */

@@ -75,8 +75,7 @@ function sprites(camera, crowd, rows) {
 export function drawCrowd(view, crowd, colors) {
   const rows = rowsInView(view.camera, crowd);
   if (rows.length > MOST_SPRITES) {
-    const size = (/** @type {number} */ row) => 2 * crowd.radius[row] * view.camera.scale;
-    drawDots(view, crowd, rows, colors, (row) => crowd.faction[row], size);
+    drawDots(view, crowd, rows, colors, crowd.faction, 1);
     return;
   }
   for (const sprite of sprites(view.camera, crowd, rows)) {
@@ -139,11 +138,11 @@ function dotLayer(width, height) {
 
 /**
  * Writes dots straight into an image, which keeps up where paths would not.
- * @param {View} view @param {Pick<Crowd, "x" | "y">} places @param {ArrayLike<number>} rows
- * @param {Color[]} colors @param {(row: number) => number} hueOf An index into `colors`.
- * @param {(row: number) => number} sizeOf In pixels.
+ * @param {View} view @param {Pick<Crowd, "x" | "y" | "radius">} places @param {Uint32Array} rows
+ * @param {Color[]} colors @param {ArrayLike<number>} hues Each row's index into `colors`.
+ * @param {number} share How much of its radius a dot covers.
  */
-export function drawDots({ pen, camera }, { x, y }, rows, colors, hueOf, sizeOf) {
+export function drawDots({ pen, camera }, { x, y, radius }, rows, colors, hues, share) {
   const { width, height } = camera;
   const { pen: dots, image } = dotLayer(width, height);
   const pixels = new Uint32Array(image.data.buffer);
@@ -153,12 +152,17 @@ export function drawDots({ pen, camera }, { x, y }, rows, colors, hueOf, sizeOf)
     return new Uint32Array(dots.getImageData(0, 0, 1, 1).data.buffer)[0];
   });
   const { a, b, c, d, e, f } = camera.matrix();
+  const across = 2 * share * camera.scale;
   for (let nth = 0; nth < rows.length; nth++) {
     const row = rows[nth];
-    const size = Math.max(1, Math.round(sizeOf(row)));
-    const ink = inks[hueOf(row)];
-    const left = Math.round(a * x[row] + c * y[row] + e - size / 2);
-    const top = Math.round(b * x[row] + d * y[row] + f - size / 2);
+    const size = Math.max(1, Math.floor(radius[row] * across + 0.5));
+    const ink = inks[hues[row]];
+    const left = Math.floor(a * x[row] + c * y[row] + e - size / 2 + 0.5);
+    const top = Math.floor(b * x[row] + d * y[row] + f - size / 2 + 0.5);
+    if (size === 1) {
+      if (left >= 0 && left < width && top >= 0 && top < height) pixels[top * width + left] = ink;
+      continue;
+    }
     for (let py = Math.max(0, top); py < Math.min(height, top + size); py++) {
       const inset = size < 4 ? 0 : Math.round(size / 2 - chord(size / 2, py + 0.5 - top));
       const end = Math.min(width, left + size - inset);

@@ -98,6 +98,7 @@ test("a name that looks like markup is text everywhere", () =>
     for (const place of [page.locator(".legend"), page.getByLabel("Cost by content")]) {
       assert.ok((await place.innerText()).includes(ODD));
     }
+    assert.equal(await page.locator("aside li code").last().innerText(), ODD);
     await assertNoMarkup(page);
   }));
 
@@ -179,11 +180,23 @@ test("the page may not fetch", () =>
   }));
 
 test("a crowd has overlays, and contacts and sources for any unit", () => {
-  const { url } = report(["profile", "yardstick", "--scale=0.03", "--ticks=12", "--index=grid"]);
+  const { url } = report([
+    "profile",
+    "yardstick",
+    "--scale=0.03",
+    "--ticks=12",
+    "--index=grid",
+    "--threads=2",
+  ]);
   return withPage(url, async (page) => {
     await page.getByLabel("Tick", { exact: true }).fill("11");
     await drawn(page, 11);
+    await page.getByText("Sampled units with contacts").waitFor();
+    await page.getByLabel("Tick", { exact: true }).fill("10");
+    await drawn(page, 10);
+    await page.getByLabel("Tick", { exact: true }).fill("11");
     await find(page, "1001");
+    await page.getByText("--tick 11 --target 1001").waitFor();
     assert.match(await panel(page), /Action cast, frame \d[\s\S]*--tick 11 --target 1001/);
     assert.match(await panel(page), /empowered, 1 stack[\s\S]*max_health = 1,000,000/);
     await page.getByLabel("Grid cells").check();
@@ -241,6 +254,10 @@ test("a gate's page has its verdict and its counts", () => {
   );
   return withPage(url, async (page) => {
     assert.equal(await page.locator("h1 .badge").innerText(), json.verdict);
+    assert.doesNotMatch(
+      await page.locator("tr:has(.good)").allInnerTexts().then(String),
+      /too few/,
+    );
     assert.match(await page.locator("main").innerText(), /hits\s+1\s+1\s+same/);
     const { median, tail } = json.scenarios[0].timing;
     const pairs = median.pair_percents.length + tail.pair_percents.length;

@@ -61,8 +61,12 @@ fn work(scenario: &ScenarioReport) -> Option<String> {
 }
 
 fn change(measure: &Measure) -> Option<String> {
-    let bound = |bound: Option<f64>| bound.map_or("?".to_owned(), |bound| format!("{bound:+.1}"));
-    let (lower, upper) = (bound(measure.lower_percent), bound(measure.upper_percent));
+    // The upper bound needs fewer pairs, and a pass needs no other.
+    let bounds = match (measure.lower_percent, measure.upper_percent) {
+        (Some(lower), Some(upper)) => format!("{lower:+.1} to {upper:+.1}"),
+        (None, Some(upper)) => format!("at most {upper:+.1}"),
+        (_, None) => "too few pairs".to_owned(),
+    };
     let is_measured = !measure.pair_percents.is_empty();
-    is_measured.then(|| format!("{:+.1}% ({lower} to {upper})", measure.change_percent))
+    is_measured.then(|| format!("{:+.1}% ({bounds})", measure.change_percent))
 }
