@@ -1,5 +1,7 @@
 //! `fracas run`.
 
+mod keep;
+
 use crate::controls::LocalPlayerArgs;
 use crate::document::RunDocument;
 use crate::engine::EngineArgs;
@@ -9,8 +11,8 @@ use crate::measure::{self, Hook, Sample};
 use crate::output::{self, OutputFile, Outputs};
 use crate::profiling::trace::Trace;
 use crate::report::{self, Rerun};
-use crate::stored::KeepArgs;
 use fracas_sim::Simulation;
+use keep::KeepArgs;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
