@@ -55,6 +55,7 @@ mod input;
 pub mod nav;
 mod observer;
 mod options;
+mod radix;
 mod reading;
 mod rules;
 mod scenario;

@@ -1,5 +1,7 @@
 //! What goes into an index, and what comes out.
 
+use std::ops::Range;
+
 /// How many groups an index keeps apart.
 pub const GROUPS: u8 = 8;
 
@@ -14,24 +16,41 @@ pub struct Footprint {
     pub group: u8,
 }
 
-/// The rows that a query found. Reuse it, and queries allocate nothing.
+/// The rows that a query found, after any that are held from earlier ones. Reuse it, and queries
+/// allocate nothing.
 #[derive(Default)]
 pub struct Found {
     /// Longer than `len`, so that a whole vector can be stored and only its hits kept.
     buffer: Vec<u32>,
+    held: usize,
     len: usize,
 }
 
 impl Found {
-    /// Each row once, in no particular order.
+    /// Those of the last query: each row once, in no particular order.
     #[inline]
     pub fn rows(&self) -> &[u32] {
-        &self.buffer[..self.len]
+        &self.buffer[self.held..self.len]
     }
 
+    /// Keeps [`Self::rows`] from the next query, and says where they lie in [`Self::held`].
     #[inline]
-    pub(super) fn clear(&mut self) {
-        self.len = 0;
+    pub fn hold(&mut self) -> Range<usize> {
+        std::mem::replace(&mut self.held, self.len)..self.len
+    }
+
+    pub fn held(&self) -> &[u32] {
+        &self.buffer[..self.held]
+    }
+
+    pub fn release(&mut self) {
+        (self.held, self.len) = (0, 0);
+    }
+
+    /// Drops the rows that are not held.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = self.held;
     }
 
     /// Room for `count` more rows; `keep` says how many of them count.
@@ -49,16 +68,19 @@ impl Found {
     }
 
     #[inline]
-    pub(super) fn push_if(&mut self, row: u32, wanted: bool) {
+    pub fn push_if(&mut self, row: u32, wanted: bool) {
         self.spare(1)[0] = row;
         self.keep(wanted.into());
     }
 
     pub(super) fn drop_repeats(&mut self) {
-        self.buffer.truncate(self.len);
-        self.buffer.sort_unstable();
-        self.buffer.dedup();
-        self.len = self.buffer.len();
+        let (first, end) = (self.held, self.len);
+        self.buffer[first..end].sort_unstable();
+        self.clear();
+        for at in first..end {
+            let row = self.buffer[at];
+            self.push_if(row, self.rows().last() != Some(&row));
+        }
     }
 
     #[cold]

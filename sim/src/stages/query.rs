@@ -1,15 +1,15 @@
 //! `query`: in parallel over instances, attack boxes against hurtboxes give candidates.
 //!
-//! It settles `filtered`, `duplicate` and `capped`, and hands on the rest by the target's block.
+//! It settles `filtered`, `duplicate` and `capped`, and hands on the rest as runs of rows.
 
-use super::context::{Blocks, Context};
+use super::context::Context;
 use super::limits::{Allowance, Overrun};
 use super::probe::{Probe, Touch, search_along};
 use super::scan::fetch;
 use super::scratch::Scratch;
 use super::searches::Searches;
 use super::view::View;
-use crate::ids::Tick;
+use crate::ids::{Tick, UnitId};
 use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
 use crate::scenario::model::{AttackId, Delivery, Targets};
@@ -22,7 +22,8 @@ const INSTANCES_PER_THREAD: usize = 512;
 /// More lanes than threads even out a crowd that is denser on one side.
 const LANES_PER_THREAD: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(8))]
 pub struct Candidate {
     pub instance: u32,
     /// The target's row within its block.
@@ -34,6 +35,18 @@ pub struct Candidate {
 impl Candidate {
     const GUARD_COVERS: u8 = 1;
     const OUTCLASHED: u8 = 2;
+
+    #[inline(always)]
+    fn new(instance: u32, hurtbox: u8, guard_covers: bool) -> Self {
+        let flags = if guard_covers { Self::GUARD_COVERS } else { 0 };
+        Self { instance, offset: 0, hurtbox, flags }
+    }
+
+    /// The same contact with the unit at `offset`.
+    #[inline(always)]
+    pub fn with(self, offset: u16) -> Self {
+        Self { offset, ..self }
+    }
 
     pub fn guard_covers(self) -> bool {
         self.flags & Self::GUARD_COVERS != 0
@@ -53,13 +66,26 @@ impl Candidate {
     }
 }
 
+/// Candidates of one instance that differ only in their target.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// Its offset is still to be set.
+    pub candidate: Candidate,
+    /// The start of the instance's key.
+    pub born: Tick,
+    pub source: UnitId,
+    /// Where the targets lie in their lane's rows.
+    pub first: usize,
+    pub count: u32,
+    pub lane: u32,
+}
+
 /// What the later stages read of an instance for each of its candidates, in half a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Strike {
     pub by: Agent,
     pub dice: Dice,
-    pub born: Tick,
     pub attack: AttackId,
     /// Commit has more to do for a hit than its effects.
     pub lists_hits: bool,
@@ -70,21 +96,24 @@ pub struct Strike {
 impl Strike {
     #[inline]
     fn of(cx: &Context, instance: &Instance) -> Self {
-        let Instance { by, born, attack, .. } = *instance;
+        let Instance { by, attack, .. } = *instance;
         let plan = &cx.plan.attacks[attack];
         let lists_hits = (plan.reads_record && !instance.brief) || plan.hits_matter || cx.logging;
         let has_fixed_amounts = plan.has_fixed_amounts && !cx.explaining;
-        Self { by, dice: instance.dice(cx.plan), born, attack, lists_hits, has_fixed_amounts }
+        Self { by, dice: instance.dice(cx.plan), attack, lists_hits, has_fixed_amounts }
     }
 }
 
-/// What one run of instances found.
+/// What one stretch of the instances found.
 #[derive(Default)]
 // Aligned, so that threads working on neighbors share no cache line.
 #[repr(align(128))]
 pub struct Lane {
-    /// By the target's block, in no order that matters.
-    pub candidates: Vec<Vec<Candidate>>,
+    /// In no order that matters.
+    pub runs: Vec<Run>,
+    /// It holds the rows of the runs.
+    pub found: Found,
+    number: u32,
     /// Instances that come to rest at a target, and where.
     pub rests: Vec<(u32, Vec2)>,
     pub searches: Searches,
@@ -92,7 +121,6 @@ pub struct Lane {
     tested: u64,
     /// Those not yet counted against their limit.
     bystanders: u64,
-    found: Found,
     touches: Vec<Touch>,
 }
 
@@ -106,17 +134,16 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     let lanes = if workers.threads() == 1 { 1 } else { workers.threads() * LANES_PER_THREAD };
     let per_lane = instances.len().div_ceil(lanes).max(1);
     scratch.lanes.resize_with(lanes.max(scratch.lanes.len()), Lane::default);
-    let blocks = cx.blocks.count(world.units.row_count());
-    scratch.lanes.iter_mut().for_each(|lane| lane.reset(blocks));
+    scratch.lanes.iter_mut().zip(0..).for_each(|(lane, number)| lane.reset(number));
 
     let allowance = Allowance::new(cx.model.limits.candidates);
     let bystanders = Allowance::new(cx.model.limits.bystanders);
     if let Some(any) = instances.first() {
         scratch.strikes.resize(instances.len(), Strike::of(cx, any));
     }
-    let runs = instances.chunks(per_lane).zip(scratch.strikes.chunks_mut(per_lane));
+    let stretches = instances.chunks(per_lane).zip(scratch.strikes.chunks_mut(per_lane));
     workers.each(
-        runs.zip(&mut scratch.lanes).enumerate(),
+        stretches.zip(&mut scratch.lanes).enumerate(),
         |(nth, ((instances, strikes), lane))| {
             let mut unreported = 0;
             for (number, (instance, strike)) in
@@ -126,8 +153,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
                 *strike = Strike::of(cx, instance);
                 if instance.active {
                     let before = lane.tested;
-                    let found =
-                        lane.query(&view, &scratch.index, cx.blocks, instance, number) as u64;
+                    let found = lane.query(&view, &scratch.index, instance, number) as u64;
                     unreported += found;
                     if cx.counting {
                         let tested = lane.tested - before;
@@ -155,29 +181,32 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
 }
 
 impl Lane {
-    fn reset(&mut self, blocks: usize) {
-        self.candidates.resize_with(blocks, Vec::new);
-        self.candidates.iter_mut().for_each(Vec::clear);
+    fn reset(&mut self, number: u32) {
+        self.runs.clear();
+        self.found.release();
         self.rests.clear();
-        (self.queries, self.tested) = (0, 0);
+        (self.number, self.queries, self.tested) = (number, 0, 0);
+    }
+
+    /// Makes a run of the rows last found.
+    #[inline(always)]
+    fn hand_on(&mut self, instance: &Instance, candidate: Candidate) {
+        let rows = self.found.hold();
+        self.runs.push(Run {
+            candidate,
+            born: instance.born,
+            source: instance.by.unit,
+            first: rows.start,
+            count: rows.len() as u32,
+            lane: self.number,
+        });
     }
 
     /// Returns how many overlaps were not filtered.
-    fn query(
-        &mut self,
-        view: &View,
-        index: &Index,
-        blocks: Blocks,
-        instance: &Instance,
-        number: u32,
-    ) -> usize {
+    #[inline(always)]
+    fn query(&mut self, view: &View, index: &Index, instance: &Instance, number: u32) -> usize {
         let attack = &view.model.attacks[instance.attack];
         let (groups, only_targets) = view.plan.groups(attack.targets, instance.by.faction);
-        let mut hand_on = |row: u32, hurtbox: u8, guard_covers: bool| {
-            let (block, offset) = blocks.locate(row as usize);
-            let flags = if guard_covers { Candidate::GUARD_COVERS } else { 0 };
-            self.candidates[block].push(Candidate { instance: number, offset, hurtbox, flags });
-        };
         self.queries += 1;
 
         let is_for_itself = attack.targets == Targets { own: true, ..Targets::default() };
@@ -196,9 +225,13 @@ impl Lane {
             self.tested += u64::from(search_along(index, circle, sweep, groups, &mut self.found));
             let needs_screening =
                 attack.max_targets.is_some() || !instance.record.entries.is_empty();
-            if self.found.rows().is_empty() || (is_exact && only_targets && !needs_screening) {
-                self.found.rows().iter().for_each(|&row| hand_on(row, 0, true));
-                return self.found.rows().len();
+            let count = self.found.rows().len();
+            if count == 0 {
+                return 0;
+            }
+            if is_exact && only_targets && !needs_screening {
+                self.hand_on(instance, Candidate::new(number, 0, true));
+                return count;
             }
         }
 
@@ -226,9 +259,20 @@ impl Lane {
         if let Some(rest) = probe.screen(&mut self.touches) {
             self.rests.push((number, rest));
         }
-        for touch in self.touches.iter().filter(|touch| touch.refused.is_none()) {
-            hand_on(touch.row, touch.hurtbox, touch.guard_covers);
-        }
+        self.hand_on_touches(instance, number);
         self.touches.len()
+    }
+
+    fn hand_on_touches(&mut self, instance: &Instance, number: u32) {
+        self.found.clear();
+        let touches = std::mem::take(&mut self.touches);
+        let candidate = |touch: &Touch| Candidate::new(number, touch.hurtbox, touch.guard_covers);
+        for alike in touches.chunk_by(|a, b| candidate(a) == candidate(b)) {
+            alike.iter().for_each(|touch| self.found.push_if(touch.row, touch.refused.is_none()));
+            if !self.found.rows().is_empty() {
+                self.hand_on(instance, candidate(&alike[0]));
+            }
+        }
+        self.touches = touches;
     }
 }

@@ -43,7 +43,7 @@ pub struct Scratch {
     pub strikes: Vec<Strike>,
     /// One for each thread.
     pub recipes: Vec<Recipes>,
-    pub sorters: Vec<Sorter>,
+    pub sorter: Sorter,
     /// Each block's candidates, by target and in commit order.
     pub candidates: Vec<Vec<Candidate>>,
     pub resolved: Vec<Resolved>,
@@ -71,7 +71,7 @@ impl Scratch {
             lanes: Vec::new(),
             strikes: Vec::new(),
             recipes: Vec::new(),
-            sorters: Vec::new(),
+            sorter: Sorter::default(),
             candidates: Vec::new(),
             resolved: Vec::new(),
             ledger: Ledger::default(),

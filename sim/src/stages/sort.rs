@@ -1,11 +1,14 @@
-//! `sort`: a block's candidates are taken instance by instance, in commit order, and a stable
-//! counting sort groups them by target. So neither lanes nor rows show in a target's order.
+//! `sort`: a radix sort puts the instances in commit order, and two stable counting sorts group their
+//! candidates by target: first by its block, then within that. So neither lanes nor rows show in a
+//! target's order.
 
-use super::context::Context;
-use super::query::{Candidate, Lane, Strike};
+use super::context::{Blocks, Context};
+use super::query::{Candidate, Lane, Run};
+use super::scan::fetch;
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
+use crate::radix::{self, bits_for, counts_to_starts};
 use crate::scenario::model::Clash;
 use crate::world::World;
 use crate::world::instance::Instance;
@@ -13,94 +16,131 @@ use rustc_hash::FxHashMap;
 
 const CANDIDATES_PER_THREAD: usize = 8192;
 
-pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
-    let (rows, size) = (world.units.row_count(), cx.blocks.size());
-    scratch.candidates.resize_with(cx.blocks.count(rows), Vec::new);
-    let total = scratch.lanes.iter().flat_map(|lane| &lane.candidates).map(Vec::len).sum();
-    let workers = cx.workers.for_work(total, CANDIDATES_PER_THREAD);
-    scratch.sorters.resize_with(workers.threads().max(scratch.sorters.len()), Sorter::default);
-    let blocks = scratch.candidates.iter_mut().enumerate();
-    workers.each_with(&mut scratch.sorters, blocks, |sorter, (block, sorted)| {
-        sorter.gather(&scratch.lanes, block);
-        sorter.order_runs(cx.now, &scratch.strikes, &world.instances.list);
-        sorter.group_by_target(size.min(rows - block * size), sorted);
-    });
-    if cx.model.rules.clash == Clash::Priority {
-        settle_clashes(cx, world, &mut scratch.candidates);
-    }
+#[derive(Default)]
+pub struct Sorter {
+    runs: Vec<Run>,
+    /// The runs' numbers, in commit order.
+    order: Vec<u64>,
+    spare: Vec<u64>,
+    /// One for each thread's share of that order.
+    deals: Vec<Deal>,
+    counters: Vec<Counters>,
 }
 
-/// One thread's working memory.
+/// Candidates by their target's block, in commit order.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Sorter {
-    /// Each instance's candidates lie together, as a run.
-    unsorted: Vec<Candidate>,
-    /// Where each run begins, and where the last ends.
-    bounds: Vec<u32>,
-    /// The runs' numbers, in commit order.
-    runs: Vec<u64>,
-    starts: Vec<u32>,
+struct Deal(Vec<Vec<Candidate>>);
+
+/// One for each row of a block.
+#[derive(Default)]
+#[repr(align(128))]
+struct Counters(Vec<u32>);
+
+pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
+    let Scratch { sorter, lanes, candidates, .. } = scratch;
+    sorter.runs.clear();
+    lanes.iter_mut().for_each(|lane| sorter.runs.append(&mut lane.runs));
+    sorter.order_runs(cx.now, world.units.spawned(), &world.instances.list);
+
+    let total = lanes.iter().map(|lane| lane.found.held().len()).sum();
+    let workers = cx.workers.for_work(total, CANDIDATES_PER_THREAD);
+    let Sorter { runs, order, deals, counters, .. } = sorter;
+    let blocks = cx.blocks.count(world.units.row_count());
+    let shares = order.chunks(order.len().div_ceil(workers.threads()).max(1));
+    let used = shares.len();
+    deals.resize_with(used.max(deals.len()), Deal::default);
+    workers.each(shares.zip(&mut *deals), |(share, deal)| {
+        deal.0.resize_with(blocks, Vec::new);
+        deal.fill(cx.blocks, share, runs, lanes);
+    });
+
+    candidates.resize_with(blocks, Vec::new);
+    counters.resize_with(workers.threads().max(counters.len()), Counters::default);
+    workers.each_with(counters, candidates.iter_mut().enumerate(), |counters, (block, sorted)| {
+        let parts = deals[..used].iter().map(|deal| &deal.0[block][..]);
+        counters.group_by_target(cx.blocks.size(), parts, sorted);
+    });
+    if cx.model.rules.clash == Clash::Priority {
+        settle_clashes(cx, world, candidates);
+    }
 }
 
 impl Sorter {
-    fn gather(&mut self, lanes: &[Lane], block: usize) {
-        self.unsorted.clear();
-        lanes.iter().for_each(|lane| self.unsorted.extend_from_slice(&lane.candidates[block]));
-        self.bounds.resize(self.unsorted.len() + 1, 0);
-        let (bounds, mut runs, mut last) = (&mut self.bounds[..], 0, u32::MAX);
-        for (at, candidate) in (0..).zip(&self.unsorted) {
-            bounds[runs] = at;
-            runs += usize::from(std::mem::replace(&mut last, candidate.instance) != last);
-        }
-        bounds[runs] = self.unsorted.len() as u32;
-        self.bounds.truncate(runs + 1);
-    }
-
     /// Sorts by age and source packed into one word with the run's number, and only then looks at
     /// the whole key of those that tie.
-    fn order_runs(&mut self, now: Tick, strikes: &[Strike], instances: &[Instance]) {
-        let count = self.bounds.len() as u64 - 1;
-        let run_bits = count.next_power_of_two().ilog2();
-        let (run_mask, oldest) = ((1 << run_bits) - 1, u64::from(u32::MAX) >> run_bits);
-        let instance_of = |run: u64| {
-            self.unsorted[self.bounds[(run & run_mask) as usize] as usize].instance as usize
-        };
-        self.runs.clear();
-        self.runs.extend((0..count).map(|run| {
-            let Strike { by, born, .. } = &strikes[instance_of(run)];
-            // All that are too old for the bits tie at 0.
-            let youth = oldest.checked_sub(now.since(*born).into()).filter(|&youth| youth > 0);
-            youth.map_or(0, |youth| youth << 32 | u64::from(by.unit.0)) << run_bits | run
+    fn order_runs(&mut self, now: Tick, spawned: usize, instances: &[Instance]) {
+        let (run_bits, id_bits) = (bits_for(self.runs.len() as u64), bits_for(spawned as u64));
+        let age = |run: &Run| u64::from(now.since(run.born));
+        let room = u64::MAX.unbounded_shr(run_bits + id_bits);
+        let oldest = self.runs.iter().map(age).max().unwrap_or(0);
+        self.order.clear();
+        self.order.extend(self.runs.iter().zip(0..).map(|(run, number)| {
+            // All that are too young for the bits tie.
+            let key = match oldest - age(run) {
+                youth if youth < room => youth << id_bits | u64::from(run.source.0),
+                _ => room << id_bits,
+            };
+            key << run_bits | number
         }));
-        self.runs.sort_unstable();
-        for tied in self.runs.chunk_by_mut(|a, b| a >> run_bits == b >> run_bits) {
+        let bits = run_bits..run_bits + id_bits + bits_for(oldest.min(room));
+        radix::sort(&mut self.order, bits, &mut self.spare);
+        let run_mask = (1 << run_bits) - 1;
+        let instance = |word: &u64| self.runs[(word & run_mask) as usize].candidate.instance;
+        for tied in self.order.chunk_by_mut(|a, b| a ^ b <= run_mask) {
             if tied.len() > 1 {
-                tied.sort_unstable_by_key(|&run| instances[instance_of(run)].key());
+                tied.sort_unstable_by_key(|word| instances[instance(word) as usize].key());
             }
         }
-        self.runs.iter_mut().for_each(|run| *run &= run_mask);
+        self.order.iter_mut().for_each(|word| *word &= run_mask);
     }
+}
 
-    fn group_by_target(&mut self, rows: usize, sorted: &mut Vec<Candidate>) {
+impl Deal {
+    fn fill(&mut self, blocks: Blocks, order: &[u64], runs: &[Run], lanes: &[Lane]) {
+        const LEAD: usize = 8;
+        let lists = &mut self.0[..];
+        lists.iter_mut().for_each(Vec::clear);
+        let rows_of = |run: &Run| lanes[run.lane as usize].found.held();
+        for (nth, &number) in order.iter().enumerate() {
+            if let Some(&far) = order.get(nth + 2 * LEAD) {
+                fetch(runs, far as usize);
+                let near = &runs[order[nth + LEAD] as usize];
+                fetch(rows_of(near), near.first);
+                fetch(rows_of(near), near.first + near.count as usize);
+            }
+            let run = runs[number as usize];
+            for &row in &rows_of(&run)[run.first..][..run.count as usize] {
+                let (block, offset) = blocks.locate(row as usize);
+                let list = &mut lists[block];
+                fetch(list, list.len() + 16);
+                list.push(run.candidate.with(offset));
+            }
+        }
+    }
+}
+
+impl Counters {
+    fn group_by_target<'a>(
+        &mut self,
+        rows: usize,
+        parts: impl Iterator<Item = &'a [Candidate]> + Clone,
+        sorted: &mut Vec<Candidate>,
+    ) {
         // Filling it in order fetches it faster than the scattered writes would.
         sorted.clear();
-        sorted.resize(self.unsorted.len(), Candidate::default());
-        if sorted.is_empty() {
-            return;
+        parts.clone().for_each(|part| sorted.extend_from_slice(part));
+        // For so few, a counter for each row would cost more than comparing them.
+        if sorted.len() < rows / 32 {
+            return sorted.sort_by_key(|candidate| candidate.offset);
         }
-        self.starts.clear();
-        self.starts.resize(rows, 0);
-        let (starts, sorted) = (&mut self.starts[..], &mut sorted[..]);
-        self.unsorted.iter().for_each(|candidate| starts[usize::from(candidate.offset)] += 1);
-        let mut next = 0;
-        for start in starts.iter_mut() {
-            next += std::mem::replace(start, next);
-        }
-        for run in self.runs.iter().map(|&run| run as usize) {
-            for &candidate in
-                &self.unsorted[self.bounds[run] as usize..self.bounds[run + 1] as usize]
-            {
+        self.0.clear();
+        self.0.resize(rows, 0);
+        let (starts, sorted) = (&mut self.0[..], &mut sorted[..]);
+        sorted.iter().for_each(|candidate| starts[usize::from(candidate.offset)] += 1);
+        counts_to_starts(starts);
+        for part in parts {
+            for &candidate in part {
                 let start = &mut starts[usize::from(candidate.offset)];
                 sorted[*start as usize] = candidate;
                 *start += 1;

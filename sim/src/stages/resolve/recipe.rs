@@ -6,15 +6,15 @@ use super::effects::{Dealing, arithmetic};
 use super::{Blame, Contact, Deed, Harm, Resolver};
 use crate::rules::agent::SheetId;
 use crate::rules::damage::Factors;
-use crate::rules::dice::{Odds, Purpose};
+use crate::rules::dice::{Dice, Odds, Purpose};
 use crate::rules::formula::positive;
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::*;
 use crate::stages::query::{Candidate, Strike};
-use crate::stages::scan::fetch;
 
 const SLOTS: usize = 1 << 10;
-/// So many candidates' deeds are gathered in the nearest cache, and then handed on together.
+/// So many candidates stay in the nearest cache from pass to pass. Short passes keep their values
+/// in registers, where one long one would not.
 const BATCH: usize = 128;
 /// A key has 24 bits for each sheet.
 const MOST_SHEETS: usize = (1 << 24) - 1;
@@ -22,11 +22,26 @@ const NO_KEY: u64 = u64::MAX;
 
 /// One thread's recipes of one tick. A new one takes the place of any that shares its slot.
 pub struct Recipes {
-    slots: Box<[Recipe; SLOTS]>,
+    slots: Box<Slots>,
     filled: Vec<u16>,
-    blows: [Deed<Harm>; BATCH],
-    buffs: [Deed<BuffId>; BATCH],
+    hits: [Hit; BATCH],
 }
+
+/// A candidate that is a hit with a recipe.
+#[derive(Clone, Copy)]
+struct Hit {
+    dice: Dice,
+    slot: usize,
+}
+
+impl Hit {
+    #[inline(always)]
+    fn recipe(self, slots: &Slots) -> &Recipe {
+        &slots[self.slot % SLOTS]
+    }
+}
+
+type Slots = [Recipe; SLOTS];
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -59,13 +74,8 @@ impl Recipe {
 
 impl Recipes {
     pub fn new() -> Self {
-        let (amount, blame, offset) = (0.0, Blame::instance(0), 0);
-        Self {
-            slots: Box::new([Recipe::NONE; SLOTS]),
-            filled: Vec::new(),
-            blows: [Deed { amount, blame, offset, what: Recipe::NONE.harm }; BATCH],
-            buffs: [Deed { amount, blame, offset, what: Recipe::NONE.buff }; BATCH],
-        }
+        let hits = [Hit { dice: Dice::new(0, 0), slot: 0 }; BATCH];
+        Self { slots: Box::new([Recipe::NONE; SLOTS]), filled: Vec::new(), hits }
     }
 
     /// A sheet's id may stand for another sheet on the next tick.
@@ -80,6 +90,42 @@ fn key_and_slot(strike: &Strike, target: SheetId) -> (u64, usize) {
         | u64::from(strike.by.offense.0) << 24
         | u64::from(target.0);
     (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize)
+}
+
+#[inline(never)]
+fn deal_blows(candidates: &[Candidate], hits: &[Hit], slots: &Slots, blows: &mut Vec<Deed<Harm>>) {
+    let (first, mut least) = (blows.len(), u64::MAX);
+    blows.extend(candidates.iter().zip(hits).map(|(candidate, hit)| {
+        let recipe = hit.recipe(slots);
+        let amount = recipe.amounts[usize::from(hit.dice.beats(Purpose::Crit, recipe.crit))];
+        least = least.min(amount.to_bits());
+        let blame = Blame::instance(candidate.instance);
+        Deed { amount, blame, offset: candidate.offset, what: recipe.harm }
+    }));
+    if least == 0 {
+        blows.extract_if(first.., |blow| blow.amount == 0.0).for_each(drop);
+    }
+}
+
+#[inline(never)]
+fn deal_buffs(
+    candidates: &[Candidate],
+    hits: &[Hit],
+    slots: &Slots,
+    buffs: &mut Vec<Deed<BuffId>>,
+) {
+    let (mut lucky, mut count) = ([0u8; BATCH], 0);
+    for (nth, hit) in hits.iter().enumerate() {
+        let recipe = hit.recipe(slots);
+        // Written whether or not it is kept: a branch on a roll would often be guessed wrong.
+        lucky[count % BATCH] = nth as u8;
+        count += usize::from(hit.dice.beats(Purpose::Effect(recipe.buff_nth), recipe.buff_odds));
+    }
+    buffs.extend(lucky[..count].iter().map(|&nth| {
+        let Candidate { instance, offset, .. } = candidates[usize::from(nth)];
+        let what = hits[usize::from(nth)].recipe(slots).buff;
+        Deed { amount: 0.0, blame: Blame::instance(instance), offset, what }
+    }));
 }
 
 impl Resolver<'_> {
@@ -99,40 +145,26 @@ impl Resolver<'_> {
     }
 
     /// Takes candidates from the front for as long as they are hits with a recipe; returns how many.
-    #[inline(never)]
+    #[inline(always)]
     fn follow_recipes(&mut self, candidates: &[Candidate], book: &mut Recipes) -> usize {
-        const LEAD: usize = 40;
-        let (now, strikes) = (self.view.now, self.strikes);
-        let identities = &self.view.units.identity[self.first_row..];
-        let conditions = &self.view.units.condition[self.first_row..][..identities.len()];
-        let (mut done, mut blows, mut buffs) = (0, 0, 0);
-        for &candidate in candidates.iter().take(BATCH) {
-            if let Some(coming) = candidates.get(done + LEAD) {
-                fetch(strikes, coming.instance as usize);
-                fetch(conditions, coming.offset.into());
-            }
-            let Candidate { instance, offset, .. } = candidate;
-            let (condition, strike) =
-                (&conditions[usize::from(offset)], &strikes[instance as usize]);
-            let (key, slot) = key_and_slot(strike, condition.sheet);
-            let recipe = &book.slots[slot];
-            let dice = strike.dice.at(now, identities[usize::from(offset)].id);
-            if recipe.key != key
-                || condition.defends
-                || !candidate.is_plain()
-                || (recipe.evasion != Odds::NEVER && dice.beats(Purpose::Evade, recipe.evasion))
-            {
+        let Recipes { slots, hits, .. } = book;
+        let (count, some_are_listed) = self.find_recipes(candidates, slots, hits);
+        if count == 0 {
+            return 0;
+        }
+        let (candidates, hits) = (&candidates[..count], &hits[..count]);
+        deal_blows(candidates, hits, slots, &mut self.out.blows);
+        deal_buffs(candidates, hits, slots, &mut self.out.buffs);
+        self.out.hits += count as u64;
+        for (&Candidate { instance, offset, .. }, hit) in candidates.iter().zip(hits) {
+            if !some_are_listed {
                 break;
             }
-            let (blame, crit) = (Blame::instance(instance), dice.beats(Purpose::Crit, recipe.crit));
-            let amount = recipe.amounts[usize::from(crit)];
-            // Written whether or not they are kept: a branch on a roll would often be guessed wrong.
-            book.blows[blows % BATCH] = Deed { amount, blame, offset, what: recipe.harm };
-            blows += usize::from(amount.to_bits() != 0);
-            book.buffs[buffs % BATCH] = Deed { amount: 0.0, blame, offset, what: recipe.buff };
-            buffs += usize::from(dice.beats(Purpose::Effect(recipe.buff_nth), recipe.buff_odds));
-            if strike.lists_hits {
-                let (hurtbox, outcome, damage) = (0, Outcome::Hit, amount);
+            if self.strikes[instance as usize].lists_hits {
+                let recipe = hit.recipe(slots);
+                let crit = hit.dice.beats(Purpose::Crit, recipe.crit);
+                let (hurtbox, outcome, damage) =
+                    (0, Outcome::Hit, recipe.amounts[usize::from(crit)]);
                 self.out.contacts.push(Contact {
                     instance,
                     offset,
@@ -142,14 +174,38 @@ impl Resolver<'_> {
                     damage,
                 });
             }
-            done += 1;
         }
-        if done > 0 {
-            self.out.blows.extend_from_slice(&book.blows[..blows]);
-            self.out.buffs.extend_from_slice(&book.buffs[..buffs]);
-            self.out.hits += done as u64;
+        count
+    }
+
+    /// Returns how many `hits` it has filled in, and whether commit needs any of them as a contact.
+    #[inline(never)]
+    fn find_recipes(
+        &self,
+        candidates: &[Candidate],
+        slots: &Slots,
+        hits: &mut [Hit; BATCH],
+    ) -> (usize, bool) {
+        let (now, strikes) = (self.view.now, self.strikes);
+        let identities = &self.view.units.identity[self.first_row..];
+        let conditions = &self.view.units.condition[self.first_row..][..identities.len()];
+        let mut some_are_listed = false;
+        for (done, (candidate, hit)) in candidates.iter().zip(hits).enumerate() {
+            let offset = usize::from(candidate.offset);
+            let (condition, strike) = (&conditions[offset], &strikes[candidate.instance as usize]);
+            let (key, slot) = key_and_slot(strike, condition.sheet);
+            let (recipe, dice) = (&slots[slot], strike.dice.at(now, identities[offset].id));
+            if recipe.key != key
+                || condition.defends
+                || !candidate.is_plain()
+                || (recipe.evasion != Odds::NEVER && dice.beats(Purpose::Evade, recipe.evasion))
+            {
+                return (done, some_are_listed);
+            }
+            *hit = Hit { dice, slot };
+            some_are_listed |= strike.lists_hits;
         }
-        done
+        (candidates.len().min(BATCH), some_are_listed)
     }
 
     /// Whether the book lacked the candidate's recipe, and now has it.
