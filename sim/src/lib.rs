@@ -55,6 +55,7 @@ mod input;
 pub mod nav;
 mod observer;
 mod options;
+mod prefetch;
 mod radix;
 mod reading;
 mod rules;

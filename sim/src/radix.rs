@@ -1,28 +1,26 @@
-//! A stable radix sort of words by some of their bits.
-
-use std::ops::Range;
+//! A stable radix sort of words by their upper bits.
 
 /// So many counters, and as many places being written, stay in the nearest caches.
-const WIDEST_DIGIT: u32 = 10;
+const DIGIT: u32 = 10;
 /// Fewer words than this are sorted faster by comparing them.
 const FEW: usize = 256;
 
-/// Sorts `words` by `bits`, above which they must be 0. `spare` is working memory.
-pub fn sort(words: &mut Vec<u64>, bits: Range<u32>, spare: &mut Vec<u64>) {
-    if bits.is_empty() {
-        return;
-    }
+/// Sorts `words` by their bits from `lowest_bit` up. `spare` is working memory.
+pub fn sort(words: &mut Vec<u64>, lowest_bit: u32, spare: &mut Vec<u64>) {
     if words.len() < FEW {
-        return words.sort_by_key(|word| word >> bits.start);
+        return words.sort_by_key(|word| word >> lowest_bit);
     }
-    let passes = (bits.end - bits.start).div_ceil(WIDEST_DIGIT);
-    let width = (bits.end - bits.start).div_ceil(passes);
+    // Bits in which all words agree need no pass.
+    let mut varying = words.iter().fold(0, |bits, word| bits | (word ^ words[0]));
+    varying &= u64::MAX << lowest_bit;
     spare.resize(words.len(), 0);
-    for shift in bits.step_by(width as usize) {
-        let digit = |word: u64| (word >> shift) as usize & ((1 << width) - 1);
-        let mut starts = [0u32; 1 << WIDEST_DIGIT];
+    while varying != 0 {
+        let shift = varying.trailing_zeros();
+        varying &= u64::MAX.unbounded_shl(shift + DIGIT);
+        let digit = |word: u64| (word >> shift) as usize % (1 << DIGIT);
+        let mut starts = [0u32; 1 << DIGIT];
         words.iter().for_each(|&word| starts[digit(word)] += 1);
-        counts_to_starts(&mut starts[..1 << width]);
+        counts_to_starts(&mut starts);
         let sorted = &mut spare[..];
         for &word in words.iter() {
             let start = &mut starts[digit(word)];
@@ -60,7 +58,7 @@ mod tests {
                 let mut words: Vec<u64> = (0..count).map(scrambled).collect();
                 let mut expected = words.clone();
                 expected.sort_by_key(|word| word >> bits.start);
-                sort(&mut words, bits.clone(), &mut spare);
+                sort(&mut words, bits.start, &mut spare);
                 assert_eq!(words, expected, "{count} words by {bits:?}");
             }
         }

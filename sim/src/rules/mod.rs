@@ -8,6 +8,7 @@ pub mod damage;
 pub mod dice;
 pub mod formula;
 pub mod keys;
+pub mod lanes;
 pub mod outcome;
 pub mod plan;
 pub mod reach;

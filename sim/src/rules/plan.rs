@@ -33,6 +33,8 @@ pub struct Plan {
     pub senses: bool,
     /// Some kind of unit has a behavior tree.
     pub thinks: bool,
+    /// Some brain asks for its own unit's buffs.
+    pub brains_read_buffs: bool,
     pub has_shields: bool,
     /// Some buff has a group, stacks by source, or counts by its order of application.
     pub has_rival_buffs: bool,
@@ -105,6 +107,9 @@ impl Plan {
                 buff.group.is_some() || buff.stack_by_source || buffs[id].ordered
             }),
             thinks,
+            brains_read_buffs: (model.brains.values().iter())
+                .flat_map(|brain| brain.tree.leaves())
+                .any(|leaf| matches!(leaf, Leaf::Check(Check::HasBuff(Whose::Own, ..)))),
             typical_reach: typical_reach(&attacks),
             senses: thinks
                 || (model.attacks.values().iter()).any(|attack| {

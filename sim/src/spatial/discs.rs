@@ -2,7 +2,7 @@
 //!
 //! It answers the same whatever order the discs came in, and at a bounded cost however they pile up.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
 use glam::Vec2;
 use prefetch_index::prefetch_index;
 use std::ops::Range;
@@ -10,9 +10,9 @@ use std::ops::Range;
 /// Of more discs than this in one bucket, only so many can be found. Packed edge to edge, a cell
 /// holds about 6 of the smallest that its grid takes.
 pub const MOST_IN_A_BUCKET: usize = 32;
-/// The most discs that one vector instruction tests.
-const LANES: usize = 16;
-const PLACES: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+/// The discs that one vector instruction tests. Three cells seldom hold more.
+const LANES: usize = 8;
+const PLACES: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 #[derive(Clone, Copy, Default)]
 pub struct Disc {
@@ -29,6 +29,12 @@ pub struct Near {
     seekers: Vec<u32>,
     places: Vec<u32>,
     count: usize,
+    /// How many of the pairs have been handed out.
+    taken: usize,
+    /// Where each seeker's pairs end.
+    ends: Vec<usize>,
+    /// The bucket of each seeker.
+    homes: Vec<u32>,
 }
 
 impl Near {
@@ -59,13 +65,30 @@ impl Discs {
     }
 
     #[inline(always)]
-    fn get(&self, at: usize) -> Disc {
-        Disc { center: Vec2::new(self.x[at], self.y[at]), id: self.id[at], tag: self.tag[at] }
+    fn view(&self) -> View<'_> {
+        let len = self.x.len();
+        View { x: &self.x, y: &self.y[..len], id: &self.id[..len], tag: &self.tag[..len] }
     }
 
     #[inline(always)]
     fn set(&mut self, at: usize, Disc { center, id, tag }: Disc) {
         (self.x[at], self.y[at], self.id[at], self.tag[at]) = (center.x, center.y, id, tag);
+    }
+}
+
+/// The columns as slices of one length, which share their bounds checks.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    x: &'a [f32],
+    y: &'a [f32],
+    id: &'a [u32],
+    tag: &'a [u32],
+}
+
+impl View<'_> {
+    #[inline(always)]
+    fn get(self, at: usize) -> Disc {
+        Disc { center: Vec2::new(self.x[at], self.y[at]), id: self.id[at], tag: self.tag[at] }
     }
 }
 
@@ -131,7 +154,7 @@ impl DiscGrid {
         for bucket in 0..=self.mask as usize {
             let run = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
             let pile = &mut self.incoming;
-            pile.extend(run.map(|at| self.sorted.get(at)));
+            pile.extend(run.map(|at| self.sorted.view().get(at)));
             if pile.len() > MOST_IN_A_BUCKET {
                 pile.select_nth_unstable_by_key(MOST_IN_A_BUCKET, |disc| (rank(disc.id), disc.id));
                 pile.truncate(MOST_IN_A_BUCKET);
@@ -145,81 +168,105 @@ impl DiscGrid {
         self.starts[self.mask as usize + 1] = kept as u32;
     }
 
-    /// For each seeker in turn, its number with each other disc whose center is within its range, in
-    /// no order that matters. Many are sought at once, so that the CPU can overlap their searches.
+    /// Finds for each seeker the other discs whose centers are within its range. Many are sought at
+    /// once, so that the CPU can overlap their searches.
+    pub fn seek(&self, seekers: &[Disc], range_of: impl Fn(usize) -> f32, near: &mut Near) {
+        (near.count, near.taken) = (0, 0);
+        near.ends.clear();
+        near.homes.clear();
+        near.homes.extend(seekers.iter().map(|seeker| {
+            let home = self.bucket(self.cell_of(seeker.center));
+            for first in self.lines_around(home) {
+                prefetch_index(&self.starts, first as usize);
+            }
+            home
+        }));
+        let level = self.simd.unwrap_or(Level::baseline());
+        dispatch!(level, simd => self.seek_with(simd, seekers, &range_of, near));
+    }
+
+    /// What [`Self::seek`] found for the seekers below `end`, less what was handed out before: each
+    /// one's number with each of its discs, in no order that matters.
+    #[inline(always)]
     pub fn pairs<'a>(
         &'a self,
-        seekers: &[Disc],
-        range_of: impl Fn(usize) -> f32,
         near: &'a mut Near,
+        end: usize,
     ) -> impl Iterator<Item = (usize, Disc)> {
-        near.count = 0;
-        let level = self.simd.unwrap_or(Level::baseline());
-        dispatch!(level, simd => self.seek(simd, seekers, &range_of, near));
-        let pairs = near.seekers[..near.count].iter().zip(&near.places);
-        pairs.map(|(&seeker, &place)| (seeker as usize, self.sorted.get(place as usize)))
+        let last = near.ends[..end.min(near.ends.len())].last().map_or(0, |&end| end);
+        let range = std::mem::replace(&mut near.taken, last)..last;
+        let pairs = near.seekers[range.clone()].iter().zip(&near.places[range]);
+        let sorted = self.sorted.view();
+        pairs.map(move |(&seeker, &place)| (seeker as usize, sorted.get(place as usize)))
     }
 
     #[inline(always)]
-    fn seek<S: Simd>(
+    fn seek_with<S: Simd>(
         &self,
         simd: S,
         seekers: &[Disc],
         range_of: impl Fn(usize) -> f32,
         near: &mut Near,
     ) {
-        const LEAD: usize = 8;
+        let sorted = self.sorted.view();
         for (number, &own) in seekers.iter().enumerate() {
-            if let Some(coming) = seekers.get(number + LEAD) {
-                for first in self.lines_around(coming.center) {
-                    prefetch_index(&self.starts, first as usize);
-                }
-            }
             let range = range_of(number);
             if range > self.cell {
                 self.gather_widely(own, range, number as u32, near);
             } else {
-                self.gather(simd, own, range, number as u32, near);
+                self.gather(simd, sorted, own, range, number, near);
             }
+            near.ends.push(near.count);
         }
     }
 
-    /// The first bucket of each of the three lines of cells around a point.
+    /// The first bucket of each of the three lines of cells around one.
     #[inline(always)]
-    fn lines_around(&self, point: Vec2) -> [u32; 3] {
-        let left = self.bucket(self.cell_of(point)).wrapping_sub(1);
-        [left.wrapping_sub(self.stride), left, left.wrapping_add(self.stride)]
-            .map(|at| at & self.mask)
+    fn lines_around(&self, home: u32) -> [u32; 3] {
+        let left = home.wrapping_sub(1);
+        let [below, above] = [left.wrapping_sub(self.stride), left.wrapping_add(self.stride)];
+        [below & self.mask, left & self.mask, above & self.mask]
     }
 
     /// Adds the discs that [`is_near`] would pass.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, own: Disc, range: f32, seeker: u32, near: &mut Near) {
-        near.make_room(9 * MOST_IN_A_BUCKET + LANES);
-        let (lanes, mut found) = (S::f32s::LEN, near.count);
-        let (places, seekers) = (&mut near.places[..], &mut near.seekers[..]);
-        let Discs { x, y, id, .. } = &self.sorted;
-        let splat = |value| S::f32s::splat(simd, value);
-        let numbers = S::u32s::from_slice(simd, &PLACES[..lanes]);
-        for first in self.lines_around(own.center) {
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        View { x, y, id, tag }: View,
+        own: Disc,
+        range: f32,
+        seeker: usize,
+        near: &mut Near,
+    ) {
+        const MOST: usize = (9 * MOST_IN_A_BUCKET).next_power_of_two();
+        near.make_room(MOST + LANES);
+        let places = &mut near.places[near.count..][..MOST + LANES];
+        let seekers = &mut near.seekers[near.count..][..MOST + LANES];
+        let mut found = 0;
+        for first in self.lines_around(near.homes[seeker]) {
             let (mut run, mut wrapped) = self.runs(first, 3);
             // An empty run takes one turn too: that costs less than a mispredicted branch.
             loop {
-                let at = run.start;
-                let dx = splat(own.center.x) - S::f32s::from_slice(simd, &x[at..at + lanes]);
-                let dy = splat(own.center.y) - S::f32s::from_slice(simd, &y[at..at + lanes]);
-                let is_own = S::u32s::from_slice(simd, &id[at..at + lanes])
-                    .simd_eq(S::u32s::splat(simd, own.id));
-                let hits = (dx * dx + dy * dy).simd_lt(splat(range * range)) & !is_own;
-                (numbers + S::u32s::splat(simd, at as u32))
-                    .compress(hits)
-                    .store_slice(&mut places[found..found + lanes]);
-                prefetch_index(&self.sorted.tag, at);
-                S::u32s::splat(simd, seeker).store_slice(&mut seekers[found..found + lanes]);
+                let (at, lanes) = (run.start, run.start..run.start + LANES);
+                let dx = f32x8::from_slice(simd, &x[lanes.clone()]) - own.center.x;
+                let dy = f32x8::from_slice(simd, &y[lanes.clone()]) - own.center.y;
+                let hits = (dx * dx + dy * dy).simd_lt(range * range)
+                    & u32x8::from_slice(simd, &id[lanes]).simd_ne(own.id);
+                let spare = found % MOST..found % MOST + LANES;
+                let numbers = u32x8::load_array(simd, PLACES) + at as u32;
+                numbers.compress(hits).store_slice(&mut places[spare.clone()]);
+                u32x8::splat(simd, seeker as u32).store_slice(&mut seekers[spare]);
+                // Seekers come in spatial order, so the next ones go on along this line.
+                const AHEAD: usize = 24;
+                prefetch_index(x, at + AHEAD);
+                prefetch_index(y, at + AHEAD);
+                prefetch_index(id, at + AHEAD);
+                prefetch_index(tag, at + AHEAD);
                 // Hits past the end of the run come last, and are not kept.
-                found +=
-                    (hits.to_bitmask() & ((1 << run.len().min(lanes)) - 1)).count_ones() as usize;
-                run.start += lanes;
+                let within = (1 << (run.end - at).min(LANES)) - 1;
+                found += (hits.to_bitmask() & within).count_ones() as usize;
+                run.start += LANES;
                 if run.is_empty() {
                     if wrapped.is_empty() {
                         break;
@@ -228,14 +275,14 @@ impl DiscGrid {
                 }
             }
         }
-        near.count = found;
+        near.count += found;
     }
 
     #[inline(never)]
     fn gather_widely(&self, own: Disc, range: f32, seeker: u32, near: &mut Near) {
         let ([x0, y0], [x1, y1]) =
             (self.cell_of(own.center - range), self.cell_of(own.center + range));
-        let is_wanted = |place: &usize| is_near(own, &self.sorted.get(*place), range);
+        let is_wanted = |place: &usize| is_near(own, &self.sorted.view().get(*place), range);
         let mut add = |place: usize| {
             near.make_room(1);
             (near.seekers[near.count], near.places[near.count]) = (seeker, place as u32);
@@ -247,7 +294,8 @@ impl DiscGrid {
         for y in y0..=y1 {
             let (run, wrapped) = self.runs(self.bucket([x0, y]), (x1 - x0 + 1) as u32);
             // Two of these rows may share buckets.
-            let is_in_row = |place: &usize| self.cell_of(self.sorted.get(*place).center)[1] == y;
+            let is_in_row =
+                |place: &usize| self.cell_of(self.sorted.view().get(*place).center)[1] == y;
             run.chain(wrapped).filter(is_wanted).filter(is_in_row).for_each(&mut add);
         }
     }
@@ -288,8 +336,8 @@ mod tests {
 
     fn found(grid: &DiscGrid, own: Disc, range: f32) -> Vec<u32> {
         let mut near = Near::default();
-        let mut ids: Vec<u32> =
-            grid.pairs(&[own], |_| range, &mut near).map(|pair| pair.1.id).collect();
+        grid.seek(&[own], |_| range, &mut near);
+        let mut ids: Vec<u32> = grid.pairs(&mut near, 1).map(|pair| pair.1.id).collect();
         ids.sort_unstable();
         ids
     }

@@ -5,11 +5,11 @@
 use super::context::Context;
 use super::limits::{Allowance, Overrun};
 use super::probe::{Probe, Touch, search_along};
-use super::scan::fetch;
 use super::scratch::Scratch;
 use super::searches::Searches;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
+use crate::prefetch::fetch;
 use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
 use crate::scenario::model::{AttackId, Delivery, Targets};

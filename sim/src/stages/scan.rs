@@ -1,6 +1,4 @@
-//! Finding the few rows of a block that need work, and fetching them before they are needed.
-
-use prefetch_index::prefetch_index;
+//! Finding the few rows of a block that need work.
 
 /// Replaces `found` with the offsets of the items that pass. The CPU has no branch to guess wrong.
 #[inline]
@@ -23,29 +21,6 @@ pub fn offsets_where<T>(items: &[T], passes: impl Fn(&T) -> bool, found: &mut Ve
     let (runs, rest) = items.as_chunks::<RUN>();
     runs.iter().enumerate().for_each(|(nth, run)| gather(nth * RUN, run));
     gather(runs.len() * RUN, rest);
-}
-
-/// Pairs each item with one some way further on: the one to fetch, and the one to work on. A stage
-/// that picks rows here and there would otherwise wait for memory on each in turn.
-#[inline(always)]
-pub fn ahead<T>(items: &[T]) -> impl Iterator<Item = (Option<&T>, Option<&T>)> {
-    const LEAD: usize = 12;
-    let steps = if items.is_empty() { 0 } else { items.len() + LEAD };
-    (0..steps).map(|step| (items.get(step), items.get(step.wrapping_sub(LEAD))))
-}
-
-/// Asks the CPU for every cache line of one row of a column.
-#[inline(always)]
-pub fn fetch<T>(column: &[T], row: usize) {
-    // The crate takes a slice and any index, so an empty one of bytes can name any address.
-    let origin: &[u8] = &[];
-    let first = column.as_ptr().wrapping_add(row).addr().wrapping_sub(origin.as_ptr().addr());
-    for byte in (0..size_of::<T>()).step_by(64) {
-        prefetch_index(origin, first.wrapping_add(byte));
-    }
-    if size_of::<T>() > align_of::<T>().max(16) {
-        prefetch_index(origin, first.wrapping_add(size_of::<T>() - 1));
-    }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::movement::{Crowd, Moved};
 use super::query::{Candidate, Lane, Strike};
 use super::resolve::{Recipes, Resolved};
 use super::sort::Sorter;
-use super::spawn::{Agenda, Templates};
+use super::spawn::Agenda;
 use super::think::Thinking;
 use crate::ids::UnitId;
 use crate::input::Input;
@@ -22,7 +22,6 @@ pub struct Scratch {
     pub agenda: Agenda,
     /// What the players give their units on the coming tick.
     pub inputs: Vec<(SpawnId, Input)>,
-    pub templates: Templates,
     pub order: RowOrder,
     pub index: Index,
     /// The index holds every row that the last tick ended with.
@@ -57,7 +56,6 @@ impl Scratch {
         Self {
             agenda: Agenda::new(model),
             inputs: Vec::new(),
-            templates: Templates::default(),
             order: RowOrder::new(plan.typical_reach),
             index: Index::new(index),
             index_is_current: false,

@@ -4,10 +4,10 @@
 
 use super::context::{Blocks, Context};
 use super::query::{Candidate, Lane, Run};
-use super::scan::fetch;
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
+use crate::prefetch::fetch;
 use crate::radix::{self, bits_for, counts_to_starts};
 use crate::scenario::model::Clash;
 use crate::world::World;
@@ -22,44 +22,46 @@ pub struct Sorter {
     /// The runs' numbers, in commit order.
     order: Vec<u64>,
     spare: Vec<u64>,
-    /// One for each thread's share of that order.
-    deals: Vec<Deal>,
-    counters: Vec<Counters>,
+    /// What each thread but the first has dealt out to the blocks, from its share of that order.
+    deals: Vec<Vec<Vec<Candidate>>>,
+    counters: Vec<Counter>,
 }
 
-/// Candidates by their target's block, in commit order.
+/// One thread's working memory.
 #[derive(Default)]
 #[repr(align(128))]
-struct Deal(Vec<Vec<Candidate>>);
-
-/// One for each row of a block.
-#[derive(Default)]
-#[repr(align(128))]
-struct Counters(Vec<u32>);
+struct Counter {
+    unsorted: Vec<Candidate>,
+    /// One for each row of a block.
+    starts: Vec<u32>,
+}
 
 pub fn run(cx: &Context, world: &World, scratch: &mut Scratch) {
     let Scratch { sorter, lanes, candidates, .. } = scratch;
     sorter.runs.clear();
+    std::mem::swap(&mut sorter.runs, &mut lanes[0].runs);
     lanes.iter_mut().for_each(|lane| sorter.runs.append(&mut lane.runs));
     sorter.order_runs(cx.now, world.units.spawned(), &world.instances.list);
 
     let total = lanes.iter().map(|lane| lane.found.held().len()).sum();
     let workers = cx.workers.for_work(total, CANDIDATES_PER_THREAD);
     let Sorter { runs, order, deals, counters, .. } = sorter;
-    let blocks = cx.blocks.count(world.units.row_count());
-    let shares = order.chunks(order.len().div_ceil(workers.threads()).max(1));
-    let used = shares.len();
-    deals.resize_with(used.max(deals.len()), Deal::default);
-    workers.each(shares.zip(&mut *deals), |(share, deal)| {
-        deal.0.resize_with(blocks, Vec::new);
-        deal.fill(cx.blocks, share, runs, lanes);
-    });
+    deals.resize_with((workers.threads() - 1).max(deals.len()), Vec::new);
+    let deals = &mut deals[..workers.threads() - 1];
+    let mut shares = order.chunks(order.len().div_ceil(workers.threads()).max(1));
+    let tasks = std::iter::once(&mut *candidates).chain(&mut *deals);
+    workers.each(
+        tasks.map(|lists| (shares.next().unwrap_or_default(), lists)),
+        |(share, lists)| {
+            lists.resize_with(cx.blocks.count(world.units.row_count()), Vec::new);
+            deal(cx.blocks, share, runs, lanes, lists);
+        },
+    );
 
-    candidates.resize_with(blocks, Vec::new);
-    counters.resize_with(workers.threads().max(counters.len()), Counters::default);
-    workers.each_with(counters, candidates.iter_mut().enumerate(), |counters, (block, sorted)| {
-        let parts = deals[..used].iter().map(|deal| &deal.0[block][..]);
-        counters.group_by_target(cx.blocks.size(), parts, sorted);
+    counters.resize_with(workers.threads().max(counters.len()), Counter::default);
+    workers.each_with(counters, candidates.iter_mut().enumerate(), |counter, (block, list)| {
+        deals.iter().for_each(|lists| list.extend_from_slice(&lists[block]));
+        counter.group_by_target(cx.blocks.size(), list);
     });
     if cx.model.rules.clash == Clash::Priority {
         settle_clashes(cx, world, candidates);
@@ -83,8 +85,7 @@ impl Sorter {
             };
             key << run_bits | number
         }));
-        let bits = run_bits..run_bits + id_bits + bits_for(oldest.min(room));
-        radix::sort(&mut self.order, bits, &mut self.spare);
+        radix::sort(&mut self.order, run_bits, &mut self.spare);
         let run_mask = (1 << run_bits) - 1;
         let instance = |word: &u64| self.runs[(word & run_mask) as usize].candidate.instance;
         for tied in self.order.chunk_by_mut(|a, b| a ^ b <= run_mask) {
@@ -96,55 +97,46 @@ impl Sorter {
     }
 }
 
-impl Deal {
-    fn fill(&mut self, blocks: Blocks, order: &[u64], runs: &[Run], lanes: &[Lane]) {
-        const LEAD: usize = 8;
-        let lists = &mut self.0[..];
-        lists.iter_mut().for_each(Vec::clear);
-        let rows_of = |run: &Run| lanes[run.lane as usize].found.held();
-        for (nth, &number) in order.iter().enumerate() {
-            if let Some(&far) = order.get(nth + 2 * LEAD) {
-                fetch(runs, far as usize);
-                let near = &runs[order[nth + LEAD] as usize];
-                fetch(rows_of(near), near.first);
-                fetch(rows_of(near), near.first + near.count as usize);
-            }
-            let run = runs[number as usize];
-            for &row in &rows_of(&run)[run.first..][..run.count as usize] {
-                let (block, offset) = blocks.locate(row as usize);
-                let list = &mut lists[block];
-                fetch(list, list.len() + 16);
-                list.push(run.candidate.with(offset));
-            }
+/// Makes `lists` the candidates of the runs in `order`, by their target's block.
+#[inline(never)]
+fn deal(blocks: Blocks, order: &[u64], runs: &[Run], lanes: &[Lane], lists: &mut [Vec<Candidate>]) {
+    const LEAD: usize = 8;
+    lists.iter_mut().for_each(Vec::clear);
+    let rows_of = |run: &Run| lanes[run.lane as usize].found.held();
+    for (nth, &number) in order.iter().enumerate() {
+        if let Some(&far) = order.get(nth + 2 * LEAD) {
+            fetch(runs, far as usize);
+            let near = &runs[order[nth + LEAD] as usize];
+            fetch(rows_of(near), near.first);
+            fetch(rows_of(near), near.first + near.count as usize);
+        }
+        let run = runs[number as usize];
+        for &row in &rows_of(&run)[run.first..][..run.count as usize] {
+            let (block, offset) = blocks.locate(row as usize);
+            let list = &mut lists[block];
+            fetch(list, list.len() + 16);
+            list.push(run.candidate.with(offset));
         }
     }
 }
 
-impl Counters {
-    fn group_by_target<'a>(
-        &mut self,
-        rows: usize,
-        parts: impl Iterator<Item = &'a [Candidate]> + Clone,
-        sorted: &mut Vec<Candidate>,
-    ) {
-        // Filling it in order fetches it faster than the scattered writes would.
-        sorted.clear();
-        parts.clone().for_each(|part| sorted.extend_from_slice(part));
+impl Counter {
+    fn group_by_target(&mut self, rows: usize, candidates: &mut [Candidate]) {
         // For so few, a counter for each row would cost more than comparing them.
-        if sorted.len() < rows / 32 {
-            return sorted.sort_by_key(|candidate| candidate.offset);
+        if candidates.len() < rows / 32 {
+            return candidates.sort_by_key(|candidate| candidate.offset);
         }
-        self.0.clear();
-        self.0.resize(rows, 0);
-        let (starts, sorted) = (&mut self.0[..], &mut sorted[..]);
-        sorted.iter().for_each(|candidate| starts[usize::from(candidate.offset)] += 1);
+        self.unsorted.clear();
+        self.unsorted.extend_from_slice(candidates);
+        self.starts.clear();
+        self.starts.resize(rows, 0);
+        let starts = &mut self.starts[..];
+        self.unsorted.iter().for_each(|candidate| starts[usize::from(candidate.offset)] += 1);
         counts_to_starts(starts);
-        for part in parts {
-            for &candidate in part {
-                let start = &mut starts[usize::from(candidate.offset)];
-                sorted[*start as usize] = candidate;
-                *start += 1;
-            }
+        for &candidate in &self.unsorted {
+            let start = &mut starts[usize::from(candidate.offset)];
+            candidates[*start as usize] = candidate;
+            *start += 1;
         }
     }
 }

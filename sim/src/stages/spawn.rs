@@ -6,15 +6,15 @@ use super::log::Record;
 use super::placing;
 use super::scratch::Scratch;
 use crate::ids::{Tick, UnitId};
-use crate::rules::actor::{Intent, Playing, Timers};
-use crate::rules::agent::{Agent, CauseId};
+use crate::rules::actor::Playing;
+use crate::rules::agent::{Agent, CauseId, SheetId};
 use crate::rules::buffs::Buffs;
 use crate::rules::dice::{Dice, Purpose};
 use crate::scenario::model::*;
 use crate::world::World;
 use crate::world::components::*;
 use crate::world::sheets::Sheets;
-use crate::world::units::Unit;
+use crate::world::units::UnitMut;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -51,8 +51,13 @@ impl Agenda {
     }
 }
 
-/// A new unit of each kind and faction.
-pub type Templates = FxHashMap<(KindId, FactionId), Unit>;
+/// What the new units of one kind and faction have in common.
+struct Template {
+    buffs: Buffs,
+    sheet: SheetId,
+    health: f64,
+    idle: ActionId,
+}
 
 /// What sets one new unit apart from others of its kind.
 #[derive(Clone, Copy)]
@@ -96,7 +101,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
             false => (0..spawn.count).collect(),
         };
         for place in places {
-            let id = world.units.take_id();
+            let id = world.units.take_ids(1);
             if spawn.name.is_some() {
                 world.named.insert(entry, id);
                 world.names.insert(id, entry);
@@ -108,8 +113,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
         }
     }
     for summoned in world.summons.drain(..) {
-        let identity =
-            Identity { id: world.units.take_id(), kind: summoned.kind, faction: summoned.faction };
+        let identity = Identity {
+            id: world.units.take_ids(1),
+            kind: summoned.kind,
+            faction: summoned.faction,
+        };
         let (map, dice) = (cx.model.world.map.as_ref(), dice_of(cx, identity.id));
         let position = placing::scattered(map, summoned.position, summoned.scatter, dice);
         let (facing, lifetime) = (summoned.facing, summoned.lifetime);
@@ -118,16 +126,18 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
             Some(summoned.summoner),
         );
     }
-    newcomers.sort_by_cached_key(|newcomer| scratch.order.key(newcomer.position));
-    let templates = &mut scratch.templates;
-    // Buffs count their time from the spawn, and a sheet with buffs may have been swept.
-    templates.retain(|_, unit| unit.buffs.0.is_empty());
-    world.units.insert(newcomers.iter().map(|newcomer| {
-        let Identity { kind, faction, .. } = newcomer.identity;
-        let make = || template(cx, &mut world.sheets, newcomer.identity);
-        newcomer.embody(templates.entry((kind, faction)).or_insert_with(make), cx.now)
-    }));
-    Ok(())
+    let order = scratch.order.arrange(newcomers.iter().map(|newcomer| newcomer.position));
+    let mut templates = FxHashMap::default();
+    world.units.append(newcomers.len(), |mut units, first_row| {
+        for (nth, number) in order.enumerate() {
+            let newcomer = &newcomers[number];
+            let Identity { kind, faction, .. } = newcomer.identity;
+            let make = || template(cx, &mut world.sheets, newcomer.identity);
+            let template = templates.entry((kind, faction)).or_insert_with(make);
+            newcomer.embody(cx, template, units.unit(first_row + nth));
+        }
+        Ok(())
+    })
 }
 
 fn dice_of(cx: &Context, id: UnitId) -> Dice {
@@ -155,8 +165,7 @@ fn listed_newcomer(cx: &Context, entry: SpawnId, place: u32, id: UnitId) -> Newc
     }
 }
 
-/// A unit of that kind and faction, with its spawn buffs and full health.
-fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Unit {
+fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Template {
     let Identity { id, kind, faction } = identity;
     let def = &cx.model.units[kind];
     let bare = Sheets::bare(kind);
@@ -167,36 +176,23 @@ fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Unit {
     }
     let sheet = sheets.intern(cx.rules(), buffs.settle(cx.rules(), kind));
     buffs.0.iter_mut().for_each(|held| held.by.offense = sheet);
-    Unit {
-        identity,
-        position: Position(Vec2::ZERO),
-        facing: Facing(Vec2::X),
-        health: Health(sheets[sheet].max_health()),
-        score: Score::default(),
-        playing: Playing::new(sheets[sheet].swapped(def.idle), 0, cx.now, 0),
-        intent: Intent::default(),
-        timers: Timers::default(),
-        extra: Extra::default(),
-        condition: Condition::new(sheet),
-        mind: Mind::default(),
-        next_thought: NextThought::default(),
-        footprint: cx.plan.footprint(kind, faction),
-        step: Step(Vec2::ZERO),
-        wake: Wake::AT_ONCE,
-        due: BuffsDue(buffs.due()),
-        buffs,
-    }
+    let (health, idle) = (sheets[sheet].max_health(), sheets[sheet].swapped(def.idle));
+    Template { buffs, sheet, health, idle }
 }
 
 impl Newcomer {
-    fn embody(&self, template: &Unit, now: Tick) -> Unit {
-        let mut unit = template.clone();
-        unit.identity = self.identity;
-        unit.position.0 = self.position;
-        unit.facing.0 = self.facing;
-        unit.playing = Playing::new(unit.playing.action, self.frame, now, 0);
-        unit.timers.last_tick = self.lifetime.map(|ticks| now.after(ticks.saturating_sub(1)));
-        unit.buffs.0.iter_mut().for_each(|held| held.by.unit = self.identity.id);
-        unit
+    /// `unit` is blank.
+    fn embody(&self, cx: &Context, template: &Template, unit: UnitMut) {
+        let Identity { id, kind, faction } = self.identity;
+        *unit.identity = self.identity;
+        (unit.position.0, unit.facing.0) = (self.position, self.facing);
+        unit.health.0 = template.health;
+        *unit.playing = Playing::new(template.idle, self.frame, cx.now, 0);
+        unit.timers.last_tick = self.lifetime.map(|ticks| cx.now.after(ticks.saturating_sub(1)));
+        unit.buffs.0.extend_from_slice(&template.buffs.0);
+        unit.buffs.0.iter_mut().for_each(|held| held.by.unit = id);
+        unit.condition.sheet = template.sheet;
+        *unit.footprint = cx.plan.footprint(kind, faction);
+        unit.due.0 = template.buffs.due();
     }
 }

@@ -82,7 +82,7 @@ impl Simulation {
         let scenario = &envelope::pack(&self.scenario);
         let preface = Preface { fingerprint: self.scenario.fingerprint(), scenario };
         let file = postcard::to_extend(&preface, Kind::SNAPSHOT.begin(RULES_VERSION));
-        let file = self.world.save(file.expect("a preface is plain data"));
+        let file = self.world.save(&self.plan, file.expect("a preface is plain data"));
         Ok(Snapshot { file: envelope::seal(file), rules_version: RULES_VERSION })
     }
 

@@ -1,4 +1,4 @@
-//! The logical state, field by field and in id order: what hashes, snapshots and comparisons cover.
+//! The logical state, field by field: what hashes, snapshots and comparisons cover.
 //! It leaves out row order, caches, chains of causes, and which place a sheet has in its table.
 //!
 //! New state goes into the lists here and in `parts`; the compiler refuses a field that is in none.
@@ -11,16 +11,15 @@ mod save;
 
 pub use difference::Difference;
 
-use super::components::*;
+use super::components::Mind;
 use super::instance::Instance;
-use super::units::{Columns, Unit};
+use super::units::{Columns, ColumnsMut, UnitMut};
 use super::{Grave, World};
-use crate::ids::{Tick, UnitId};
-use crate::rules::agent::SheetId;
+use crate::brain::Memory;
+use crate::ids::UnitId;
 use crate::scenario::model::SpawnId;
-use crate::spatial::Footprint;
-use codec::{Flaw, Reader, Stored, Writer, put_fields, take_fields};
-use glam::Vec2;
+use codec::{Flaw, Reader, Stored, UNKNOWN_FIELD, Writer, put_fields};
+use smallvec::SmallVec;
 use std::fmt::Debug;
 
 /// Receives the fields of the state.
@@ -36,38 +35,49 @@ impl Fields for Writer<'_> {
 
 /// Lists the columns once for writing, reading and comparing.
 macro_rules! unit_record {
-    ($($always:ident),*; $($sparse:ident),*; $($cache:ident: $unset:expr),* $(,)?) => {
+    ($($always:ident),*; $($sparse:ident),*; $($cache:ident),* $(,)?) => {
         #[inline(always)]
         fn put_unit(columns: &Columns, row: usize, out: &mut Writer) {
             $(let $always = &columns.$always[row];)*
             $(let $sparse = &columns.$sparse[row];)*
-            put_fields!(out; $($always),*; $($sparse),*);
+            let mind = columns.mind.get(row).unwrap_or(&NO_MIND);
+            put_fields!(out; $($always),*; $($sparse,)* mind);
         }
 
-        /// Its caches are still to be set.
+        /// Reads into a blank row, and leaves its caches as they are.
         #[inline(always)]
-        fn take_unit(from: &mut Reader) -> Result<Unit, Flaw> {
-            take_fields!(from; $($always),*; $($sparse),*);
-            Ok(Unit { $($always,)* $($sparse,)* $($cache: $unset,)* })
+        fn take_unit(from: &mut Reader, columns: &mut ColumnsMut, row: usize) -> Result<(), Flaw> {
+            let UnitMut { $($always,)* $($sparse,)* $($cache: _,)* } = columns.unit(row);
+            $($always.take_over(from)?;)*
+            let mut written = from.number()?;
+            $(
+                if written & 1 == 1 {
+                    $sparse.take_over(from)?;
+                }
+                written >>= 1;
+            )*
+            match written {
+                0 => Ok(()),
+                1 => columns.mind.get_mut(row).ok_or("a mind without a brain")?.take_over(from),
+                _ => Err(UNKNOWN_FIELD),
+            }
         }
 
         fn unit_fields(columns: &Columns, row: usize, out: &mut impl Fields) {
             $(out.field(stringify!($always), &columns.$always[row]);)*
             $(out.field(stringify!($sparse), &columns.$sparse[row]);)*
+            out.field("mind", columns.mind.get(row).unwrap_or(&NO_MIND));
         }
     };
 }
 
-// The position comes first, so that a reader can put records in spatial order before it opens them.
+static NO_MIND: Mind =
+    Mind { target: None, memory: Memory { running: None, slots: SmallVec::new_const() } };
+
 unit_record! {
     position, facing, health, identity, playing;
-    score, intent, timers, buffs, extra, mind;
-    condition: Condition::new(SheetId(0)),
-    footprint: Footprint { radius: 0.0, group: 0 },
-    step: Step(Vec2::ZERO),
-    wake: Wake::AT_ONCE,
-    due: BuffsDue(Tick::NEVER),
-    next_thought: NextThought::default(),
+    score, intent, timers, buffs, extra;
+    condition, footprint, step, wake, due, next_thought,
 }
 
 impl World {

@@ -167,7 +167,7 @@ impl World {
     pub fn new(model: &Model, plan: &Plan) -> Self {
         Self {
             tick: Tick(0),
-            units: Units::new(),
+            units: Units::new(plan.thinks),
             sheets: Sheets::new(model, plan),
             instances: Instances::default(),
             graves: Graves::default(),

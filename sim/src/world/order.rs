@@ -5,6 +5,8 @@
 
 use super::units::Units;
 use crate::ids::UnitId;
+use crate::prefetch::ahead;
+use crate::radix;
 use crate::rules::dice::{Dice, Purpose};
 use glam::Vec2;
 
@@ -41,6 +43,22 @@ impl RowOrder {
         (cell.y as i32 as u32) << 16 | (cell.x as i32 as u32) & 0xffff
     }
 
+    /// The numbers of `positions` in spatial order. Those that tie keep their order.
+    pub fn arrange<P: Iterator<Item = Vec2>>(
+        &self,
+        positions: P,
+    ) -> impl Iterator<Item = usize> + use<P> {
+        self.sorted(positions.zip(0..)).into_iter().map(|word| word as u32 as usize)
+    }
+
+    /// Each number below its position's key, in the order of the keys.
+    pub fn sorted(&self, numbered: impl Iterator<Item = (Vec2, u32)>) -> Vec<u64> {
+        let word = |(position, number)| u64::from(self.key(position)) << 32 | u64::from(number);
+        let mut words = numbered.map(|numbered: (Vec2, u32)| word(numbered)).collect();
+        radix::sort(&mut words, 32, &mut Vec::new());
+        words
+    }
+
     pub fn keep_up(&mut self, units: &mut Units) {
         if units.row_count() < TOO_FEW {
             return;
@@ -51,7 +69,11 @@ impl RowOrder {
         self.ticks_to_next_plan -= 1;
         let end = self.plan.len().min(self.done + self.plan.len().div_ceil(PERIOD));
         let mut guard = units.write();
-        for &entry in &self.plan[self.done..end] {
+        for (coming, entry) in ahead(&self.plan[self.done..end]) {
+            if let Some(row) = coming.and_then(|&coming| guard.row_of(UnitId(coming as u32))) {
+                guard.fetch(row);
+            }
+            let Some(&entry) = entry else { continue };
             // Deaths since the plan was made leave gaps in it, and move some units ahead.
             if let Some(row) = guard.row_of(UnitId(entry as u32)).filter(|&row| row >= self.filled)
             {
@@ -67,12 +89,8 @@ impl RowOrder {
     fn make_plan(&mut self, units: &Units) {
         let guard = units.read();
         let columns = guard.columns();
-        let mut plan = std::mem::take(&mut self.plan);
-        plan.clear();
-        plan.extend(columns.position.iter().zip(columns.identity).map(|(position, identity)| {
-            u64::from(self.key(position.0)) << 32 | u64::from(identity.id.0)
-        }));
-        plan.sort_unstable();
+        let numbered = columns.position.iter().zip(columns.identity);
+        let plan = self.sorted(numbered.map(|(position, identity)| (position.0, identity.id.0)));
         *self = Self { plan, done: 0, filled: 0, ticks_to_next_plan: PERIOD, ..*self };
     }
 }

@@ -5,110 +5,131 @@
 
 use super::components::*;
 use crate::ids::{Tick, UnitId};
+use crate::prefetch::fetch;
 use crate::rules::actor::{Actor, Intent, Playing, Timers};
+use crate::rules::agent::SheetId;
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
 use crate::rules::sheet::Sheet;
-use crate::scenario::model::Model;
+use crate::scenario::model::{ActionId, FactionId, KindId, Model};
 use crate::spatial::Footprint;
-use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, ColumnBatchType, Entity};
-use std::convert::Infallible;
+use glam::Vec2;
+use hecs::{
+    Archetype, ArchetypeColumn, ArchetypeColumnMut, ColumnBatch, ColumnBatchBuilder,
+    ColumnBatchType, Component, Entity,
+};
 
 /// The row of a unit that is dead.
 const NO_ROW: u32 = u32::MAX;
 
-/// Declares the columns once, and each way to borrow them.
+/// Declares the columns once, each with its value in a blank row, and each way to borrow them.
+///
+/// `mind` is apart from the rest: where no unit thinks it is left out, and its slices are empty.
 macro_rules! columns {
-    ($($name:ident: $component:ty,)*) => {
-        #[derive(Clone, hecs::Bundle)]
-        pub struct Unit { $(pub $name: $component,)* }
+    ($($name:ident: $component:ty = $blank:expr,)*) => {
+        pub struct ReadGuard<'w> {
+            $($name: ArchetypeColumn<'w, $component>,)*
+            mind: Option<ArchetypeColumn<'w, Mind>>,
+            rows: &'w [u32],
+        }
 
-        pub struct ReadGuard<'w> { $($name: ArchetypeColumn<'w, $component>,)* rows: &'w [u32] }
-        pub struct WriteGuard<'w> { $($name: ArchetypeColumnMut<'w, $component>,)* rows: &'w mut [u32] }
+        pub struct WriteGuard<'w> {
+            $($name: ArchetypeColumnMut<'w, $component>,)*
+            mind: Option<ArchetypeColumnMut<'w, Mind>>,
+            rows: &'w mut [u32],
+        }
 
         #[derive(Clone, Copy)]
-        pub struct Columns<'a> { $(pub $name: &'a [$component],)* rows: &'a [u32] }
-        pub struct ColumnsMut<'a> { $(pub $name: &'a mut [$component],)* rows: &'a [u32] }
+        pub struct Columns<'a> {
+            $(pub $name: &'a [$component],)*
+            pub mind: &'a [Mind],
+            rows: &'a [u32],
+        }
 
-        /// One row of every column.
-        #[allow(dead_code, reason = "not every column is written through a row")]
+        pub struct ColumnsMut<'a> {
+            $(pub $name: &'a mut [$component],)*
+            pub mind: &'a mut [Mind],
+            rows: &'a [u32],
+        }
+
+        /// One row of every column but `mind`.
         pub struct UnitMut<'a> { $(pub $name: &'a mut $component,)* }
+
+        fn blank_rows(count: u32, minds: bool) -> ColumnBatch {
+            let mut layout = ColumnBatchType::new();
+            $(layout.add::<$component>();)*
+            if minds {
+                layout.add::<Mind>();
+            }
+            let batch = layout.into_batch(count);
+            $(fill(&batch, || -> $component { $blank });)*
+            fill(&batch, Mind::default);
+            batch.build().expect(WHOLE)
+        }
 
         impl Units {
             pub fn read(&self) -> ReadGuard<'_> {
                 let archetype = archetype(&self.ecs);
-                ReadGuard { $($name: archetype.get::<&$component>().expect(WHOLE),)* rows: &self.rows }
+                ReadGuard {
+                    $($name: archetype.get::<&$component>().expect(WHOLE),)*
+                    mind: archetype.get::<&Mind>(),
+                    rows: &self.rows,
+                }
             }
 
             pub fn write(&mut self) -> WriteGuard<'_> {
                 let archetype = archetype(&self.ecs);
                 WriteGuard {
                     $($name: archetype.get::<&mut $component>().expect(WHOLE),)*
+                    mind: archetype.get::<&mut Mind>(),
                     rows: &mut self.rows,
                 }
             }
 
-            /// Makes `count` rows from `unit_in(row)`, many times faster than inserting them.
-            #[inline(always)]
-            pub fn try_build<E>(
-                spawned: usize,
-                count: usize,
-                mut unit_in: impl FnMut(usize) -> Result<Unit, E>,
-            ) -> Result<Self, E> {
-                let (mut rows, mut corpses) = (vec![NO_ROW; spawned], Vec::new());
-                let mut layout = ColumnBatchType::new();
-                layout.add_bundle::<Unit>();
-                let batch = layout.into_batch(count as u32);
-                $(let mut $name = batch.writer::<$component>().expect(WHOLE);)*
-                for row in 0..count {
-                    let unit = unit_in(row)?;
-                    note_row(&unit, row as u32, &mut rows, &mut corpses);
-                    $(assert!($name.push(unit.$name).is_ok(), "the batch has `count` rows");)*
-                }
-                drop(($($name,)*));
-                let mut ecs = hecs::World::new();
-                let slots = ecs.spawn_column_batch(batch.build().expect(WHOLE)).collect();
-                Ok(Self { ecs, slots, rows, corpses })
-            }
-
-            /// Overwrites each row with the same row of `source`, which has at least as many.
+            /// Overwrites each row with the same row of `source`, which has as many.
             fn copy_rows(&mut self, source: Columns) {
-                let (count, mut guard) = (self.row_count(), self.write());
-                $(guard.$name.clone_from_slice(&source.$name[..count]);)*
+                let mut guard = self.write();
+                let own = guard.columns();
+                $(own.$name.clone_from_slice(source.$name);)*
+                own.mind.clone_from_slice(source.mind);
             }
         }
 
         impl ReadGuard<'_> {
             pub fn columns(&self) -> Columns<'_> {
-                Columns { $($name: &self.$name,)* rows: self.rows }
+                let mind = self.mind.as_deref().unwrap_or_default();
+                Columns { $($name: &self.$name,)* mind, rows: self.rows }
             }
         }
 
         impl WriteGuard<'_> {
             pub fn columns(&mut self) -> ColumnsMut<'_> {
-                ColumnsMut { $($name: &mut self.$name,)* rows: self.rows }
+                let mind = self.mind.as_deref_mut().unwrap_or_default();
+                ColumnsMut { $($name: &mut self.$name,)* mind, rows: self.rows }
             }
 
             pub fn swap(&mut self, one: usize, other: usize) {
                 $(self.$name.swap(one, other);)*
-                for row in [one, other] {
-                    if !self.condition[row].dead {
-                        self.rows[self.identity[row].id.0 as usize] = row as u32;
-                    }
+                if let Some(mind) = &mut self.mind {
+                    mind.swap(one, other);
                 }
+                self.note_row(one);
+                self.note_row(other);
             }
-        }
 
-        impl Columns<'_> {
-            pub fn unit(&self, row: usize) -> Unit {
-                Unit { $($name: Clone::clone(&self.$name[row]),)* }
+            /// Asks the CPU for all of a row.
+            pub fn fetch(&self, row: usize) {
+                $(fetch(&self.$name, row);)*
+                if let Some(mind) = &self.mind {
+                    fetch(mind, row);
+                }
             }
         }
 
         impl<'a> ColumnsMut<'a> {
             #[inline(always)]
             pub fn shared(&self) -> Columns<'_> {
-                Columns { $($name: self.$name,)* rows: self.rows }
+                Columns { $($name: self.$name,)* mind: self.mind, rows: self.rows }
             }
 
             #[inline(always)]
@@ -116,12 +137,14 @@ macro_rules! columns {
                 UnitMut { $($name: &mut self.$name[row],)* }
             }
 
-            /// Runs of `size` rows. Within one, rows count from its start, and ids find nobody.
+            /// Runs of `size` rows. Within one, rows count from its start, ids find nobody, and
+            /// there are no minds.
             pub fn chunks(mut self, size: usize) -> impl Iterator<Item = ColumnsMut<'a>> + Send {
                 std::iter::from_fn(move || {
                     let size = size.min(self.identity.len());
                     (size > 0).then(|| ColumnsMut {
                         $($name: self.$name.split_off_mut(..size).expect(WHOLE),)*
+                        mind: &mut [],
                         rows: &[],
                     })
                 })
@@ -131,23 +154,22 @@ macro_rules! columns {
 }
 
 columns! {
-    identity: Identity,
-    position: Position,
-    facing: Facing,
-    health: Health,
-    score: Score,
-    playing: Playing,
-    intent: Intent,
-    timers: Timers,
-    buffs: Buffs,
-    extra: Extra,
-    mind: Mind,
-    condition: Condition,
-    footprint: Footprint,
-    step: Step,
-    wake: Wake,
-    due: BuffsDue,
-    next_thought: NextThought,
+    identity: Identity = Identity { id: UnitId(0), kind: KindId(0), faction: FactionId::NEUTRAL },
+    position: Position = Position(Vec2::ZERO),
+    facing: Facing = Facing(Vec2::X),
+    health: Health = Health(0.0),
+    score: Score = Score::default(),
+    playing: Playing = Playing::new(ActionId(0), 0, Tick(0), 0),
+    intent: Intent = Intent::default(),
+    timers: Timers = Timers::default(),
+    buffs: Buffs = Buffs::default(),
+    extra: Extra = Extra::default(),
+    condition: Condition = Condition::new(SheetId(0)),
+    footprint: Footprint = Footprint { radius: 0.0, group: 0 },
+    step: Step = Step(Vec2::ZERO),
+    wake: Wake = Wake::AT_ONCE,
+    due: BuffsDue = BuffsDue(Tick::NEVER),
+    next_thought: NextThought = NextThought::default(),
 }
 
 const WHOLE: &str = "every unit has every component";
@@ -156,8 +178,16 @@ fn archetype(ecs: &hecs::World) -> &Archetype {
     ecs.archetypes().find(|archetype| archetype.has::<Identity>()).expect("made with the world")
 }
 
+/// Fills a column, if the batch has it.
+fn fill<T: Component>(batch: &ColumnBatchBuilder, blank: impl Fn() -> T) {
+    if let Some(mut writer) = batch.writer() {
+        while writer.push(blank()).is_ok() {}
+    }
+}
+
 pub struct Units {
     ecs: hecs::World,
+    minds: bool,
     /// The entity of each row. Only the last is ever despawned, so hecs moves no row.
     slots: Vec<Entity>,
     /// The row of each id that was ever given out.
@@ -167,10 +197,12 @@ pub struct Units {
 }
 
 impl Units {
-    pub fn new() -> Self {
-        let mut ecs = hecs::World::new();
-        ecs.reserve::<Unit>(1);
-        Self { ecs, slots: Vec::new(), rows: Vec::new(), corpses: Vec::new() }
+    /// `minds`: whether any unit may think.
+    pub fn new(minds: bool) -> Self {
+        let (slots, rows, corpses) = Default::default();
+        let mut units = Self { ecs: hecs::World::new(), minds, slots, rows, corpses };
+        units.add_blank_rows(0);
+        units
     }
 
     pub fn row_count(&self) -> usize {
@@ -185,19 +217,34 @@ impl Units {
         self.rows.len()
     }
 
-    pub fn take_id(&mut self) -> UnitId {
-        self.rows.push(NO_ROW);
-        UnitId(self.rows.len() as u32 - 1)
+    /// Takes the next `count` ids, and returns the first.
+    pub fn take_ids(&mut self, count: usize) -> UnitId {
+        let first = self.rows.len();
+        self.rows.resize(first + count, NO_ROW);
+        UnitId(first as u32)
     }
 
-    /// Appends rows for units whose ids are taken.
-    pub fn insert(&mut self, units: impl ExactSizeIterator<Item = Unit>) {
-        let mut row = self.slots.len() as u32;
-        let units = units.inspect(|unit| {
-            note_row(unit, row, &mut self.rows, &mut self.corpses);
-            row += 1;
-        });
-        self.slots.extend(self.ecs.spawn_batch(units));
+    /// Appends `count` rows for units whose ids are taken. `embody` is given the blank rows, and
+    /// the number of the first; it must at least set their identities.
+    pub fn append<E>(
+        &mut self,
+        count: usize,
+        embody: impl FnOnce(ColumnsMut, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let first = self.row_count();
+        self.add_blank_rows(count);
+        let mut guard = self.write();
+        embody(guard.columns(), first)?;
+        (first..first + count).for_each(|row| guard.note_row(row));
+        Ok(())
+    }
+
+    fn add_blank_rows(&mut self, count: usize) {
+        // A new world adopts the batch, where an old one would copy it.
+        if self.slots.is_empty() {
+            self.ecs = hecs::World::new();
+        }
+        self.slots.extend(self.ecs.spawn_column_batch(blank_rows(count as u32, self.minds)));
     }
 
     /// Takes a dead unit off the table of rows.
@@ -232,30 +279,23 @@ impl Units {
 
 impl Clone for Units {
     fn clone(&self) -> Self {
-        let guard = self.read();
-        let columns = guard.columns();
-        let unit_in = |row| Ok::<_, Infallible>(columns.unit(row));
-        let Ok(copy) = Self::try_build(self.spawned(), self.row_count(), unit_in);
+        let mut copy = Self::new(self.minds);
+        copy.clone_from(self);
         copy
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let guard = source.read();
-        let (columns, shared) = (guard.columns(), self.row_count().min(source.row_count()));
-        self.drop_rows_from(shared);
-        self.copy_rows(columns);
+        if self.minds != source.minds {
+            *self = Self::new(source.minds);
+        }
+        match source.row_count().checked_sub(self.row_count()) {
+            Some(0) => {}
+            Some(missing) => self.add_blank_rows(missing),
+            None => self.drop_rows_from(source.row_count()),
+        }
+        self.copy_rows(source.read().columns());
         self.rows.clone_from(&source.rows);
-        self.insert((shared..source.row_count()).map(|row| columns.unit(row)));
         self.corpses.clone_from(&source.corpses);
-    }
-}
-
-#[inline(always)]
-fn note_row(unit: &Unit, row: u32, rows: &mut [u32], corpses: &mut Vec<u32>) {
-    if unit.condition.dead {
-        corpses.push(row);
-    } else {
-        rows[unit.identity.id.0 as usize] = row;
     }
 }
 
@@ -264,6 +304,13 @@ fn row_in(rows: &[u32], id: UnitId) -> Option<usize> {
 }
 
 impl WriteGuard<'_> {
+    #[inline(always)]
+    fn note_row(&mut self, row: usize) {
+        if !self.condition[row].dead {
+            self.rows[self.identity[row].id.0 as usize] = row as u32;
+        }
+    }
+
     pub fn row_of(&self, id: UnitId) -> Option<usize> {
         row_in(self.rows, id)
     }

@@ -1,12 +1,12 @@
 //! Buffs are applied, dispelled and expire; then the sheets of those who changed are looked up anew.
 
 use super::Committer;
+use crate::prefetch::{ahead, fetch};
 use crate::rules::buffs::{Applied, Buffs};
 use crate::rules::damage::health_after_max_change;
 use crate::scenario::model::BuffId;
 use crate::stages::log::Record;
 use crate::stages::resolve::Resolved;
-use crate::stages::scan::{ahead, fetch};
 use crate::world::components::BuffsDue;
 
 impl Committer<'_> {

@@ -4,6 +4,7 @@
 use super::Committer;
 use super::triggers::{Cue, Phase};
 use crate::ids::UnitId;
+use crate::prefetch::{ahead, fetch};
 use crate::rules::actor::prolong;
 use crate::rules::buffs::SPENDABLE;
 use crate::rules::outcome::Outcome;
@@ -11,7 +12,6 @@ use crate::scenario::model::*;
 use crate::stages::log::{ContactRecord, Record};
 use crate::stages::probe::Probe;
 use crate::stages::resolve::{Contact, Resolved};
-use crate::stages::scan::{ahead, fetch};
 use crate::stages::start::start_action;
 use crate::stages::view::View;
 use crate::world::{Origin, Parties};

@@ -3,6 +3,7 @@
 use super::Committer;
 use super::triggers::{Cue, Phase};
 use crate::ids::{Tick, UnitId};
+use crate::prefetch::fetch;
 use crate::rules::formula::at_most;
 use crate::scenario::model::*;
 use crate::stages::context::Context;
@@ -10,7 +11,7 @@ use crate::stages::dispatch::agent_in;
 use crate::stages::log::{DamageRecord, Record};
 use crate::stages::resolve::{Deed, Harm, Resolved, Steal};
 use crate::tally::{Account, Payer};
-use crate::world::components::{BuffsDue, Wake};
+use crate::world::components::{BuffsDue, Health, Wake};
 use crate::world::{Grave, Origin, Parties, World};
 use glam::Vec2;
 
@@ -31,14 +32,15 @@ impl Committer<'_> {
             || plan.has_shields
             || plan.listens_for(TriggerOn::Damaged)
             || plan.listens_for(TriggerOn::HealthBelow);
-        for blow in &block.blows {
-            let row = first_row + usize::from(blow.offset);
-            let health = &mut self.units.health[row].0;
-            if *health > blow.amount && !all_matter && !blow.what.steals {
-                *health -= blow.amount;
-            } else {
-                self.blow(row, blow, block);
-            }
+        let mut blows = block.blows.iter();
+        loop {
+            let health = &mut self.units.health[first_row..];
+            let next = match all_matter {
+                true => blows.next(),
+                false => blows.find(|blow| !only_wounds(blow, health)),
+            };
+            let Some(blow) = next else { return };
+            self.blow(first_row + usize::from(blow.offset), blow, block);
         }
     }
 
@@ -172,6 +174,19 @@ impl Committer<'_> {
             self.log.push(Record::Heal { source, target, amount, stolen });
         }
     }
+}
+
+/// Takes the blow off its target's health, unless there is more to it than that.
+#[inline(always)]
+fn only_wounds(blow: &Deed<Harm>, health: &mut [Health]) -> bool {
+    const LEAD: usize = 128;
+    fetch(health, usize::from(blow.offset) + LEAD);
+    let health = &mut health[usize::from(blow.offset)].0;
+    let is_plain = *health > blow.amount && !blow.what.steals;
+    if is_plain {
+        *health -= blow.amount;
+    }
+    is_plain
 }
 
 /// Turns this tick's dead into graves. Their rows lie still until the next `index` stage.

@@ -2,11 +2,13 @@
 
 use crate::ids::UnitId;
 use crate::rules::dice::{Dice, Purpose};
-use crate::rules::separation::{Body, Contact, NOTICE, push, yielded};
+use crate::rules::lanes::{LANES, Vectors};
+use crate::rules::separation::{Body, NOTICE, Squad};
 use crate::scenario::model::{Id, KindId, Model, Table};
 use crate::spatial::{Disc, DiscGrid, Near};
 use crate::stages::context::Context;
 use crate::world::units::{Columns, ColumnsMut};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
 const PILE_SALT: u64 = 3;
@@ -15,6 +17,7 @@ pub struct Crowd {
     /// Each kind's body and size class; absent for a radius of 0.
     kinds: Table<KindId, Option<(Body, usize)>>,
     classes: Vec<SizeClass>,
+    level: Level,
 }
 
 /// Bodies whose radii lie within a factor of 2, so that a giant slows no search among the small.
@@ -30,8 +33,9 @@ pub struct Feelers {
     /// Those whom others may move or stop, each with its row as the tag, and their bodies.
     seekers: Vec<Disc>,
     bodies: Vec<Body>,
-    near: Near,
-    contacts: Vec<Contact>,
+    /// One for each size class.
+    near: Vec<Near>,
+    squad: Squad,
 }
 
 impl Crowd {
@@ -50,7 +54,8 @@ impl Crowd {
             grid: DiscGrid::new((largest + largest) * NOTICE, simd),
             is_empty: true,
         };
-        Self { kinds: kinds.collect(), classes: radii.iter().map(class).collect() }
+        let level = if simd { Level::new() } else { Level::baseline() };
+        Self { kinds: kinds.collect(), classes: radii.iter().map(class).collect(), level }
     }
 
     pub fn gather(&mut self, cx: &Context, units: &Columns) {
@@ -77,15 +82,14 @@ impl Crowd {
         steps: &mut [Vec2],
         feelers: &mut Feelers,
     ) {
-        let Feelers { seekers, bodies, near, contacts } = feelers;
-        let yields = |row: usize| units.step[row].0 != Vec2::ZERO && !units.condition[row].shoved;
+        let Feelers { seekers, bodies, near, .. } = feelers;
         seekers.clear();
         bodies.clear();
         for row in first..first + steps.len() {
             let identity = units.identity[row];
             if let Some((body, _)) = self.kinds[identity.kind]
                 && !units.condition[row].dead
-                && (body.pushable || yields(row))
+                && (body.pushable || yields(units, row))
             {
                 seekers.push(Disc {
                     center: units.position[row].0,
@@ -95,31 +99,50 @@ impl Crowd {
                 bodies.push(body);
             }
         }
-        contacts.clear();
-        for class in self.classes.iter().filter(|class| !class.is_empty) {
+        near.resize_with(self.classes.len(), Near::default);
+        for (class, near) in self.classes.iter().zip(near) {
             let range_of = |seeker: usize| (bodies[seeker].radius + class.largest) * NOTICE;
-            for (seeker, disc) in class.grid.pairs(seekers, range_of, near) {
-                let Some((other, _)) = self.kinds[KindId::from_index(disc.tag as usize)] else {
-                    continue;
-                };
-                let own = seekers[seeker];
-                let (offset, ids) = (own.center - disc.center, [own.id, disc.id]);
-                if let Some(contact) =
-                    Contact::new(bodies[seeker], other, offset, ids, seeker as u32)
-                {
-                    contacts.push(contact);
+            class.grid.seek(if class.is_empty { &[] } else { seekers }, range_of, near);
+        }
+        dispatch!(self.level, simd => self.step_in_squads(simd, units, first, steps, feelers));
+    }
+
+    #[inline(always)]
+    fn step_in_squads<S: Simd>(
+        &self,
+        simd: S,
+        units: &ColumnsMut,
+        first: usize,
+        steps: &mut [Vec2],
+        Feelers { seekers, bodies, near, squad }: &mut Feelers,
+    ) {
+        for (nth, (members, bodies)) in seekers.chunks(LANES).zip(bodies.chunks(LANES)).enumerate()
+        {
+            squad.clear();
+            for (class, near) in self.classes.iter().zip(&mut *near) {
+                for (seeker, disc) in class.grid.pairs(near, (nth + 1) * LANES) {
+                    if let Some((body, _)) = self.kinds[KindId::from_index(disc.tag as usize)] {
+                        squad.add_neighbor(seeker, disc.id, disc.center, body);
+                    }
                 }
             }
-        }
-        if self.classes.len() > 1 {
-            contacts.sort_by_key(|contact| contact.feeler);
-        }
-        for felt in contacts.chunk_by(|a, b| a.feeler == b.feeler) {
-            let seeker = felt[0].feeler as usize;
-            let row = seekers[seeker].tag as usize;
-            let step = &mut steps[row - first];
-            *step =
-                push(bodies[seeker], felt) + if yields(row) { yielded(*step, felt) } else { *step };
+            let (mut wished, mut yielding) = ([[0.0; LANES]; 2], 0);
+            for (lane, (member, &body)) in members.iter().zip(bodies).enumerate() {
+                let row = member.tag as usize;
+                squad.enlist(lane, member.id, member.center, body);
+                [wished[0][lane], wished[1][lane]] = steps[row - first].to_array();
+                yielding |= u64::from(yields(units, row)) << lane;
+            }
+            let [x, y] = squad.steps(simd, Vectors::load(simd, wished), yielding).to_arrays();
+            for (member, step) in members.iter().zip(x.into_iter().zip(y)) {
+                steps[member.tag as usize - first] = step.into();
+            }
         }
     }
+}
+
+#[inline(always)]
+fn yields(units: &ColumnsMut, row: usize) -> bool {
+    let step = units.step[row].0;
+    ((step.x != 0.0) | (step.y != 0.0)) & !units.condition[row].shoved
 }

@@ -1,10 +1,10 @@
 //! Instances follow their owners, or fly.
 
+use crate::prefetch::fetch;
 use crate::rules::formula::at_most;
 use crate::scenario::model::*;
 use crate::spatial::{Index, Neighbor, direction};
 use crate::stages::context::Context;
-use crate::stages::scan::fetch;
 use crate::stages::view::View;
 use crate::world::instance::Instance;
 use glam::Vec2;

@@ -1,12 +1,12 @@
 //! What `resolve` leaves for `commit`, for one block of targets.
 
 use crate::ids::UnitId;
+use crate::prefetch::fetch;
 use crate::rules::agent::Agent;
 use crate::rules::damage::{Factors, Mitigated};
 use crate::rules::outcome::Outcome;
 use crate::scenario::model::{BuffId, DamageTypeId, EffectId};
 use crate::stages::query::Strike;
-use crate::stages::scan::fetch;
 use crate::tally::Account;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties};

@@ -4,6 +4,7 @@
 
 use super::effects::{Dealing, arithmetic};
 use super::{Blame, Contact, Deed, Harm, Resolver};
+use crate::prefetch::fetch;
 use crate::rules::agent::SheetId;
 use crate::rules::damage::Factors;
 use crate::rules::dice::{Dice, Odds, Purpose};
@@ -15,7 +16,9 @@ use crate::stages::query::{Candidate, Strike};
 const SLOTS: usize = 1 << 10;
 /// So many candidates stay in the nearest cache from pass to pass. Short passes keep their values
 /// in registers, where one long one would not.
-const BATCH: usize = 128;
+const BATCH: usize = 64;
+/// How many candidates ahead their rows are fetched.
+const LEAD: usize = 2 * BATCH;
 /// A key has 24 bits for each sheet.
 const MOST_SHEETS: usize = (1 << 24) - 1;
 const NO_KEY: u64 = u64::MAX;
@@ -134,13 +137,31 @@ impl Resolver<'_> {
         if self.view.sheets.capacity() > MOST_SHEETS {
             return candidates.iter().for_each(|&candidate| self.candidate(candidate));
         }
+        let is_sparse = candidates.len() < self.cx.blocks.size() / 4;
+        let mut unfetched = candidates;
         while let Some(&first) = candidates.first() {
+            let due = (unfetched.len() + LEAD).saturating_sub(candidates.len());
+            let coming = unfetched.split_off(..due.min(unfetched.len()));
+            self.fetch(coming.unwrap_or_default(), is_sparse);
             let mut done = self.follow_recipes(candidates, book);
             if done == 0 && !self.learn_recipe(first, book) {
                 self.candidate(first);
                 done = 1;
             }
             candidates = &candidates[done..];
+        }
+    }
+
+    /// The CPU fetches by itself the columns of targets that lie close together.
+    #[inline(always)]
+    fn fetch(&self, candidates: &[Candidate], are_sparse: bool) {
+        for candidate in candidates {
+            fetch(self.strikes, candidate.instance as usize);
+            if are_sparse {
+                let row = self.first_row + usize::from(candidate.offset);
+                fetch(self.view.units.condition, row);
+                fetch(self.view.units.identity, row);
+            }
         }
     }
 
@@ -156,10 +177,10 @@ impl Resolver<'_> {
         deal_blows(candidates, hits, slots, &mut self.out.blows);
         deal_buffs(candidates, hits, slots, &mut self.out.buffs);
         self.out.hits += count as u64;
+        if !some_are_listed {
+            return count;
+        }
         for (&Candidate { instance, offset, .. }, hit) in candidates.iter().zip(hits) {
-            if !some_are_listed {
-                break;
-            }
             if self.strikes[instance as usize].lists_hits {
                 let recipe = hit.recipe(slots);
                 let crit = hit.dice.beats(Purpose::Crit, recipe.crit);

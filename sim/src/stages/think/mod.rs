@@ -8,10 +8,11 @@ mod routes;
 mod thinker;
 
 use super::context::Context;
-use super::scan::{ahead, fetch, offsets_where};
+use super::scan::offsets_where;
 use super::scratch::Scratch;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
+use crate::prefetch::{ahead, fetch};
 use crate::rules::actor::Intent;
 use crate::scenario::model::{Brain, BrainId, Table};
 use crate::spatial::Index;
@@ -146,6 +147,9 @@ fn fetch_unit(view: &View, block: &Block, offset: usize) {
     fetch(view.units.condition, row);
     fetch(view.units.playing, row);
     fetch(view.units.timers, row);
+    if view.plan.brains_read_buffs {
+        fetch(view.units.buffs, row);
+    }
     fetch(block.mind, offset);
     fetch(block.intent, offset);
 }

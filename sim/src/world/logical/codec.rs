@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 /// What is impossible about some bytes.
 pub type Flaw = &'static str;
 
+pub const UNKNOWN_FIELD: Flaw = "a field that this version does not know";
 const ENDS_EARLY: Flaw = "a record that ends early";
 /// Far beyond any world's edge, yet its square is a finite f32.
 const LARGEST_LENGTH: f32 = 1e15;
@@ -22,6 +23,13 @@ pub trait Stored: Sized {
     fn put(&self, out: &mut Writer);
 
     fn take(from: &mut Reader) -> Result<Self, Flaw>;
+
+    /// Reads into a blank value. A large one can spare its copies that way.
+    #[inline(always)]
+    fn take_over(&mut self, from: &mut Reader) -> Result<(), Flaw> {
+        *self = Self::take(from)?;
+        Ok(())
+    }
 
     /// It is, bit for bit, its type's default, so a record may leave it out.
     fn is_blank(&self) -> bool {
@@ -68,8 +76,8 @@ pub fn has_bit(bits: &[u8], id: UnitId) -> bool {
     bits.get(id.0 as usize / 8).is_some_and(|byte| byte >> (id.0 % 8) & 1 == 1)
 }
 
-pub fn set_bit(bits: &mut [u8], id: UnitId) {
-    bits[id.0 as usize / 8] |= 1 << (id.0 % 8);
+pub fn flip_bit(bits: &mut [u8], id: UnitId) {
+    bits[id.0 as usize / 8] ^= 1 << (id.0 % 8);
 }
 
 pub struct Reader<'a> {
@@ -140,7 +148,7 @@ macro_rules! take_fields {
             written >>= 1;
         )+
         if written != 0 {
-            return Err("a field that this version does not know");
+            return Err(UNKNOWN_FIELD);
         }
     };
 }
@@ -354,10 +362,15 @@ macro_rules! list_methods {
         #[inline(always)]
         fn take(from: &mut Reader) -> Result<Self, Flaw> {
             let mut list = Self::new();
+            list.take_over(from).map(|()| list)
+        }
+
+        #[inline(always)]
+        fn take_over(&mut self, from: &mut Reader) -> Result<(), Flaw> {
             for _ in 0..from.length()? {
-                list.push(T::take(from)?);
+                self.push(T::take(from)?);
             }
-            Ok(list)
+            Ok(())
         }
 
         #[inline(always)]

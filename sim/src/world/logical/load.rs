@@ -1,6 +1,6 @@
-//! Bytes to a world, with its caches worked out anew and its rows in spatial order.
+//! Bytes to a world, with its caches worked out anew.
 
-use super::codec::{Flaw, Known, Reader, Stored, has_bit, require, set_bit};
+use super::codec::{Flaw, Known, Reader, Stored, flip_bit, has_bit, require};
 use super::take_unit;
 use crate::ids::{Tick, UnitId};
 use crate::rules::agent::SheetId;
@@ -8,15 +8,11 @@ use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
 use crate::rules::sheet::SheetKey;
 use crate::scenario::model::{KindId, Model, SpawnId};
-use crate::world::components::BuffsDue;
 use crate::world::instance::{Instance, Instances};
 use crate::world::kept::{Kept, Place};
-use crate::world::order::RowOrder;
 use crate::world::sheets::Sheets;
-use crate::world::units::{Unit, Units};
+use crate::world::units::UnitMut;
 use crate::world::{Grave, World};
-use glam::Vec2;
-use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 /// Leaves room to count on.
@@ -54,7 +50,7 @@ impl World {
         for grave in Vec::<Grave>::take(from)? {
             let id = grave.identity.id;
             require(!has_bit(&from.known.present, id), "a grave of a unit that is listed already")?;
-            set_bit(&mut from.known.present, id);
+            flip_bit(&mut from.known.present, id);
             self.graves.insert(id, grave);
         }
         Ok(())
@@ -86,44 +82,26 @@ impl World {
     }
 
     fn load_units(&mut self, from: &mut Reader, plan: &Plan, alive: &[u8]) -> Result<(), Flaw> {
-        let order = RowOrder::new(plan.typical_reach);
         let count: usize = alive.iter().map(|byte| byte.count_ones() as usize).sum();
         require(count * LEAST_RECORD <= from.bytes.len(), "more units than records")?;
-        let (mut records, mut by_place) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        for id in (0..from.known.spawned).map(UnitId).filter(|&id| has_bit(alive, id)) {
-            let length = from.length()?;
-            let record = from.slice(length)?;
-            let rest = std::mem::replace(&mut from.bytes, record);
-            by_place.push(u64::from(order.key(Vec2::take(from)?)) << 32 | records.len() as u64);
-            records.push((id, record));
-            from.bytes = rest;
-        }
-        require(records.len() == count && from.bytes.is_empty(), "records of no unit")?;
-        by_place.sort_unstable();
         let mut caches = Caches {
             model: from.known.model,
             plan,
             sheets: &mut self.sheets,
             seen: <_>::default(),
         };
-        self.units = Units::try_build(from.known.spawned as usize, count, |row| {
-            // Records lie by id and are read by place, so each would be two waits for memory.
-            let record_of = |row: usize| by_place.get(row).map(|&entry| entry as u32 as usize);
-            if let Some((far, near)) = record_of(row + 24).zip(record_of(row + 12)) {
-                prefetch_index(&records, far);
-                let bytes = records[near].1;
-                [0, bytes.len() / 2, bytes.len()]
-                    .into_iter()
-                    .for_each(|at| prefetch_index(bytes, at));
-            }
-            let id;
-            (id, from.bytes) = records[by_place[row] as u32 as usize];
-            let mut unit = take_unit(from)?;
-            require(unit.identity.id == id && from.bytes.is_empty(), "another unit's record")?;
-            caches.set(&mut unit)?;
-            Ok::<_, Flaw>(unit)
+        let mut awaited = alive.to_vec();
+        self.units.take_ids(from.known.spawned as usize);
+        self.units.append(count, |mut units, _| {
+            (0..count).try_for_each(|row| {
+                take_unit(from, &mut units, row)?;
+                let id = units.identity[row].id;
+                require(has_bit(&awaited, id), "a record of a unit that is dead or has one")?;
+                flip_bit(&mut awaited, id);
+                caches.set(units.unit(row))
+            })
         })?;
-        Ok(())
+        require(from.bytes.is_empty(), "records of no unit")
     }
 }
 
@@ -141,15 +119,15 @@ struct Caches<'a> {
 impl Caches<'_> {
     /// `act` sets the other caches, since the unit wakes at once.
     #[inline(always)]
-    fn set(&mut self, unit: &mut Unit) -> Result<(), Flaw> {
+    fn set(&mut self, unit: UnitMut) -> Result<(), Flaw> {
         let kind = unit.identity.kind;
-        let signature = signature(kind, &unit.buffs);
+        let signature = signature(kind, unit.buffs);
         unit.condition.sheet = match signature.and_then(|signature| self.seen.get(&signature)) {
             Some(&sheet) => sheet,
             None => self.settle(kind, unit.buffs.clone(), signature)?,
         };
-        unit.footprint = self.plan.footprint(kind, unit.identity.faction);
-        unit.due = BuffsDue(unit.buffs.due());
+        *unit.footprint = self.plan.footprint(kind, unit.identity.faction);
+        unit.due.0 = unit.buffs.due();
         Ok(())
     }
 

@@ -56,9 +56,27 @@ stored_as!(Health as f64, |health| health.0, |amount, _| {
     require(amount >= 0.0, "health below 0").map(|()| Health(amount))
 });
 stored_as!(Extra as Option<Box<Seldom>>, |extra| extra.0, |seldom, _| Ok(Extra(seldom)));
-stored_as!(Buffs as smallvec::SmallVec<[ActiveBuff; 2]>, |buffs| buffs.0, |list, _| {
-    Ok(Buffs(list))
-});
+
+impl Stored for Buffs {
+    #[inline(always)]
+    fn put(&self, out: &mut Writer) {
+        self.0.put(out);
+    }
+
+    fn take(from: &mut Reader) -> Result<Self, Flaw> {
+        Stored::take(from).map(Self)
+    }
+
+    #[inline(always)]
+    fn take_over(&mut self, from: &mut Reader) -> Result<(), Flaw> {
+        self.0.take_over(from)
+    }
+
+    #[inline(always)]
+    fn is_blank(&self) -> bool {
+        self.0.is_blank()
+    }
+}
 
 stored!(Identity { id, kind, faction; });
 stored!(Score { ; kills, experience });

@@ -1,9 +1,12 @@
 //! The state as a hash, and as bytes.
 
-use super::codec::{Stored, Writer, set_bit};
+use super::codec::{Stored, Writer, flip_bit};
 use super::put_unit;
+use crate::prefetch::{ahead, fetch};
+use crate::rules::plan::Plan;
 use crate::rules::sheet::SheetKey;
 use crate::world::World;
+use crate::world::order::RowOrder;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Enough for a unit with two buffs.
@@ -28,7 +31,7 @@ impl World {
     }
 
     /// Appends the state and the work counters to `bytes`. Equal states give equal bytes.
-    pub fn save(&self, bytes: Vec<u8>) -> Vec<u8> {
+    pub fn save(&self, plan: &Plan, bytes: Vec<u8>) -> Vec<u8> {
         let (keys, sheet_names) = self.number_sheets();
         let mut out = Writer { bytes, sheet_names: &sheet_names };
         out.bytes.reserve(self.units.alive() * USUAL_RECORD);
@@ -38,23 +41,30 @@ impl World {
         let guard = self.units.read();
         let columns = guard.columns();
         let mut alive = vec![0; self.units.spawned().div_ceil(8)];
-        // Rows are read in the order they lie in; only their records are then picked out by id.
+        // Rows are read in the order they lie in; only their records are then put in order.
         let mut records = Writer { bytes: Vec::with_capacity(out.bytes.capacity()), ..out };
         let mut starts = Vec::with_capacity(self.units.row_count() + 1);
         for row in 0..self.units.row_count() {
             starts.push(records.bytes.len());
             if !columns.condition[row].dead {
-                set_bit(&mut alive, columns.identity[row].id);
+                flip_bit(&mut alive, columns.identity[row].id);
                 put_unit(&columns, row, &mut records);
             }
         }
         starts.push(records.bytes.len());
         out.bytes.extend_from_slice(&alive);
         self.other_fields(&mut out);
-        for row in columns.rows_by_id() {
-            let record = &records.bytes[starts[row]..starts[row + 1]];
-            out.number(record.len() as u64);
-            out.bytes.extend_from_slice(record);
+        // By place and then by id, so that a reader can take them as they come.
+        let by_id = columns.rows_by_id().map(|row| (columns.position[row].0, row as u32));
+        for (coming, word) in ahead(&RowOrder::new(plan.typical_reach).sorted(by_id)) {
+            if let Some(&coming) = coming {
+                let row = coming as u32 as usize;
+                fetch(&records.bytes, starts[row]);
+                fetch(&records.bytes, starts[row + 1]);
+            }
+            if let Some(row) = word.map(|&word| word as u32 as usize) {
+                out.bytes.extend_from_slice(&records.bytes[starts[row]..starts[row + 1]]);
+            }
         }
         out.bytes
     }
