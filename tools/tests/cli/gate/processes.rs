@@ -81,7 +81,7 @@ fn what_a_healthy_wrapper_started_ends_with_it() {
 
 #[test]
 fn no_signal_to_the_gate_leaves_a_process_behind() {
-    for (signal, code) in [("INT", Some(130)), ("TERM", None), ("KILL", None)] {
+    for (signal, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
         let folder = Folder::with_mocks(&format!("{STUBBORN}; wait"));
         let args = ["gate", "--base=base", "--head=head", "--timeout=100s", "level"];
         assert_eq!(interrupt(&folder, &args, signal), code);
