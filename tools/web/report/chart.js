@@ -16,7 +16,8 @@ const SNAP = 4;
 const HEADROOM = 5;
 
 export class Chart {
-  #tick = 0;
+  /** An element, so that a step of the replay paints no bars. */
+  #cursor = el("div", { class: "cursor", style: `top: ${TOP - 2}px; bottom: ${BOTTOM - 8}px` });
   #top;
 
   /** @param {Data} data @param {(tick: number) => void} go */
@@ -46,13 +47,13 @@ export class Chart {
       legend,
       readout,
     );
-    this.element = el("div", {}, canvas, caption);
+    this.element = el("div", {}, el("div", { class: "timeline" }, canvas, this.#cursor), caption);
   }
 
   /** @param {number} tick */
   show(tick) {
-    this.#tick = tick;
-    this.surface.redraw();
+    const share = (tick + 0.5 - this.data.first_tick) / this.data.ticks;
+    this.#cursor.style.left = `calc(${LEFT - 1}px + (100% - ${LEFT + RIGHT}px) * ${share})`;
   }
 
   /** @param {number} tick */
@@ -78,13 +79,11 @@ export class Chart {
     this.#drawAxes(pen);
     this.#drawBars(pen);
     this.#drawBudget(pen);
-    const [x, floor] = [this.#x(this.#tick + 0.5), this.#y(0)];
+    const floor = this.#y(0);
     if (this.data.frames.length < this.data.ticks) {
       pen.fillStyle = color("faint");
       for (const { tick } of this.data.frames) pen.fillRect(this.#x(tick + 0.5), floor + 2, 1, 5);
     }
-    pen.fillStyle = color("ink");
-    pen.fillRect(x - 1, TOP - 2, 2, floor - TOP + 10);
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -150,5 +149,5 @@ export class Chart {
 
 /** @param {Bar} bar */
 export function describe({ tick, ns, alive, hits }) {
-  return `Tick ${count(tick)}: ${time(ns)}, ${plural(hits, "hit")}, ${count(alive)} alive after`;
+  return `Tick ${count(tick)}: ${time(ns)}, ${plural(hits, "hit")}, ${count(alive)} left`;
 }

@@ -170,6 +170,8 @@ test("a click in the chart goes to that tick", () =>
     const width = (await chart.boundingBox())?.width ?? 0;
     await chart.click({ position: { x: width * 0.8, y: 80 } });
     await drawn(page, 9);
+    const [cursor, box] = [await page.locator(".cursor").boundingBox(), await chart.boundingBox()];
+    assert.ok(cursor && box && Math.abs(cursor.x - box.x - width * 0.8) < width / 24);
   }));
 
 test("the page may not fetch", () =>
