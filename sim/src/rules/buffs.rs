@@ -104,8 +104,15 @@ impl Buffs {
     }
 
     /// The next tick on which one pulses or ends.
+    #[inline]
     pub fn due(&self) -> Tick {
-        self.0.iter().map(|held| held.expires.min(held.next_pulse)).min().unwrap_or(Tick::NEVER)
+        let due = |held: &ActiveBuff| held.expires.min(held.next_pulse);
+        // The loop is unrolled for long lists, and slow to set up for the usual short ones.
+        match &self.0[..] {
+            [only] => due(only),
+            [first, second] => due(first).min(due(second)),
+            all => all.iter().map(due).min().unwrap_or(Tick::NEVER),
+        }
     }
 
     /// Settles which of each group is in force, and names the sheet that follows.

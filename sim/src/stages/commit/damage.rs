@@ -3,7 +3,6 @@
 use super::Committer;
 use super::triggers::{Cue, Phase};
 use crate::ids::{Tick, UnitId};
-use crate::prefetch::fetch;
 use crate::rules::formula::at_most;
 use crate::scenario::model::*;
 use crate::stages::context::Context;
@@ -179,8 +178,6 @@ impl Committer<'_> {
 /// Takes the blow off its target's health, unless there is more to it than that.
 #[inline(always)]
 fn only_wounds(blow: &Deed<Harm>, health: &mut [Health]) -> bool {
-    const LEAD: usize = 128;
-    fetch(health, usize::from(blow.offset) + LEAD);
     let health = &mut health[usize::from(blow.offset)].0;
     let is_plain = *health > blow.amount && !blow.what.steals;
     if is_plain {
