@@ -15,7 +15,7 @@ const MARKS = {
   invulnerable: ["gray", "M-4.5-4.5H4.5V4.5H-4.5Z"],
 };
 /** For those that never became a contact. @type {[Color, string]} */
-const NO_CONTACT = ["line", "M-5-1.5H5V1.5H-5Z"];
+const NO_CONTACT = ["gray", "M-5-1.5H5V1.5H-5Z"];
 const EDGE = "#1b1f24";
 
 /** @param {string} outcome */
