@@ -48,10 +48,25 @@ fn large_and_malformed_requests_are_refused() {
     let large = SAVE.to_owned() + &" ".repeat(1 << 20);
     assert_eq!(editor.post(POST, &large).0, 413);
     let chunks = format!("{:x}\r\n{large}\r\n0\r\n\r\n", large.len());
-    assert_eq!(editor.send(&format!("{POST}\nTransfer-Encoding: chunked"), &chunks).0, 413);
+    assert_eq!(editor.send(&format!("{POST}\nTransfer-Encoding: chunked"), &chunks).0, 411);
     assert_eq!(editor.send(&format!("{POST}\nContent-Length: {}", 1u64 << 60), "").0, 413);
+    assert_eq!(editor.send(&format!("{GET}\nCookie: {}", "x".repeat(1 << 20)), "").0, 431);
+    assert_eq!(editor.send(&format!("{GET}{}", "\nA: b".repeat(200)), "").0, 400);
     assert_eq!(editor.post(POST, "{").0, 400);
     assert_eq!(editor.call("state")["root"], "fight.toml");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_refused_body_leaves_no_connection_open() {
+    let editor = Editor::with(MOVES);
+    let open = || std::fs::read_dir(format!("/proc/{}/fd", editor.child.id())).unwrap().count();
+    let before = open();
+    for _ in 0..20 {
+        assert_eq!(editor.send(&format!("{POST}\nContent-Length: {}", 1 << 30), "").0, 413);
+    }
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+    assert!((0..2_000).inspect(|_| pause()).any(|_| open() <= before), "{} are open", open());
 }
 
 #[test]
