@@ -40,7 +40,7 @@ fn events_of_a_quiet_while(simulation: &mut Simulation) -> Vec<String> {
 fn after_a_return_the_run_goes_as_if_it_had_never_stopped() {
     let mut options = Options::default();
     options.events = true;
-    // They strike in `query`, in `resolve`, and early and late in `commit`.
+    // Each stops the tick at another point of its work.
     let limits = [("candidates", 40), ("events", 40), ("events", 130), ("instances", 20)];
     let more = [("instances", 70), ("units", 40)];
     for (key, most) in limits.into_iter().chain(more) {
