@@ -90,9 +90,9 @@ impl Sums {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, vectors: Vectors<S>) {
         let wholes: [i32x8<S>; 2] = [vectors.x.to_int_precise(), vectors.y.to_int_precise()];
-        for axis in 0..2 {
-            for lane in 0..LANES {
-                self.0[axis][lane] += i64::from(wholes[axis][lane]);
+        for (sums, wholes) in self.0.iter_mut().zip(wholes) {
+            for (sum, whole) in sums.iter_mut().zip(wholes.to_array()) {
+                *sum += i64::from(whole);
             }
         }
     }

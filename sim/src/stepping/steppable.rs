@@ -48,6 +48,8 @@ impl Steppable for Simulation {
             ("blows", work.blows),
             ("buffs", work.buffs),
             ("triggers", work.triggers),
+            ("thinks", work.thinks),
+            ("path_steps", work.path_steps),
             ("unit_ticks", work.unit_ticks),
         ]
     }
