@@ -165,7 +165,20 @@ impl Index {
         if k == 0 {
             return;
         }
-        let search = &mut Nearest { point, limit: range * range, k, id_of, best: out };
+        self.search(groups, &mut Nearest { point, limit: range * range, k, id_of, best: out });
+    }
+
+    /// Visits each row whose center is within a squared distance.
+    pub fn each_within(&self, point: Vec2, limit: f32, groups: GroupMask, visit: impl Fn(u32)) {
+        let id_of = |row| {
+            visit(row);
+            None
+        };
+        self.search(groups, &mut Nearest { point, limit, k: 1, id_of, best: &mut Vec::new() });
+    }
+
+    #[inline]
+    fn search(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
         match self.active {
             Active::Grid => self.grid.nearest(groups, search),
             Active::Trees => self.trees.nearest(groups, search),

@@ -28,7 +28,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     players::obey(cx, world, &scratch.inputs);
     scratch.inputs.clear();
     if cx.plan.thinks {
-        think::run(cx, world, scratch);
+        think::run(cx, world, scratch)?;
     }
     scratch.direct.clear();
     play_script(cx, world, scratch)

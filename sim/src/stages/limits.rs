@@ -37,6 +37,11 @@ impl Allowance {
         self.used.fetch_add(amount, Ordering::Relaxed) + amount <= self.most
     }
 
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.used.load(Ordering::Relaxed) > self.most
+    }
+
     pub fn total(self, overrun: Overrun) -> Result<u64, Overrun> {
         Some(self.used.into_inner()).filter(|&used| used <= self.most).ok_or(overrun)
     }

@@ -18,6 +18,7 @@ pub mod resolve;
 mod scan;
 pub mod scratch;
 mod searches;
+mod seeking;
 mod sort;
 pub mod spawn;
 mod start;
@@ -47,7 +48,7 @@ pub fn step(
         match stage {
             Stage::Decide => decide::run(cx, world, scratch)?,
             Stage::Act => act::run(cx, world, scratch)?,
-            Stage::Move => movement::run(cx, world, scratch),
+            Stage::Move => movement::run(cx, world, scratch)?,
             Stage::Index => index::run(cx, world, scratch),
             Stage::Query => query::run(cx, world, scratch)?,
             Stage::Sort => sort::run(cx, world, scratch),

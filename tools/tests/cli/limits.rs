@@ -236,6 +236,16 @@ fn a_pile_that_filters_itself_out_stops_at_its_bystanders() {
 }
 
 #[test]
+fn a_pile_that_seeks_targets_stops_at_its_bystanders() {
+    let body = "
+        spawn = [{ unit = 'a', faction = 'red', count = 100_000 }]
+        units.a.brain = 'b'
+        brains.b = { think = 1, tree = { find = 'densest', of = 'ally' } }
+        limits.bystanders = 5_000_000";
+    with_scenario(body, "run a.toml --threads 2").exits(5).says("more than 5000000 bystanders");
+}
+
+#[test]
 fn runaways_stop_at_the_default_limits() {
     for (effects, cause) in [
         ("{ launch = 'echo', count = 10_000 }", "more than 1004000 instances"),

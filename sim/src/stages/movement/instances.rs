@@ -3,8 +3,9 @@
 use crate::prefetch::fetch;
 use crate::rules::formula::at_most;
 use crate::scenario::model::*;
-use crate::spatial::{Index, Neighbor, direction};
+use crate::spatial::{Circle, Neighbor, direction};
 use crate::stages::context::Context;
+use crate::stages::seeking::Seeker;
 use crate::stages::view::View;
 use crate::world::instance::Instance;
 use glam::Vec2;
@@ -13,7 +14,8 @@ const INSTANCES_PER_TASK: usize = 1024;
 /// How many instances ahead an owner's row is fetched.
 const LEAD: usize = 16;
 
-pub(super) fn run(cx: &Context, view: &View, index: &Index, instances: &mut [Instance]) {
+pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut [Instance]) {
+    let view = seeker.view;
     let workers = cx.workers.for_work(instances.len(), INSTANCES_PER_TASK);
     workers.each(instances.chunks_mut(INSTANCES_PER_TASK), |instances| {
         let mut nearest = Vec::new();
@@ -29,13 +31,14 @@ pub(super) fn run(cx: &Context, view: &View, index: &Index, instances: &mut [Ins
                     fetch(view.units.playing, row);
                 }
             }
-            move_instance(view, index, &mut instances[nth], &mut nearest);
+            move_instance(seeker, &mut instances[nth], &mut nearest);
         }
     });
 }
 
 #[inline(always)]
-fn move_instance(view: &View, index: &Index, instance: &mut Instance, nearest: &mut Vec<Neighbor>) {
+fn move_instance(seeker: Seeker, instance: &mut Instance, nearest: &mut Vec<Neighbor>) {
+    let view = seeker.view;
     let attack = &view.model.attacks[instance.attack];
     if instance.playing.is_some() && instance.born == view.now {
         // `act` has just seen the owner, and said whether it is active.
@@ -49,7 +52,7 @@ fn move_instance(view: &View, index: &Index, instance: &mut Instance, nearest: &
     instance.from = instance.position;
     if let Delivery::Flight { speed, range, homing } = instance.delivery(attack) {
         if let Some(homing) = homing {
-            home_in(view, index, instance, homing, nearest);
+            home_in(seeker, instance, homing, nearest);
         }
         let flown = |ticks| at_most(flown_in(view.model, speed, ticks), range.into());
         let age = view.now.since(instance.born);
@@ -92,13 +95,8 @@ fn follow(view: &View, instance: &mut Instance) {
     instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
 }
 
-fn home_in(
-    view: &View,
-    index: &Index,
-    instance: &mut Instance,
-    homing: Homing,
-    nearest: &mut Vec<Neighbor>,
-) {
+fn home_in(seeker: Seeker, instance: &mut Instance, homing: Homing, nearest: &mut Vec<Neighbor>) {
+    let view = seeker.view;
     let targets = view.model.attacks[instance.attack].targets;
     let (groups, _) = view.plan.groups(targets, instance.by.faction);
     let wanted = |row: u32| {
@@ -108,7 +106,13 @@ fn home_in(
             && instance.record.find(id).is_none();
         is_wanted.then_some(id.0)
     };
-    index.nearest(instance.position, homing.range, groups, 1, wanted, nearest);
+    seeker.nearest(
+        Circle { center: instance.position, radius: homing.range },
+        groups,
+        1,
+        wanted,
+        nearest,
+    );
     let Some(wish) = nearest.first().and_then(|n| (n.position - instance.position).try_normalize())
     else {
         return;

@@ -9,7 +9,9 @@ pub use ground::Entry;
 pub use instances::flown_in;
 
 use super::context::Context;
+use super::limits::{Allowance, Overrun};
 use super::scratch::Scratch;
+use super::seeking::Seeker;
 use super::view::View;
 use crate::scenario::model::*;
 use crate::world::World;
@@ -35,7 +37,7 @@ pub struct Moved {
     feelers: Feelers,
 }
 
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
+pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
     let rows = world.units.row_count();
     let mut guard = world.units.write();
     if let Some(crowd) = &mut scratch.crowd {
@@ -56,7 +58,10 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
 
     let units = guard.columns();
     let view = View::new(cx, units.shared(), &world.sheets);
-    instances::run(cx, &view, &scratch.index, &mut world.instances.list);
+    let allowance = Allowance::new(cx.model.limits.bystanders);
+    let seeker = Seeker { view: &view, index: &scratch.index, allowance: &allowance };
+    instances::run(cx, seeker, &mut world.instances.list);
+    allowance.total(Overrun::Bystanders).map(drop)
 }
 
 #[inline(always)]

@@ -2,7 +2,8 @@
 
 use crate::rules::outcome::Relation;
 use crate::scenario::model::{Find, Pick};
-use crate::spatial::{Circle, Found, GroupMask, Index, Neighbor};
+use crate::spatial::{Circle, Found, GroupMask, Neighbor};
+use crate::stages::seeking::Seeker;
 use crate::stages::view::View;
 use glam::Vec2;
 
@@ -14,9 +15,9 @@ pub struct Lookout {
 }
 
 pub struct Search<'a> {
-    pub view: &'a View<'a>,
-    pub index: &'a Index,
-    pub seeker: usize,
+    pub seeker: Seeker<'a>,
+    /// Of the unit that seeks.
+    pub row: usize,
     pub find: &'a Find,
 }
 
@@ -28,10 +29,16 @@ impl Search<'_> {
     /// The row of the best target.
     pub fn run(&self, Lookout { found, candidates }: &mut Lookout) -> Option<usize> {
         let Find { pick, within, among, .. } = *self.find;
-        let center = self.view.units.position[self.seeker].0;
+        let center = self.seeker.view.units.position[self.row].0;
         if let Some(most) = if matches!(pick, Pick::Nearest) { Some(1) } else { among } {
             let id_of = |row| self.id_if_wanted(row);
-            self.index.nearest(center, within, self.groups(), most as usize, id_of, candidates);
+            self.seeker.nearest(
+                Circle { center, radius: within },
+                self.groups(),
+                most as usize,
+                id_of,
+                candidates,
+            );
         } else {
             candidates.clear();
             candidates.extend(self.around(center, within, found));
@@ -39,7 +46,7 @@ impl Search<'_> {
         let mut badness = |candidate: &Neighbor| match pick {
             Pick::Nearest => 0,
             // Floats that aren't negative sort as their bits do.
-            Pick::Weakest => health_share(self.view, candidate.row as usize).to_bits(),
+            Pick::Weakest => health_share(self.seeker.view, candidate.row as usize).to_bits(),
             Pick::Densest { radius } => {
                 u64::MAX - self.around(candidate.position, radius, found).count() as u64
             }
@@ -49,18 +56,22 @@ impl Search<'_> {
     }
 
     fn groups(&self) -> GroupMask {
-        self.view.plan.groups(self.find.of, self.view.units.identity[self.seeker].faction).0
+        self.seeker
+            .view
+            .plan
+            .groups(self.find.of, self.seeker.view.units.identity[self.row].faction)
+            .0
     }
 
     #[inline]
     fn id_if_wanted(&self, row: u32) -> Option<u32> {
-        let (row, units) = (row as usize, &self.view.units);
-        let (own, other) = (units.identity[self.seeker], units.identity[row]);
+        let (row, units) = (row as usize, &self.seeker.view.units);
+        let (own, other) = (units.identity[self.row], units.identity[row]);
         let is_wanted = !units.condition[row].dead
             && Relation::between((own.id, own.faction), (other.id, other.faction))
                 .is_in(self.find.of)
             && self.find.unit.is_none_or(|kind| kind == other.kind)
-            && self.find.below.is_none_or(|share| health_share(self.view, row) < share);
+            && self.find.below.is_none_or(|share| health_share(self.seeker.view, row) < share);
         is_wanted.then_some(other.id.0)
     }
 
@@ -71,9 +82,9 @@ impl Search<'_> {
         radius: f32,
         found: &mut Found,
     ) -> impl Iterator<Item = Neighbor> {
-        self.index.overlapping(Circle { center, radius }, self.groups(), found);
+        self.seeker.overlapping(Circle { center, radius }, self.groups(), found);
         found.rows().iter().filter_map(move |&row| {
-            let position = self.view.units.position[row as usize].0;
+            let position = self.seeker.view.units.position[row as usize].0;
             let distance_squared = center.distance_squared(position);
             let id = self.id_if_wanted(row).filter(|_| distance_squared <= radius * radius)?;
             Some(Neighbor { row, id, position, distance_squared })

@@ -8,14 +8,15 @@ mod routes;
 mod thinker;
 
 use super::context::Context;
+use super::limits::{Allowance, Overrun};
 use super::scan::offsets_where;
 use super::scratch::Scratch;
+use super::seeking::Seeker;
 use super::view::View;
 use crate::ids::{Tick, UnitId};
 use crate::prefetch::{ahead, fetch};
 use crate::rules::actor::Intent;
 use crate::scenario::model::{Brain, BrainId, Table};
-use crate::spatial::Index;
 use crate::world::World;
 use crate::world::components::{Mind, NextThought, Wake};
 use find::Lookout;
@@ -55,7 +56,7 @@ struct Block<'a> {
     wake: &'a mut [Wake],
 }
 
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
+pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
     let Thinking { thinks, steered, desks, router } = &mut scratch.thinking;
     desks.resize_with(cx.blocks.count(rows), Desk::default);
@@ -66,6 +67,8 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     let (intent, wake) = (take(&mut units.intent), take(&mut units.wake));
     let view = View::new(cx, units.shared(), &world.sheets);
 
+    let allowance = Allowance::new(cx.model.limits.bystanders);
+    let seeker = Seeker { view: &view, index: &scratch.index, allowance: &allowance };
     let blocks = (next_thought.chunks_mut(size).zip(mind.chunks_mut(size)))
         .zip(intent.chunks_mut(size).zip(wake.chunks_mut(size)))
         .zip((0..).step_by(size))
@@ -79,9 +82,10 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
     cx.workers.for_work(rows, ROWS_PER_THREAD).each(
         blocks.zip(desks.iter_mut()),
         |(block, desk)| {
-            think_in(&view, &scratch.index, block, desk);
+            think_in(seeker, block, desk);
         },
     );
+    allowance.total(Overrun::Bystanders)?;
 
     if thinks.len() == 0 {
         *thinks = cx.model.brains.iter().map(|_| 0).collect();
@@ -103,9 +107,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
             }
         }
     }
+    Ok(())
 }
 
-fn think_in(view: &View, index: &Index, block: Block, desk: &mut Desk) {
+fn think_in(seeker: Seeker, block: Block, desk: &mut Desk) {
+    let view = seeker.view;
     offsets_where(block.next_thought, |next| next.0 <= view.now, &mut desk.due);
     for (coming, current) in ahead(&desk.due) {
         if let Some(&offset) = coming {
@@ -125,7 +131,7 @@ fn think_in(view: &View, index: &Index, block: Block, desk: &mut Desk) {
             continue;
         }
         let (intent, wake) = (&mut block.intent[at], &mut block.wake[at]);
-        let thinker = Thinker::new(view, (index, &mut desk.lookout), brain, row, intent);
+        let thinker = Thinker::new(seeker, &mut desk.lookout, brain, row, intent);
         match thinker.think(&mut block.mind[at]) {
             Course::Same => {}
             Course::Straight(heading) => steer(intent, wake, heading),

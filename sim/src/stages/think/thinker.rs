@@ -10,7 +10,7 @@ use crate::rules::dice::{Dice, Purpose};
 use crate::rules::outcome::Relation;
 use crate::rules::reach::Arsenal;
 use crate::scenario::model::*;
-use crate::spatial::Index;
+use crate::stages::seeking::Seeker;
 use crate::stages::view::View;
 use crate::world::components::Mind;
 use glam::Vec2;
@@ -35,7 +35,7 @@ struct Target<'a> {
 
 pub struct Thinker<'a> {
     view: &'a View<'a>,
-    index: &'a Index,
+    seeker: Seeker<'a>,
     lookout: &'a mut Lookout,
     brain: &'a BrainDef,
     row: usize,
@@ -68,15 +68,27 @@ impl Host<Leaf> for Thinker<'_> {
 
 impl<'a> Thinker<'a> {
     pub fn new(
-        view: &'a View<'a>,
-        (index, lookout): (&'a Index, &'a mut Lookout),
+        seeker: Seeker<'a>,
+        lookout: &'a mut Lookout,
         brain: &'a BrainDef,
         row: usize,
         intent: &'a mut Intent,
     ) -> Self {
+        let view = seeker.view;
         let (position, target) = (view.units.position[row].0, OnceCell::new());
         let course = Course::Same;
-        Self { view, index, lookout, brain, row, position, intent, target_id: None, target, course }
+        Self {
+            view,
+            seeker,
+            lookout,
+            brain,
+            row,
+            position,
+            intent,
+            target_id: None,
+            target,
+            course,
+        }
     }
 
     pub fn think(mut self, mind: &mut Mind) -> Course {
@@ -109,7 +121,7 @@ impl<'a> Thinker<'a> {
     }
 
     fn find(&mut self, find: &Find) -> bool {
-        let search = Search { view: self.view, index: self.index, seeker: self.row, find };
+        let search = Search { seeker: self.seeker, row: self.row, find };
         let row = search.run(self.lookout);
         self.target_id = row.map(|row| self.view.units.identity[row].id);
         self.target = row.and_then(|row| self.describe(row)).into();
