@@ -1,7 +1,7 @@
 //! From the command line to a loaded scenario.
 
 use crate::failure::Failure;
-use crate::{input, output};
+use crate::{input, output, stored};
 use fracas_sim::{LoadError, Overrides, Scenario, Source};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -114,7 +114,10 @@ struct Disk;
 
 impl Source for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        input::read_bounded(Path::new(path), input::LARGEST_TEXT)
+        match stored::advice_for(Path::new(path)) {
+            Some(advice) => Err(io::Error::other(advice)),
+            None => input::read_bounded(Path::new(path), input::LARGEST_TEXT),
+        }
     }
 }
 

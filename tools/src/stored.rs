@@ -24,13 +24,27 @@ pub fn blame(path: &Path) -> impl Fn(Error) -> Failure {
     }
 }
 
+fn head(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut head) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
+    file.take(MAGIC).read_to_end(&mut head).ok().map(|_| head)
+}
+
+/// What to do with a snapshot or a recording that was given as a scenario.
+pub fn advice_for(path: &Path) -> Option<&'static str> {
+    let head = head(path).filter(|head| head.len() as u64 == MAGIC)?;
+    let is_own = |error| !matches!(error, Some(FileError::Foreign { .. }));
+    if is_own(Recording::from_bytes(&head).err()) {
+        Some("it is a recording, not a scenario; `fracas replay` plays it")
+    } else if is_own(Snapshot::from_bytes(head).err()) {
+        Some("it is a snapshot, not a scenario; `fracas run --resume` goes on from it")
+    } else {
+        None
+    }
+}
+
 /// A foreign file is refused by its first bytes, however large it is.
 fn read<T>(path: &Path, parse: impl Fn(Vec<u8>) -> Result<T, FileError>) -> Result<T, Failure> {
-    let mut head = Vec::new();
-    if path.is_file()
-        && File::open(path).and_then(|file| file.take(MAGIC).read_to_end(&mut head)).is_ok()
-        && let Err(foreign @ FileError::Foreign { .. }) = parse(head)
-    {
+    if let Some(Err(foreign @ FileError::Foreign { .. })) = head(path).map(&parse) {
         return Err(input::cannot_read(path, foreign));
     }
     parse(input::read(path, LARGEST_FILE)?).map_err(|error| input::cannot_read(path, error))

@@ -41,6 +41,26 @@ fn keys_that_do_nothing_are_pointed_out() {
 }
 
 #[test]
+fn likely_slips_are_pointed_out() {
+    for key in ["crit_chance", "evasion", "life_steal", "guard_reduction", "resist_fire"] {
+        assert_warns(&format!("units.a.attributes.{key} = 25"), 2, "2500%; did you mean \"25%\"?");
+        assert_quiet(&format!("units.a.attributes.{key} = '150%'"));
+        assert_quiet(&format!("units.a.attributes.{key} = 1"));
+    }
+    assert_warns("units.a.attributes.move_speed = -6", 2, "below 0 counts as 0");
+    assert_warns("buffs.a.replaces = true", 2, "without `group`");
+    let spawn = |keys: &str| {
+        format!(
+            "units.a = {{}}\nworld.bounds = [[0, 0], [9, 9]]\n\
+             spawn = [{{ unit = 'a', faction = 'red' }},\n{{ unit = 'a', {keys} }}]"
+        )
+    };
+    assert_warns(&spawn("faction = 'Red'"), 5, "the faction `Red` is not `red`");
+    assert_warns(&spawn("faction = 'red', at = [9, 10]"), 5, "outside `world.bounds`");
+    assert_quiet(&spawn("faction = 'blue', at = [9, 9]"));
+}
+
+#[test]
 fn unused_definitions_are_marked() {
     let body = "units.a = {}\nbuffs.spare = {}\nactions.idle.frames = 2\n\
                 spawn = [{ unit = 'a', faction = 'red' }]";

@@ -168,3 +168,11 @@ fn files_of_format_1_still_open() {
         folder.fracas("diff old.rec old.snap").exits(0);
     }
 }
+
+#[test]
+fn a_stored_file_given_as_a_scenario_is_told_apart() {
+    let folder = Folder::new();
+    folder.fracas("run duel --ticks 2 --save a.snap --record a.rec").exits(0);
+    folder.fracas("run a.snap").exits(2).says("`fracas run --resume` goes on from it");
+    folder.fracas("profile a.rec").exits(2).says("`fracas replay` plays it");
+}

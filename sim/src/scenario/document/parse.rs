@@ -54,7 +54,10 @@ pub fn too_deep() -> String {
 fn explain(message: &str, text: &str, range: Range<usize>) -> String {
     let offending = text.get(range.clone()).unwrap_or_default();
     if message.starts_with("duplicate key") {
-        format!("{} is defined twice", quoted(offending))
+        let before = text.get(..range.start).unwrap_or_default();
+        let is_header = before.rsplit('\n').next().is_some_and(|line| line.trim() == "[");
+        let hint = if is_header { "; a header that repeats needs [[ ]]" } else { "" };
+        format!("{} is defined twice{hint}", quoted(offending))
     } else if message.contains("recurs") {
         too_deep()
     } else if let Some((found, plain)) = lookalike(text, &range) {

@@ -3,7 +3,7 @@
 mod cycles;
 mod precision;
 
-use super::model::{AttackId, BuffId, Model, SpawnId, Table, TriggerId};
+use super::model::{AttackId, BuffId, Layout, Model, SpawnId, Table, TriggerId};
 use super::report::{Report, Span};
 
 /// Where the model's parts are written. A definition that nothing uses has no place.
@@ -18,4 +18,16 @@ pub struct Places {
 pub fn check(model: &Model, places: &Places, report: &Report) {
     precision::check(model, places, report);
     cycles::check(model, places, report);
+    spawns_lie_within_bounds(model, places, report);
+}
+
+fn spawns_lie_within_bounds(model: &Model, places: &Places, report: &Report) {
+    let Some(bounds) = model.world.bounds else { return };
+    for (id, spawn) in model.spawns.iter() {
+        let is_outside = spawn.at.cmplt(bounds.min).any() || spawn.at.cmpgt(bounds.max).any();
+        if is_outside && !matches!(spawn.layout, Layout::Region(_)) {
+            report
+                .warn(places.spawns[id], "`at` is outside `world.bounds`: units are moved inside");
+        }
+    }
 }

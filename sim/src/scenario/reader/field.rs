@@ -127,6 +127,9 @@ impl<'a> Field<'a> {
     pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
         let items: &[Node] = match self.value() {
             Some(Value::List(items)) => items,
+            Some(Value::Table(_)) => {
+                self.expected("a list in [ ], or under headers in [[ ]]").unwrap_or_default()
+            }
             _ => self.expected("a list in [ ]").unwrap_or_default(),
         };
         items.iter().map(move |item| self.child(self.key, Some(item)))

@@ -108,8 +108,15 @@ impl<I: Id> Names<I> {
 
     /// The entries of a table whose keys are such names, by id.
     pub fn keyed<'a>(&mut self, table: Field<'a>) -> Vec<(I, Field<'a>)> {
+        self.keyed_entries(table.entries())
+    }
+
+    pub fn keyed_entries<'a>(
+        &mut self,
+        entries: impl Iterator<Item = Field<'a>>,
+    ) -> Vec<(I, Field<'a>)> {
         let mut found = BTreeMap::new();
-        for entry in table.entries() {
+        for entry in entries {
             let (name, span, report) = (entry.key(), entry.key_span(), entry.report());
             let Some(id) = self.resolve(name, span, report) else { continue };
             if let Some((_, other)) = found.insert(id.index(), (id, entry)) {
@@ -142,6 +149,17 @@ impl<I: Id> Names<I> {
             if let Some(span) = name.span.filter(|span| span.in_root_file()) {
                 let message = format!("the {} {} is never used", self.what, quoted(&name.text));
                 report.unused(span, message);
+            }
+        }
+    }
+
+    /// For names that spring up where they are used, so that a slip makes a new one.
+    pub fn warn_of_twins(&self, report: &Report) {
+        let mut seen = HashMap::new();
+        for Name { text, span, .. } in self.entries.values() {
+            if let Some((twin, span)) = seen.insert(text.to_lowercase(), text).zip(*span) {
+                let (what, text, twin) = (self.what, quoted(text), quoted(twin));
+                report.warn(span, format!("the {what} {text} is not {twin}: letter case counts"));
             }
         }
     }

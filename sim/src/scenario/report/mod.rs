@@ -142,6 +142,8 @@ impl Report {
             Detail::Misspelled(misspelling) if suggest => {
                 if let Some(nearest) = misspelling.nearest() {
                     message += &format!("; did you mean {}?", quoted(nearest));
+                } else if let Some(choices) = misspelling.choices(&message) {
+                    message += &format!("; expected {choices}");
                 }
             }
             _ => {}

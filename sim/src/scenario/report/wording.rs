@@ -33,6 +33,13 @@ impl Misspelling {
         let longer = || known().find(|known| length >= 4 && known.contains(&word));
         close.map(|(_, known)| known).or_else(longer)
     }
+
+    /// All the known words, where they are few and `message` does not list them already.
+    pub(super) fn choices(&self, message: &str) -> Option<String> {
+        const MOST: usize = 12;
+        let choices = || alternatives(self.known.iter().map(String::as_str));
+        (1..=MOST).contains(&self.known.len()).then(choices).filter(|all| !message.contains(all))
+    }
 }
 
 /// A user's word in backticks.

@@ -29,6 +29,9 @@ pub fn read(field: Field, catalog: &mut Catalog) -> BuffDef {
     if !fields.has("absorb") {
         fields.refuse("absorb_types", "needs `absorb`");
     }
+    if !fields.has("group") && fields.has("replaces") {
+        fields.get("replaces").warn("`replaces` does nothing without `group`");
+    }
     BuffDef {
         name: field.key().to_owned(),
         salt: salt_of(field.key()),

@@ -119,6 +119,7 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
     attack::check_launches(&attacks, catalog, report);
     catalog.warn_of_unused(report);
+    catalog.factions.warn_of_twins(report);
 
     let error = |span, message, misspelling| report.unknown(span, message, misspelling);
     let warn = |span, message, misspelling| report.warn_unknown(span, message, misspelling);

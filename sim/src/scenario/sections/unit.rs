@@ -7,6 +7,7 @@ use crate::scenario::model::{
     ActionId, AttributeId, BrainDef, BrainId, Gear, Hurtbox, Id, LayerId, Set, Table, UnitDef,
 };
 use crate::scenario::reader::{ANY, COORDINATE, Field, Keys, NON_NEGATIVE, POSITIVE, Serial};
+use crate::scenario::report::quoted;
 use crate::spatial::{Form, Shape};
 use glam::Vec2;
 
@@ -70,13 +71,22 @@ fn attributes(table: Field, catalog: &mut Catalog) -> Table<AttributeId, f64> {
         return Table::default();
     }
     let mut values = catalog.vocabulary.defaults.clone();
-    for (attribute, field) in catalog.vocabulary.attributes.keyed(table) {
+    for (attribute, field) in catalog.vocabulary.base_values(table) {
         let value = match attribute {
             AttributeId::MAX_HEALTH | AttributeId::MAX_ENERGY => field.number(POSITIVE),
             AttributeId::MOVE_SPEED => field.number(COORDINATE),
             _ => field.fraction(ANY),
         };
-        values[attribute] = value.unwrap_or(0.0);
+        let value = value.unwrap_or(0.0);
+        if catalog.vocabulary.is_share(attribute) && value > 1.0 && !field.is_text() {
+            let (key, percent) = (quoted(field.key()), value * 100.0);
+            field.warn(format!(
+                "{key} is a fraction, so this is {percent}%; did you mean \"{value}%\"?"
+            ));
+        } else if attribute == AttributeId::MOVE_SPEED && value < 0.0 {
+            field.warn("a `move_speed` below 0 counts as 0");
+        }
+        values[attribute] = value;
     }
     values
 }

@@ -51,6 +51,29 @@ impl Vocabulary {
         self.subject_names.find(field).map(|name| self.subjects[name])
     }
 
+    /// The entries of a unit's `attributes`.
+    pub fn base_values<'a>(&mut self, table: Field<'a>) -> Vec<(AttributeId, Field<'a>)> {
+        let has_base = |entry: &Field| {
+            let subject = self.subject_names.lookup(entry.key()).map(|name| self.subjects[name]);
+            let is_damage = matches!(subject, Some(Subject::Damage(_)));
+            if is_damage {
+                let message = "takes modifiers only; its base is the amount of each damage effect";
+                entry
+                    .report()
+                    .error(entry.key_span(), format!("{} {message}", quoted(entry.key())));
+            }
+            !is_damage
+        };
+        self.attributes.keyed_entries(table.entries().filter(has_base))
+    }
+
+    /// Whether 1 is all of it.
+    pub fn is_share(&self, attribute: AttributeId) -> bool {
+        use AttributeId as Of;
+        [Of::EVASION, Of::CRIT_CHANCE, Of::LIFE_STEAL, Of::GUARD_REDUCTION].contains(&attribute)
+            || self.resistances.values().contains(&Some(attribute))
+    }
+
     pub fn attribute_table(&self) -> Table<AttributeId, AttributeDef> {
         let define =
             |(id, &default)| AttributeDef { name: self.attributes.name(id).to_owned(), default };

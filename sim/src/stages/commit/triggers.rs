@@ -90,13 +90,14 @@ impl Committer<'_> {
         let sheet = &self.sheets[self.units.condition[row].sheet];
         for &trigger in &sheet.triggers {
             let def = &model.triggers[trigger];
-            let threshold = def.below * sheet.max_health();
+            // As shares: 55 / 100 is 0.55, but 0.55 × 100 is more than 55.
+            let is_below = |health: f64| health / sheet.max_health() < def.below;
             let matches = def.on == cue.on
                 && by.depth <= def.chain
                 && def.terrain.is_none_or(|symbol| symbol == cue.terrain)
                 && (def.tags.is_empty() || def.tags.meets(origin.tags(model, self.instances)))
                 && (cue.on != TriggerOn::HealthBelow
-                    || (cue.health[0] >= threshold && cue.health[1] < threshold));
+                    || (!is_below(cue.health[0]) && is_below(cue.health[1])));
             if matches {
                 let extend = |link| self.causes.extend(by.cause, link, self.cx.now, by.unit);
                 self.ledger.firings.push(Firing {
