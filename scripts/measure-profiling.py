@@ -33,7 +33,7 @@ def stages_add_up(threads):
 
 
 def watching_is_cheap(threads):
-    overhead = fracas("profile", "--overhead", "--ticks", 48, "--threads", threads)
+    overhead = fracas("profile", "--overhead", "--ticks", 240, "--threads", threads)
     shown = "{} {median:+.1%} ({low:+.1%} to {high:+.1%})"
     parts = [shown.format(copy, **overhead[copy]) for copy in ("profiling", "tracing", "nothing")]
     holds = all(overhead[copy]["median"] < 0.03 for copy in ("profiling", "tracing"))

@@ -112,10 +112,10 @@ impl Simulation {
             explaining,
             counting: self.options.census,
         };
-        let rows = self.world.units.row_count();
-        let tick = |workers| work(&Context { workers, ..cx }, &mut self.world, &mut self.scratch);
+        let tick =
+            |workers: Workers| work(&Context { workers, ..cx }, &mut self.world, &mut self.scratch);
         if self.stopped.is_none()
-            && let Err(overrun) = cx.workers.standing_by(rows, tick)
+            && let Err(overrun) = cx.workers.standing_by(tick)
         {
             self.stopped = Some(LimitError::new(model, &self.world, overrun));
         }

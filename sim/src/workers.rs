@@ -1,8 +1,9 @@
 //! Spreads a stage's tasks over the simulation's threads.
 
 use rayon::{Scope, ThreadPool, Yield};
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Told when each thread starts and stops its share of a stage.
 pub trait WorkerObserver: Sync {
@@ -20,13 +21,13 @@ pub struct Workers<'a> {
     pool: Option<&'a ThreadPool>,
     observer: Option<&'a dyn WorkerObserver>,
     eager: bool,
-    standing_by: bool,
+    standby: Option<&'a Standby>,
 }
 
 impl<'a> Workers<'a> {
     /// Runs every task on the calling thread.
     pub const SERIAL: Self =
-        Self { threads: 1, pool: None, observer: None, eager: false, standing_by: false };
+        Self { threads: 1, pool: None, observer: None, eager: false, standby: None };
 
     pub fn new(threads: usize, observer: Option<&'a dyn WorkerObserver>) -> Self {
         Self { threads, observer, ..Self::SERIAL }
@@ -53,36 +54,38 @@ impl<'a> Workers<'a> {
 
     /// Runs `work` on each task. Which thread takes which task is not fixed, so a task must write
     /// only to what it owns.
-    pub fn each<T>(self, tasks: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+    pub fn each<T: Send>(self, tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
         // A vector of `()` takes no memory.
         self.each_with(&mut vec![(); self.threads], tasks, |(), task| work(task));
     }
 
     /// As [`Self::each`], lending each thread one of `tools`, of which there must be enough.
-    pub fn each_with<Tool: Send, T>(
+    pub fn each_with<Tool: Send, T: Send>(
         self,
         tools: &mut [Tool],
-        tasks: impl Iterator<Item = T> + Send,
+        tasks: impl Iterator<Item = T>,
         work: impl Fn(&mut Tool, T) + Sync,
     ) {
         if self.threads <= 1 {
             return tasks.for_each(|task| work(&mut tools[0], task));
         }
-        let (queue, tools) = (Mutex::new(tasks), Mutex::new(tools.iter_mut()));
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let (shares, tools) = (Shares::new(tasks, self.threads), Mutex::new(tools.iter_mut()));
         let drain = |worker: usize| {
             if let Some(observer) = self.observer {
                 observer.worker_started(worker);
             }
             let tool = tools.lock().unwrap_or_else(PoisonError::into_inner).next();
             let tool = tool.expect("a tool for each thread");
-            while let Some(task) = next() {
+            while let Some(task) = shares.next(worker) {
                 work(tool, task);
             }
             if let Some(observer) = self.observer {
                 observer.worker_finished(worker);
             }
         };
+        if let Some((standby, pool)) = self.standby.zip(self.pool) {
+            standby.keep_awake(pool, self.threads - 1);
+        }
         let busy = AtomicUsize::new(0);
         match self.pool {
             Some(pool) => pool.in_place_scope(|scope| self.fan_out(scope, &busy, &drain)),
@@ -105,30 +108,76 @@ impl<'a> Workers<'a> {
         }
         drain(0);
         // The scope would wait too, but asleep.
-        if self.standing_by {
+        if self.standby.is_some() {
             while busy.load(Ordering::Acquire) > 0 {
-                std::thread::yield_now();
+                idle();
             }
         }
     }
 
-    /// Runs `tick` with as many threads kept awake as `rows` keep busy. Waking a thread for each parallel part of a tick
-    /// can take as long as the part itself.
-    pub fn standing_by<R>(self, rows: usize, tick: impl FnOnce(Self) -> R) -> R {
-        const ROWS_PER_THREAD: usize = 4096;
-        let threads = self.threads.min(rows / ROWS_PER_THREAD);
-        let Some(pool) = self.pool.filter(|_| threads > 1) else { return tick(self) };
-        let ticking = Arc::new(AtomicUsize::new(0));
-        let (_shift, watched) = (Shift::begin(&ticking), Arc::clone(&ticking));
+    /// Runs `tick`, and keeps each thread awake from its first task to the end. Waking a thread for
+    /// each parallel part of a tick can take as long as the part itself.
+    pub fn standing_by<R>(self, tick: impl FnOnce(Workers) -> R) -> R {
+        if self.pool.is_none() {
+            return tick(self);
+        }
+        tick(Workers { standby: Some(&Standby::default()), ..self })
+    }
+}
+
+/// Each thread's stretch of the tasks. A thread that starts on its own meets the same rows from
+/// stage to stage, and finds them in its cache.
+struct Shares<T>(Vec<Mutex<VecDeque<T>>>);
+
+impl<T> Shares<T> {
+    fn new(tasks: impl Iterator<Item = T>, threads: usize) -> Self {
+        let mut tasks = tasks.collect::<Vec<_>>().into_iter();
+        let mut share = |threads_left| {
+            let count = tasks.len().div_ceil(threads_left);
+            Mutex::new(tasks.by_ref().take(count).collect())
+        };
+        Self((1..=threads).rev().map(&mut share).collect())
+    }
+
+    /// Its own first task, or else another's last.
+    fn next(&self, worker: usize) -> Option<T> {
+        let share = |nth: usize| {
+            self.0[(worker + nth) % self.0.len()].lock().unwrap_or_else(PoisonError::into_inner)
+        };
+        let own = share(0).pop_front();
+        own.or_else(|| (1..self.0.len()).find_map(|nth| share(nth).pop_back()))
+    }
+}
+
+#[derive(Default)]
+struct Standby {
+    /// Threads stay awake for as long as this lives. A tick that needs none allocates nothing.
+    tick: OnceLock<Arc<()>>,
+    /// How many of the pool's threads are kept awake.
+    awake: AtomicUsize,
+}
+
+impl Standby {
+    fn keep_awake(&self, pool: &ThreadPool, threads: usize) {
+        let sleepers = self.awake.fetch_max(threads, Ordering::Relaxed)..threads;
+        if sleepers.is_empty() {
+            return;
+        }
+        let tick = Arc::downgrade(self.tick.get_or_init(Arc::default));
         pool.spawn_broadcast(move |thread| {
-            while thread.index() + 1 < threads && watched.load(Ordering::Acquire) > 0 {
+            while sleepers.contains(&thread.index()) && tick.strong_count() > 0 {
                 if rayon::yield_now() != Some(Yield::Executed) {
-                    std::thread::yield_now();
+                    idle();
                 }
             }
         });
-        tick(Self { standing_by: true, ..self })
     }
+}
+
+/// Waits a moment, and leaves the core to whoever shares it.
+fn idle() {
+    (0..32).for_each(|_| std::hint::spin_loop());
+    std::thread::yield_now();
 }
 
 /// Counts as busy until it is dropped, by a panic too.

@@ -18,7 +18,7 @@ use crate::world::World;
 use crate::world::instance::Instance;
 use glam::Vec2;
 
-const INSTANCES_PER_THREAD: usize = 512;
+const INSTANCES_PER_THREAD: usize = 1024;
 /// More lanes than threads even out a crowd that is denser on one side.
 const LANES_PER_THREAD: usize = 8;
 

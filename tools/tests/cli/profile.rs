@@ -89,7 +89,7 @@ fn overhead_is_measured_against_a_plain_copy() {
 #[test]
 fn a_trace_nests_its_slices_and_counts_the_work() {
     let folder = Folder::new();
-    let line = "run yardstick --scale 0.1 --ticks 5 --threads 2 --json";
+    let line = "run yardstick --scale 0.4 --ticks 5 --threads 2 --json";
     let run = folder.fracas(&format!("{line} --trace trace.json")).exits(0).json();
     assert_eq!(run["hash"], folder.fracas(line).json()["hash"]);
 

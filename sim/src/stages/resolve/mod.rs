@@ -22,7 +22,7 @@ use crate::tally::Account;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Origin, Parties, World};
 
-const WORK_PER_THREAD: usize = 2048;
+const WORK_PER_THREAD: usize = 8192;
 
 struct Resolver<'a> {
     cx: &'a Context<'a>,
@@ -48,7 +48,7 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
     }
 
     let allowance = Allowance::new(cx.model.limits.events);
-    let work = scratch.candidates.iter().map(Vec::len).sum::<usize>() + rows / 16;
+    let work = scratch.candidates.iter().map(Vec::len).sum::<usize>() + rows / 4;
     let tasks = blocks.iter_mut().zip(&scratch.candidates).enumerate();
     let workers = cx.workers.for_work(work, WORK_PER_THREAD);
     scratch.recipes.resize_with(workers.threads().max(scratch.recipes.len()), Recipes::new);

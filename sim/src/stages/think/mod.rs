@@ -25,7 +25,7 @@ use routes::{Errand, Router};
 use std::mem::take;
 use thinker::{Course, Thinker};
 
-const ROWS_PER_THREAD: usize = 2048;
+const THOUGHTS_PER_THREAD: usize = 256;
 
 /// What thinking keeps from tick to tick. None of it is state.
 #[derive(Default)]
@@ -79,7 +79,8 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
             intent,
             wake,
         });
-    cx.workers.for_work(rows, ROWS_PER_THREAD).each(
+    let last_thoughts = thinks.values().iter().sum::<u64>() as usize;
+    cx.workers.for_work(last_thoughts.max(rows.div_ceil(32)), THOUGHTS_PER_THREAD).each(
         blocks.zip(desks.iter_mut()),
         |(block, desk)| {
             think_in(seeker, block, desk);
