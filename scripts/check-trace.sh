@@ -9,6 +9,6 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 npm install --silent --no-audit --no-fund --ignore-scripts --prefix . speedscope playwright-core
-"$fracas" run yardstick --scale 0.2 --ticks 30 --threads 3 --trace trace.json >/dev/null
+"$fracas" run yardstick --scale 0.4 --ticks 30 --threads 3 --trace trace.json >/dev/null
 cp "$here/check-trace.mjs" .
 node check-trace.mjs trace.json
