@@ -21,18 +21,18 @@ impl Guard {
     }
 
     /// The request's path, or why it is refused.
-    pub fn admit<'a>(&self, request: &Request<'a>) -> Result<&'a str, &'static str> {
+    pub fn admit<'a>(&self, request: &'a Request) -> Result<&'a str, &'static str> {
         // A site whose name is made to resolve to this machine still sends its own name.
         let host = request.header("Host").filter(|host| self.is_own(host));
         let host = host.ok_or("the Host header is not the editor's address")?;
         let from_own_page = match request.header("Origin") {
             Some(origin) => origin.strip_prefix("http://") == Some(host),
-            None => request.method == "GET",
+            None => request.method() == "GET",
         };
         if !from_own_page {
             return Err("the Origin header is not the editor's address");
         }
-        match request.url.split_once("?token=") {
+        match request.url().split_once("?token=") {
             Some((path, token)) if self.is_token(token) => Ok(path),
             _ => Err("the token is missing or wrong; open the address that `fracas edit` printed"),
         }

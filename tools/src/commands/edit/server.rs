@@ -59,18 +59,19 @@ impl Server {
             let (stream, _) = self.listener.accept().map_err(stopped)?;
             let site = Arc::clone(&self.site);
             // A client that stalls must not hold up the others, and one that has gone needs no answer.
-            let exchange = move || http::exchange(&stream, |request| site.answer(request));
+            let exchange =
+                move || http::exchange(stream, async |request| site.answer(request).await);
             thread::Builder::new().spawn(exchange).map_err(stopped)?;
         }
     }
 }
 
 impl Site {
-    fn answer(&self, request: Request) -> Result<Response, Response> {
+    async fn answer(&self, request: Request) -> Result<Response, Response> {
         let path = self.guard.admit(&request).map_err(|cause| Response::refusal(403, cause))?;
-        let (kind, body) = match (request.method, path) {
+        let (kind, body) = match (request.method(), path) {
             ("GET", "/") => ("text/html", self.page.clone()),
-            ("POST", "/api") => ("application/json", self.call(&request.body()?)?),
+            ("POST", "/api") => ("application/json", self.call(&request.body().await?)?),
             _ => return Err(Response::refusal(404, "there is no such page")),
         };
         Ok(Response { status: 200, kind, body })
