@@ -126,11 +126,11 @@ pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(),
             Some(summoned.summoner),
         );
     }
-    let order = scratch.order.arrange(newcomers.iter().map(|newcomer| newcomer.position));
+    let order = scratch.order.sorted(newcomers.iter().map(|newcomer| newcomer.position).zip(0..));
     let mut templates = FxHashMap::default();
     world.units.append(newcomers.len(), |mut units, first_row| {
-        for (nth, number) in order.enumerate() {
-            let newcomer = &newcomers[number];
+        for (nth, number) in order.into_iter().enumerate() {
+            let newcomer = &newcomers[number as usize];
             let Identity { kind, faction, .. } = newcomer.identity;
             let make = || template(cx, &mut world.sheets, newcomer.identity);
             let template = templates.entry((kind, faction)).or_insert_with(make);

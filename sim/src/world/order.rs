@@ -17,8 +17,8 @@ const TOO_FEW: usize = 2048;
 
 pub struct RowOrder {
     strip_height: f32,
-    /// Each unit's spatial key above its id, in the order to reach.
-    plan: Vec<u64>,
+    /// The units' ids, in the order to reach.
+    plan: Vec<u32>,
     /// How much of the plan is done, and how many rows that has filled.
     done: usize,
     filled: usize,
@@ -43,20 +43,12 @@ impl RowOrder {
         (cell.y as i32 as u32) << 16 | (cell.x as i32 as u32) & 0xffff
     }
 
-    /// The numbers of `positions` in spatial order. Those that tie keep their order.
-    pub fn arrange<P: Iterator<Item = Vec2>>(
-        &self,
-        positions: P,
-    ) -> impl Iterator<Item = usize> + use<P> {
-        self.sorted(positions.zip(0..)).into_iter().map(|word| word as u32 as usize)
-    }
-
-    /// Each number below its position's key, in the order of the keys.
-    pub fn sorted(&self, numbered: impl Iterator<Item = (Vec2, u32)>) -> Vec<u64> {
-        let word = |(position, number)| u64::from(self.key(position)) << 32 | u64::from(number);
-        let mut words = numbered.map(|numbered: (Vec2, u32)| word(numbered)).collect();
+    /// The numbers in the spatial order of their positions. Those that tie keep their order.
+    pub fn sorted(&self, numbered: impl Iterator<Item = (Vec2, u32)>) -> Vec<u32> {
+        let word = |(at, number): (Vec2, u32)| u64::from(self.key(at)) << 32 | u64::from(number);
+        let mut words = numbered.map(word).collect();
         radix::sort(&mut words, 32, &mut Vec::new());
-        words
+        words.iter().map(|&word| word as u32).collect()
     }
 
     pub fn keep_up(&mut self, units: &mut Units) {
@@ -70,13 +62,12 @@ impl RowOrder {
         let end = self.plan.len().min(self.done + self.plan.len().div_ceil(PERIOD));
         let mut guard = units.write();
         for (coming, entry) in ahead(&self.plan[self.done..end]) {
-            if let Some(row) = coming.and_then(|&coming| guard.row_of(UnitId(coming as u32))) {
+            if let Some(row) = coming.and_then(|&coming| guard.row_of(UnitId(coming))) {
                 guard.fetch(row);
             }
             let Some(&entry) = entry else { continue };
             // Deaths since the plan was made leave gaps in it, and move some units ahead.
-            if let Some(row) = guard.row_of(UnitId(entry as u32)).filter(|&row| row >= self.filled)
-            {
+            if let Some(row) = guard.row_of(UnitId(entry)).filter(|&row| row >= self.filled) {
                 if row != self.filled {
                     guard.swap(self.filled, row);
                 }

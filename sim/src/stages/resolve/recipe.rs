@@ -42,6 +42,14 @@ impl Hit {
     fn recipe(self, slots: &Slots) -> &Recipe {
         &slots[self.slot % SLOTS]
     }
+
+    /// Whether it is a crit, and its damage.
+    #[inline(always)]
+    fn blow(self, slots: &Slots) -> (bool, f64) {
+        let recipe = self.recipe(slots);
+        let crit = self.dice.beats(Purpose::Crit, recipe.crit);
+        (crit, recipe.amounts[usize::from(crit)])
+    }
 }
 
 type Slots = [Recipe; SLOTS];
@@ -99,11 +107,10 @@ fn key_and_slot(strike: &Strike, target: SheetId) -> (u64, usize) {
 fn deal_blows(candidates: &[Candidate], hits: &[Hit], slots: &Slots, blows: &mut Vec<Deed<Harm>>) {
     let (first, mut least) = (blows.len(), u64::MAX);
     blows.extend(candidates.iter().zip(hits).map(|(candidate, hit)| {
-        let recipe = hit.recipe(slots);
-        let amount = recipe.amounts[usize::from(hit.dice.beats(Purpose::Crit, recipe.crit))];
+        let (_, amount) = hit.blow(slots);
         least = least.min(amount.to_bits());
         let blame = Blame::instance(candidate.instance);
-        Deed { amount, blame, offset: candidate.offset, what: recipe.harm }
+        Deed { amount, blame, offset: candidate.offset, what: hit.recipe(slots).harm }
     }));
     if least == 0 {
         blows.extract_if(first.., |blow| blow.amount == 0.0).for_each(drop);
@@ -182,10 +189,7 @@ impl Resolver<'_> {
         }
         for (&Candidate { instance, offset, .. }, hit) in candidates.iter().zip(hits) {
             if self.strikes[instance as usize].lists_hits {
-                let recipe = hit.recipe(slots);
-                let crit = hit.dice.beats(Purpose::Crit, recipe.crit);
-                let (hurtbox, outcome, damage) =
-                    (0, Outcome::Hit, recipe.amounts[usize::from(crit)]);
+                let (hurtbox, outcome, (crit, damage)) = (0, Outcome::Hit, hit.blow(slots));
                 self.out.contacts.push(Contact {
                     instance,
                     offset,

@@ -56,13 +56,13 @@ impl World {
         self.other_fields(&mut out);
         // By place and then by id, so that a reader can take them as they come.
         let by_id = columns.rows_by_id().map(|row| (columns.position[row].0, row as u32));
-        for (coming, word) in ahead(&RowOrder::new(plan.typical_reach).sorted(by_id)) {
+        for (coming, row) in ahead(&RowOrder::new(plan.typical_reach).sorted(by_id)) {
             if let Some(&coming) = coming {
-                let row = coming as u32 as usize;
+                let row = coming as usize;
                 fetch(&records.bytes, starts[row]);
                 fetch(&records.bytes, starts[row + 1]);
             }
-            if let Some(row) = word.map(|&word| word as u32 as usize) {
+            if let Some(row) = row.map(|&row| row as usize) {
                 out.bytes.extend_from_slice(&records.bytes[starts[row]..starts[row + 1]]);
             }
         }
