@@ -119,7 +119,12 @@ function field(store, schema, path, value) {
     title: schema.description,
     list: SUGGESTIONS[String(path.at(-1))],
     spellcheck: "false",
-    change: (event) => set(parse(schema, event.target.value)),
+    change: ({ target }) => {
+      // Saving sends the text, and the browser reports it again as the field loses the focus.
+      if (target.value === target.defaultValue) return;
+      target.defaultValue = target.value;
+      set(parse(schema, target.value));
+    },
   });
 }
 

@@ -116,4 +116,8 @@ test("every kind of window can be added and removed, and errors show", () =>
     await page.getByRole("textbox", { name: `${NAME} frames` }).fill("2");
     await page.keyboard.press("Control+s");
     await page.getByRole("alert").getByText("nothing was saved").waitFor();
+    // The text was sent once, so leaving its field neither edits again nor clears the refusal.
+    await page.getByRole("textbox", { name: `${NAME} frames` }).blur();
+    await page.waitForTimeout(300);
+    assert.match(await page.getByRole("alert").innerText(), /nothing was saved/);
   }));
