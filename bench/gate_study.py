@@ -58,8 +58,8 @@ mod planted {
 # A file, a pattern that it holds once, and its replacement.
 PATCHES = [
     ("sim/src/lib.rs", r"\Z", PLANTED),
-    ("sim/src/stages/mod.rs", r"watcher\.before\(stage\);", r"\g<0> crate::planted::work(stage as u64);"),
-    ("sim/src/simulation.rs", r"Workers::new\((\w+),", r"Workers::new(crate::planted::threads(\1),"),
+    ("sim/src/tick/mod.rs", r"watcher\.before\(stage\);", r"\g<0> crate::planted::work(stage as u64);"),
+    ("sim/src/api/simulation.rs", r"Workers::new\((\w+),", r"Workers::new(crate::planted::threads(\1),"),
 ]
 
 

@@ -44,49 +44,37 @@
 // `internals` opens modules that are no part of the API.
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
+mod api;
+mod base;
 mod brain;
-mod census;
-mod error;
-mod event;
-mod expectation;
-pub mod explain;
-mod ids;
-mod input;
+mod load;
+mod model;
 pub mod nav;
-mod observer;
-mod options;
-mod prefetch;
-mod radix;
-mod reading;
 mod rules;
-mod scenario;
-mod simulation;
 mod spatial;
-mod stages;
-pub mod stepping;
-mod stored;
-mod tally;
-mod text;
-mod unit_state;
-mod workers;
+mod store;
+mod tick;
+mod watch;
 mod world;
 
-pub use census::{Charge, Content, ContentKind};
-pub use error::{Error, FileError};
-pub use event::{Event, EventKind, InstanceId};
-pub use expectation::{Check, check_expectations};
-pub use ids::{Tick, UnitId};
-pub use input::{Input, Key, Players, UnknownUnit};
-pub use observer::{Observer, Stage};
-pub use options::Options;
+pub use api::error::{Error, FileError};
+pub use api::expectation::{Check, check_expectations};
+pub use api::input::{Input, Key, Players, UnknownUnit};
+pub use api::observer::{Observer, Stage};
+pub use api::options::Options;
+pub use api::simulation::Simulation;
+pub use api::stepping;
+pub use api::unit_state::{Activity, UnitState};
+pub use base::ids::{Tick, UnitId};
+pub use load::{Diagnostic, LoadError, Overrides, Scenario, Source};
 pub use rules::outcome::Outcome;
-pub use scenario::{Diagnostic, LoadError, Overrides, Scenario, Source};
-pub use simulation::Simulation;
 pub use spatial::IndexKind;
-pub use stages::limits::LimitError;
-pub use stored::{Checkpoint, RULES_VERSION, Recording, Snapshot};
-pub use tally::Counts;
-pub use unit_state::{Activity, UnitState};
+pub use store::{Checkpoint, RULES_VERSION, Recording, Snapshot};
+pub use tick::limits::LimitError;
+pub use watch::census::{Charge, Content, ContentKind};
+pub use watch::event::{Event, EventKind, InstanceId};
+pub use watch::explain;
+pub use watch::tally::Counts;
 pub use world::Work;
 pub use world::logical::Difference;
 
@@ -98,6 +86,6 @@ pub mod internals {
         pub use crate::spatial::*;
     }
     pub mod workers {
-        pub use crate::workers::Workers;
+        pub use crate::base::workers::Workers;
     }
 }

@@ -1,7 +1,7 @@
 //! One thought: a walk through the tree from its root.
 
 use super::tree::{Comparison, Node, NodeId, Slot, Tree};
-use crate::ids::Tick;
+use crate::base::ids::Tick;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 

@@ -1,7 +1,7 @@
 //! Which leaves each kind of node visits, thought after thought.
 
 use super::*;
-use crate::ids::Tick;
+use crate::base::ids::Tick;
 
 /// A letter to note when visited, and its status on each tick: `s`, `f` or `r`.
 type Leaf = (char, &'static str);

@@ -5,7 +5,7 @@ use super::grid::Grid;
 use super::map::Map;
 use super::path::{Algorithm, PathFinder};
 use super::query::{Query, parse_queries};
-use crate::text::decode;
+use crate::base::text::decode;
 
 /// A Moving AI `.map` file, ready for the queries of its `.scen` file.
 ///

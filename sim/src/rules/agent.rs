@@ -1,7 +1,7 @@
 //! Who is behind an instance, a buff or an effect.
 
-use crate::ids::UnitId;
-use crate::scenario::model::FactionId;
+use crate::base::ids::UnitId;
+use crate::model::FactionId;
 use serde::{Deserialize, Serialize};
 
 /// A place in the world's table of sheets. Which place is not part of the state.

@@ -4,8 +4,8 @@ use super::agent::Agent;
 use super::formula::at_most;
 use super::plan::Plan;
 use super::sheet::SheetKey;
-use crate::ids::Tick;
-use crate::scenario::model::*;
+use crate::base::ids::Tick;
+use crate::model::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 

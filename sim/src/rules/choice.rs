@@ -1,8 +1,8 @@
 //! Which of a unit's requests are admitted, and which of those wins.
 
 use super::actor::{Actor, Cooling, Request};
-use crate::ids::Tick;
-use crate::scenario::model::*;
+use crate::base::ids::Tick;
+use crate::model::*;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

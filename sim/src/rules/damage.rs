@@ -2,7 +2,7 @@
 
 use super::formula::{HUGE, at_most, positive};
 use super::sheet::{Offense, Protection, Sheet};
-use crate::scenario::model::*;
+use crate::model::*;
 
 /// Reflected damage can feed on itself; held here, it stays finite.
 const MOST_TAKEN: f64 = HUGE * HUGE;

@@ -1,7 +1,7 @@
 //! Rolls. Each is a pure function of the seed, the tick, the parties and its purpose, so no roll
 //! depends on which others were made.
 
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
 use crate::spatial::direction;
 use glam::Vec2;
 

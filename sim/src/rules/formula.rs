@@ -1,6 +1,6 @@
 //! The one formula of modifiers, for attributes and for damage.
 
-use crate::scenario::model::Operation;
+use crate::model::Operation;
 
 /// No attribute or factor is larger, so that no product of them is infinite or NaN.
 pub const HUGE: f64 = 1e30;

@@ -1,7 +1,7 @@
 //! A unit's keys: which are down, and which were pressed of late.
 
-use crate::ids::Tick;
-use crate::scenario::model::{Command, KeyId, Set};
+use crate::base::ids::Tick;
+use crate::model::{Command, KeyId, Set};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! What becomes of a candidate.
 
-use crate::ids::{Tick, UnitId};
-use crate::scenario::model::*;
+use crate::base::ids::{Tick, UnitId};
+use crate::model::*;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

@@ -3,7 +3,7 @@
 
 use super::dice::Dice;
 use super::reach::Arsenals;
-use crate::scenario::model::*;
+use crate::model::*;
 use crate::spatial::{Footprint, GROUPS, GroupMask};
 use rustc_hash::{FxHashMap, FxHashSet};
 

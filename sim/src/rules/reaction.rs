@@ -1,7 +1,7 @@
 //! Which action a reaction asks for.
 
 use super::outcome::Outcome;
-use crate::scenario::model::*;
+use crate::model::*;
 use glam::Vec2;
 use std::cmp::Reverse;
 

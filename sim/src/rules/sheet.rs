@@ -4,7 +4,7 @@
 
 use super::formula::{Formula, at_most, positive};
 use super::plan::{Plan, TagClass};
-use crate::scenario::model::*;
+use crate::model::*;
 use smallvec::SmallVec;
 
 /// `max_health` is held above 0, so that health's share of it is never lost.

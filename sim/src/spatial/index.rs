@@ -12,7 +12,7 @@ use super::nearest::{Nearest, Neighbor};
 use super::probe::Sweep;
 use super::rows::{Footprint, Found, GroupMask};
 use super::rtree::Trees;
-use crate::workers::Workers;
+use crate::base::workers::Workers;
 
 /// Up to this many rows, testing them all costs less than laying out a grid.
 const FEW_ROWS: usize = 16;

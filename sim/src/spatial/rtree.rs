@@ -10,7 +10,7 @@ use super::form::Circle;
 use super::nearest::Nearest;
 use super::probe::{Corridor, Probe, Sweep, padded};
 use super::rows::{Footprint, Found, GROUPS, GroupMask, set_bits};
-use crate::workers::Workers;
+use crate::base::workers::Workers;
 
 const ROWS_PER_THREAD: usize = 1_000;
 

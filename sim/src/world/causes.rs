@@ -1,9 +1,9 @@
 //! Chains of causes: which attacks, buffs and triggers led to something. They serve messages and
 //! profiles, and no rule reads them.
 
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::{AttackId, BuffId, Model, TriggerId};
 use crate::rules::agent::CauseId;
-use crate::scenario::model::{AttackId, BuffId, Model, TriggerId};
 use rustc_hash::FxHashMap;
 
 /// Past this many chains, a new one is known by its last link alone.

@@ -1,10 +1,10 @@
 //! The components of a unit that are not the rules' own types.
 
+use crate::base::ids::{Tick, UnitId};
 use crate::brain::Memory;
-use crate::ids::{Tick, UnitId};
+use crate::model::{FactionId, KindId, Set, StatusId};
 use crate::rules::actor::Seldom;
 use crate::rules::agent::SheetId;
-use crate::scenario::model::{FactionId, KindId, Set, StatusId};
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};

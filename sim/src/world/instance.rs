@@ -1,11 +1,11 @@
 //! Attack instances. They come and go by the thousand each tick, so they live in one list.
 
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::{AttackDef, AttackId, Delivery};
 use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
 use crate::rules::outcome::HitRecord;
 use crate::rules::plan::Plan;
-use crate::scenario::model::{AttackDef, AttackId, Delivery};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

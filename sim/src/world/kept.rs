@@ -1,7 +1,7 @@
 //! The populations that `keep` tops up. Each such entry has `count` places, held or vacant.
 
-use crate::ids::UnitId;
-use crate::scenario::model::SpawnId;
+use crate::base::ids::UnitId;
+use crate::model::SpawnId;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An entry, and the number of one of its places.

@@ -10,10 +10,10 @@ pub mod sheets;
 mod sweep;
 pub mod units;
 
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::*;
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::plan::Plan;
-use crate::scenario::model::*;
 use causes::{Causes, Link};
 use components::{Identity, Score};
 use glam::Vec2;

@@ -4,9 +4,9 @@
 //! depends on it.
 
 use super::units::Units;
-use crate::ids::UnitId;
-use crate::prefetch::ahead;
-use crate::radix;
+use crate::base::ids::UnitId;
+use crate::base::prefetch::ahead;
+use crate::base::radix;
 use crate::rules::dice::{Dice, Purpose};
 use glam::Vec2;
 

@@ -1,9 +1,9 @@
 //! The sheets in use, each worked out once.
 
+use crate::model::{KindId, Model};
 use crate::rules::agent::SheetId;
 use crate::rules::plan::Plan;
 use crate::rules::sheet::{Sheet, SheetKey};
-use crate::scenario::model::{KindId, Model};
 use rustc_hash::FxHashMap;
 use std::ops::Index;
 

@@ -4,14 +4,14 @@
 //! unit. Units are found by id, through a table of rows.
 
 use super::components::*;
-use crate::ids::{Tick, UnitId};
-use crate::prefetch::fetch;
+use crate::base::ids::{Tick, UnitId};
+use crate::base::prefetch::fetch;
+use crate::model::{ActionId, FactionId, KindId, Model};
 use crate::rules::actor::{Actor, Intent, Playing, Timers};
 use crate::rules::agent::SheetId;
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
 use crate::rules::sheet::Sheet;
-use crate::scenario::model::{ActionId, FactionId, KindId, Model};
 use crate::spatial::Footprint;
 use glam::Vec2;
 use hecs::{

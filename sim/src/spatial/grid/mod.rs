@@ -33,7 +33,7 @@ use super::form::Circle;
 use super::nearest::Nearest;
 use super::probe::Sweep;
 use super::rows::{Footprint, Found, GroupMask};
-use crate::workers::Workers;
+use crate::base::workers::Workers;
 
 const ROWS_PER_THREAD: usize = 12_000;
 

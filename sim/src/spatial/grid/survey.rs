@@ -7,8 +7,8 @@ use glam::Vec2;
 
 use super::layer::{LAYERS, layer_number};
 use super::layout::Extent;
+use crate::base::workers::Workers;
 use crate::spatial::rows::{Footprint, set_bits};
-use crate::workers::Workers;
 
 /// Rows that stay in the first-level cache while each of their layers takes a pass over them.
 pub const BLOCK: usize = 1024;

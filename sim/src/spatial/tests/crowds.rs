@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Dice;
+use crate::base::workers::Workers;
 use crate::spatial::{Circle, Footprint, GroupMask, Index, IndexConfig, IndexKind};
-use crate::workers::Workers;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Spread {

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::Dice;
 use super::crowds::{Crowd, Question, SPREADS, Spread, config};
+use crate::base::workers::Workers;
 use crate::spatial::*;
-use crate::workers::Workers;
 
 #[derive(Debug, PartialEq)]
 struct Answer {

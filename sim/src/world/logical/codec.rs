@@ -1,9 +1,9 @@
 //! Values to bytes and back. Reading checks each value against the scenario and the state so far,
 //! so that nothing read can make a later tick panic.
 
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::{Model, Set};
 use crate::rules::agent::SheetId;
-use crate::scenario::model::{Model, Set};
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -270,7 +270,7 @@ stored_as!(bool as u8, |flag| u8::from(*flag), |number, _| {
 });
 stored_as!(Vec2 as (f32, f32), |vector| (vector.x, vector.y), |pair, _| Ok(pair.into()));
 stored_as!(Tick as u32, |tick| tick.0, |number, _| Ok(Tick(number)));
-stored_as!(Set<crate::scenario::model::KeyId> as u64, |set| set.0, |bits, _| {
+stored_as!(Set<crate::model::KeyId> as u64, |set| set.0, |bits, _| {
     Ok(Set::from_bits(bits))
 });
 stored_as!(UnitId as u32, |id| id.0, |number, known| {

@@ -2,7 +2,7 @@
 
 use super::codec::{Stored, Writer};
 use super::{Fields, put_unit, unit_fields};
-use crate::ids::UnitId;
+use crate::base::ids::UnitId;
 use crate::world::World;
 use serde::Serialize;
 use std::fmt::{self, Debug};

@@ -2,12 +2,12 @@
 
 use super::codec::{Flaw, Known, Reader, Stored, flip_bit, has_bit, require};
 use super::take_unit;
-use crate::ids::{Tick, UnitId};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::{KindId, Model, SpawnId};
 use crate::rules::agent::SheetId;
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
 use crate::rules::sheet::SheetKey;
-use crate::scenario::model::{KindId, Model, SpawnId};
 use crate::world::instance::{Instance, Instances};
 use crate::world::kept::{Kept, Place};
 use crate::world::sheets::Sheets;

@@ -2,13 +2,13 @@
 
 use super::codec::*;
 use crate::brain::Memory;
+use crate::model::*;
 use crate::rules::actor::{Cooling, Intent, Playing, Request, Seldom, Timers};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::{ActiveBuff, Buffs};
 use crate::rules::keys::Keys;
 use crate::rules::outcome::{HitRecord, Struck};
 use crate::rules::sheet::SheetKey;
-use crate::scenario::model::*;
 use crate::world::components::*;
 use crate::world::instance::Instance;
 use crate::world::{Direct, Grave, Origin, Parties, Summoned, Work};

@@ -2,7 +2,7 @@
 
 use super::codec::{Stored, Writer, flip_bit};
 use super::put_unit;
-use crate::prefetch::{ahead, fetch};
+use crate::base::prefetch::{ahead, fetch};
 use crate::rules::plan::Plan;
 use crate::rules::sheet::SheetKey;
 use crate::world::World;

@@ -1,0 +1,11 @@
+//! What a program that embeds the simulation calls.
+
+pub mod error;
+pub mod expectation;
+pub mod input;
+pub mod observer;
+pub mod options;
+pub mod reading;
+pub mod simulation;
+pub mod stepping;
+pub mod unit_state;

@@ -1,0 +1,111 @@
+//! Turns a row or a grave into a [`UnitState`].
+
+use crate::api::unit_state::{Activity, UnitState};
+use crate::base::ids::{Tick, UnitId};
+use crate::model::*;
+use crate::rules::actor::Actor;
+use crate::rules::formula::positive;
+use crate::rules::plan::Plan;
+use crate::spatial::degrees;
+use crate::world::units::ReadGuard;
+use crate::world::{Grave, World};
+use glam::Vec2;
+use std::collections::BTreeMap;
+
+pub struct Reader<'a> {
+    model: &'a Model,
+    plan: &'a Plan,
+    world: &'a World,
+    guard: ReadGuard<'a>,
+    pub now: Tick,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(model: &'a Model, plan: &'a Plan, world: &'a World) -> Self {
+        Self { model, plan, world, guard: world.units.read(), now: world.last_tick() }
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<UnitState<'a>> {
+        match self.guard.columns().row_of(id) {
+            Some(row) => Some(self.living(row)),
+            None => self
+                .world
+                .graves
+                .get(&id)
+                .map(|grave| self.dead(grave))
+                .filter(|u| u.name.is_some()),
+        }
+    }
+
+    fn attributes(&self, values: &Table<AttributeId, f64>) -> BTreeMap<&'a str, f64> {
+        values.iter().map(|(id, &value)| (self.model.attributes[id].name.as_str(), value)).collect()
+    }
+
+    fn dead(&self, grave: &Grave) -> UnitState<'a> {
+        let (model, identity) = (self.model, grave.identity);
+        let name = self
+            .world
+            .names
+            .get(&identity.id)
+            .and_then(|&entry| model.spawns[entry].name.as_deref());
+        UnitState {
+            id: identity.id,
+            name,
+            unit: &model.units[identity.kind].name,
+            faction: &model.factions[identity.faction],
+            alive: false,
+            health: 0.0,
+            position: grave.position.into(),
+            facing: degrees(grave.facing),
+            action: &model.actions[grave.action].name,
+            frame: grave.frame,
+            kills: grave.score.kills,
+            attributes: self.attributes(&model.units[identity.kind].attributes),
+            stacks: BTreeMap::new(),
+            state: Activity::Dead,
+            statuses: Vec::new(),
+            energy: 0.0,
+            experience: grave.score.experience,
+            stamina: 0.0,
+            shield: 0.0,
+        }
+    }
+
+    fn living(&self, row: usize) -> UnitState<'a> {
+        let (model, units) = (self.model, self.guard.columns());
+        let sheet = &self.world.sheets[units.condition[row].sheet];
+        let actor = units.actor((model, self.plan), sheet, row, self.now);
+        let statuses = actor.grants().statuses;
+        let stacks_of = |buff| (model.buffs[buff].name.as_str(), actor.buffs.stacks(buff));
+        let fatigue = actor.seldom.map_or(0.0, |seldom| seldom.fatigue_at(model, sheet, self.now));
+        UnitState {
+            alive: true,
+            health: units.health[row].0,
+            attributes: self.attributes(&sheet.attributes),
+            stacks: actor.buffs.0.iter().map(|held| stacks_of(held.buff)).collect(),
+            state: activity(&actor, statuses, units.intent[row].heading),
+            statuses: statuses.iter().map(|status| model.statuses[status].name.as_str()).collect(),
+            energy: actor.seldom.map_or(0.0, |seldom| seldom.energy),
+            stamina: positive(sheet.attributes[AttributeId::GUARD_STAMINA] - fatigue),
+            shield: actor.buffs.in_force().fold(0.0, |sum, held| sum + held.shield),
+            ..self.dead(&Grave::of(model, &units, row, self.now))
+        }
+    }
+}
+
+fn activity(actor: &Actor, statuses: Set<StatusId>, heading: Vec2) -> Activity {
+    let wants_to_walk = heading != Vec2::ZERO || actor.def().brain == Some(Brain::Drift);
+    if statuses.contains(StatusId::AIRBORNE) {
+        Activity::Airborne
+    } else if actor.seldom.is_some_and(|seldom| !seldom.knockbacks.is_empty()) {
+        Activity::KnockedBack
+    } else if statuses.contains(StatusId::STUNNED) || actor.timers.staggered_until > actor.now {
+        Activity::Staggered
+    } else if !actor.is_idle() {
+        Activity::Acting
+    } else if wants_to_walk && actor.pace(statuses) > 0.0 {
+        Activity::Moving
+    } else {
+        Activity::Idle
+    }
+}

@@ -1,0 +1,8 @@
+//! What everything else stands on. It knows nothing of combat or of space.
+
+pub mod ids;
+pub mod prefetch;
+pub mod radix;
+pub mod scan;
+pub mod text;
+pub mod workers;

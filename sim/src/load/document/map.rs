@@ -1,0 +1,68 @@
+//! The rows of `world.map`, from a file of their own or from the value itself.
+
+use super::source::{self, Source};
+use super::tree::{Node, Value};
+use crate::load::report::{Report, Span};
+use crate::nav::{Grid, MapError};
+
+/// A map's symbols, and where they are written.
+pub struct Drawing {
+    pub grid: Grid,
+    pub lines: Lines,
+}
+
+/// Leads from a line of a map's text to its place in a file.
+#[derive(Clone, Copy)]
+pub struct Lines {
+    whole: Span,
+    /// The file's lines before the map's first; absent where the two do not keep step.
+    skipped: Option<usize>,
+}
+
+impl Lines {
+    pub fn report(self, error: &MapError, report: &Report) {
+        let origin = report.origin(self.whole);
+        let range = self.skipped.and_then(|skipped| origin.line_range(skipped + error.line));
+        report.error(range.map_or(self.whole, |range| self.whole.at(range)), &error.message);
+    }
+}
+
+/// Reads the map, if there is one, and leaves its bare rows as the value of `world.map`. The
+/// fingerprint thus covers the cells, and not the path or the indentation.
+pub fn take(root: &mut Node, path: &str, source: &dyn Source, report: &Report) -> Option<Drawing> {
+    let node = node(root)?;
+    let Value::Text(text) = &node.value else { return None };
+    let (parsed, lines) = if text.contains('\n') {
+        let skipped = lines_before(text, node.span, report);
+        (Grid::parse_ascii(text), Lines { whole: node.span, skipped })
+    } else {
+        let named_in = report.origin(node.span);
+        let path = source::beside(if named_in.is_file() { &named_in.name } else { path }, text);
+        let whole = source::read(source, &path, Some(node.span), report)?;
+        (Grid::parse_moving_ai(&report.origin(whole).text), Lines { whole, skipped: Some(0) })
+    };
+    let grid = parsed.map_err(|error| lines.report(&error, report)).ok()?;
+    node.value = Value::Text(grid.rows().collect::<Vec<_>>().join("\n"));
+    Some(Drawing { grid, lines })
+}
+
+/// The value of `world.map`.
+pub fn node(root: &mut Node) -> Option<&mut Node> {
+    entry(entry(root, "world")?, "map")
+}
+
+fn entry<'a>(table: &'a mut Node, key: &str) -> Option<&'a mut Node> {
+    match &mut table.value {
+        Value::Table(entries) => entries.get_mut(key),
+        _ => None,
+    }
+}
+
+fn lines_before(text: &str, span: Span, report: &Report) -> Option<usize> {
+    let origin = report.origin(span);
+    let written = origin.text.get(span.range())?;
+    // TOML drops a line break that follows the opening quotes.
+    let dropped = usize::from(written.get(3..)?.starts_with(['\r', '\n']));
+    let in_step = written.matches('\n').count() == text.matches('\n').count() + dropped;
+    origin.line(span.range().start).filter(|_| in_step).map(|line| line - 1 + dropped)
+}

@@ -1,0 +1,77 @@
+//! Where files come from, and how they name one another.
+
+use crate::base::text::decode;
+use crate::load::report::{Origin, Report, Span};
+use std::io;
+
+/// The most bytes in one file.
+const LARGEST_FILE: usize = 64 << 20;
+
+/// Supplies a scenario's files, from a disk or from anywhere else.
+pub trait Source {
+    /// The bytes of a file, which may hold at most 64 MiB.
+    ///
+    /// The root file's path arrives as it was given. An included file's is joined to the folder of
+    /// the file that names it, with `/` between its parts and with `.` and `..` worked out.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+}
+
+/// Adds a file to the report's origins, and returns its start. `named_at` is absent for the root.
+pub fn read(
+    source: &dyn Source,
+    path: &str,
+    named_at: Option<Span>,
+    report: &Report,
+) -> Option<Span> {
+    let refuse = |cause: String| {
+        let message = format!("cannot read `{path}`: {cause}");
+        match named_at {
+            Some(span) => report.error(span, message),
+            None => report.error_in(path.to_owned(), message),
+        }
+        None
+    };
+    let too_large = || refuse(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20));
+    let bytes = match source.read(path) {
+        Ok(bytes) if bytes.len() > LARGEST_FILE => return too_large(),
+        Ok(bytes) => bytes,
+        Err(error) => return refuse(error.to_string()),
+    };
+    match decode(&bytes) {
+        Ok(text) if text.len() > LARGEST_FILE => too_large(),
+        Ok(text) => Some(report.add_origin(Origin::file(path, text))),
+        Err(error) => {
+            // There is no text to quote, so empty lines stand in for it.
+            let line_start = error.line - 1;
+            let start = report.add_origin(Origin::file(path, "\n".repeat(line_start)));
+            report.error(start.at(line_start..line_start), error.message);
+            None
+        }
+    }
+}
+
+/// The path of the file that `file` calls `relative`.
+pub fn beside(file: &str, relative: &str) -> String {
+    let absolute = matches!(relative.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
+    let folder = file.rfind(['/', '\\']).filter(|_| !absolute).map_or("", |last| &file[..=last]);
+    normalize(&format!("{folder}{relative}"))
+}
+
+pub fn normalize(path: &str) -> String {
+    let slashes = path.len() - path.trim_start_matches(['/', '\\']).len();
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    "/".repeat(slashes) + &parts.join("/")
+}
+
+/// A file's name without its folder and extension.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

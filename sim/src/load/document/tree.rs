@@ -1,0 +1,92 @@
+//! TOML values that know where they were written.
+
+use crate::load::report::{Span, quoted};
+use std::collections::BTreeMap;
+use xxhash_rust::xxh3::Xxh3;
+
+pub type Entries = BTreeMap<String, Node>;
+
+#[derive(Clone)]
+pub struct Node {
+    pub value: Value,
+    pub span: Span,
+    /// Its key; in a list, the value itself.
+    pub key_span: Span,
+}
+
+#[derive(Clone)]
+pub enum Value {
+    Text(String),
+    Whole(i128),
+    Decimal(f64),
+    Bool(bool),
+    Date,
+    List(Vec<Node>),
+    Table(Entries),
+}
+
+impl Node {
+    pub fn new(value: Value, span: Span) -> Self {
+        Self { value, span, key_span: span }
+    }
+
+    pub fn entries(&self) -> Option<&Entries> {
+        match &self.value {
+            Value::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+}
+
+impl Value {
+    /// The value as a message names it.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Text(text) => format!("the text {}", quoted(text)),
+            Self::Whole(number) => number.to_string(),
+            Self::Decimal(number) => format!("{number:?}"),
+            Self::Bool(flag) => flag.to_string(),
+            Self::Date => "a date".to_owned(),
+            Self::List(items) => format!("a list of {}", items.len()),
+            Self::Table(_) => "a table".to_owned(),
+        }
+    }
+
+    /// Equal numbers hash alike however they are written.
+    pub(super) fn hash(&self, hasher: &mut Xxh3) {
+        match self {
+            Self::Text(text) => hash_text(text, hasher),
+            Self::Whole(number) => Self::Decimal(*number as f64).hash(hasher),
+            Self::Decimal(number) => hash_word(b'n', (number + 0.0).to_bits(), hasher),
+            Self::Bool(flag) => hash_word(b'b', u64::from(*flag), hasher),
+            Self::Date => hash_word(b'd', 0, hasher),
+            Self::List(items) => {
+                hash_word(b'l', items.len() as u64, hasher);
+                items.iter().for_each(|item| item.value.hash(hasher));
+            }
+            Self::Table(entries) => hash_entries(entries.iter(), hasher),
+        }
+    }
+}
+
+pub(super) fn hash_entries<'a>(
+    entries: impl Iterator<Item = (&'a String, &'a Node)>,
+    hasher: &mut Xxh3,
+) {
+    hasher.update(b"{");
+    for (key, node) in entries {
+        hash_text(key, hasher);
+        node.value.hash(hasher);
+    }
+    hasher.update(b"}");
+}
+
+fn hash_text(text: &str, hasher: &mut Xxh3) {
+    hash_word(b't', text.len() as u64, hasher);
+    hasher.update(text.as_bytes());
+}
+
+fn hash_word(kind: u8, word: u64, hasher: &mut Xxh3) {
+    hasher.update(&[kind]);
+    hasher.update(&word.to_le_bytes());
+}

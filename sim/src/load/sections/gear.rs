@@ -1,0 +1,76 @@
+//! `[items.NAME]`, `[affixes.NAME]` and a unit's `equipment`.
+
+use super::catalog::{Catalog, Definitions};
+use super::traits;
+use crate::load::reader::{Field, Keys, Serial};
+use crate::load::report::quoted;
+use crate::model::{Gear, Table, Traits};
+use std::collections::BTreeMap;
+
+pub const ITEM_KEYS: Keys =
+    Keys { what: "an item", groups: &[&["slot", "affixes"], traits::KEYS, traits::GRANT_KEYS] };
+pub const AFFIX_KEYS: Keys = Keys { what: "an affix", groups: &[traits::KEYS, traits::GRANT_KEYS] };
+
+/// What a piece of gear weighs apart from its lists, counted in copied values.
+const PIECE: usize = 16;
+
+pub struct Armory<'a> {
+    items: Table<Serial, Item<'a>>,
+    affixes: Table<Serial, Traits>,
+}
+
+struct Item<'a> {
+    slot: Option<&'a str>,
+    traits: Traits,
+    affixes: Vec<Serial>,
+    /// The values that a unit copies to equip it.
+    size: usize,
+}
+
+impl<'a> Armory<'a> {
+    pub fn read(definitions: &Definitions<'a>, catalog: &mut Catalog) -> Self {
+        let affix = |field: &Field| traits::read(&field.table(&AFFIX_KEYS), catalog);
+        let affixes = definitions.affixes.iter().map(affix).collect();
+        let items = definitions.items.iter().map(|&field| item(field, &affixes, catalog)).collect();
+        Self { items, affixes }
+    }
+
+    /// Each listed item, followed by its affixes.
+    pub fn equip(&self, list: Field, catalog: &mut Catalog) -> Vec<Gear> {
+        let mut gear = Vec::new();
+        let mut slots = BTreeMap::new();
+        for field in list.items() {
+            let Some(id) = catalog.items.find(field) else { continue };
+            let item = &self.items[id];
+            if !catalog.may_copy(item.size, field) {
+                continue;
+            }
+            let name = catalog.items.name(id);
+            if let Some(slot) = item.slot
+                && let Some(other) = slots.insert(slot, id)
+            {
+                let [name, other, slot] = [name, catalog.items.name(other), slot].map(quoted);
+                field.error(format!("{other} and {name} both take the slot {slot}"));
+            }
+            gear.push(Gear { label: format!("item {name}"), traits: item.traits.clone() });
+            gear.extend(item.affixes.iter().map(|&affix| Gear {
+                label: format!("affix {} on {name}", catalog.affixes.name(affix)),
+                traits: self.affixes[affix].clone(),
+            }));
+        }
+        gear
+    }
+}
+
+fn item<'a>(field: Field<'a>, known: &Table<Serial, Traits>, catalog: &mut Catalog) -> Item<'a> {
+    let fields = field.table(&ITEM_KEYS);
+    let traits = traits::read(&fields, catalog);
+    let affixes: Vec<_> = catalog.affixes.find_all(fields.get("affixes"));
+    let size = size(&traits) + affixes.iter().map(|&affix| size(&known[affix])).sum::<usize>();
+    Item { slot: fields.get("slot").name(), traits, affixes, size }
+}
+
+fn size(traits: &Traits) -> usize {
+    let Traits { modifiers, grants: _, triggers, swaps, immune } = traits;
+    PIECE + modifiers.len() + triggers.len() + swaps.len() + immune.len()
+}

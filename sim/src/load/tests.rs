@@ -1,0 +1,160 @@
+//! The values that reach the model. What users see of loading is tested in `tests/loading`.
+
+use super::{Overrides, Scenario, sections};
+use crate::base::ids::Tick;
+use crate::model::*;
+use glam::Vec2;
+
+const EVERY_KEY: &str = include_str!("../../tests/loading/every_key.toml");
+
+fn load(body: &str) -> Scenario {
+    Scenario::from_toml(&format!("format = 1\n{body}")).unwrap()
+}
+
+fn gather_tables<'a>(value: &'a toml::Value, tables: &mut Vec<&'a toml::Table>) {
+    tables.extend(value.as_table());
+    let entries = value.as_table().into_iter().flat_map(toml::Table::values);
+    for child in entries.chain(value.as_array().into_iter().flatten()) {
+        gather_tables(child, tables);
+    }
+}
+
+/// A key that is listed but never read is an error, so this shows that each one is read.
+#[test]
+fn the_example_holds_every_key_and_loads() {
+    let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
+    assert!(scenario.warnings().is_empty(), "{:?}", scenario.warnings());
+    let example = toml::Value::Table(EVERY_KEY.parse().unwrap());
+    let mut tables = Vec::new();
+    gather_tables(&example, &mut tables);
+    for keys in sections::TABLES {
+        assert!(keys.iter().count() <= 128);
+        let fits = |table: &toml::Table| table.keys().all(|key| keys.iter().any(|k| k == key));
+        for key in keys.iter() {
+            let shown = tables.iter().any(|table| table.contains_key(key) && fits(table));
+            assert!(shown, "the example lacks `{key}` in {}", keys.what);
+        }
+    }
+}
+
+#[test]
+fn names_become_ids_in_the_stated_orders() {
+    let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
+    let model = scenario.model();
+    let actions: Vec<_> =
+        model.actions.values().iter().map(|each| (&*each.name, each.frames)).collect();
+    assert_eq!(actions, [("flinch", 5), ("idle", 1), ("slash", 20), ("stance", 10)]);
+    let added = model.attributes.values()[AttributeId::BUILT_IN.len()..].iter();
+    assert_eq!(
+        added.map(|each| &each.name).collect::<Vec<_>>(),
+        [
+            "resist_physical",
+            "resist_fire",
+            "resist_ice",
+            "resist_lightning",
+            "resist_poison",
+            "strength"
+        ]
+    );
+    assert_eq!(model.factions.values(), ["neutral", "red"]);
+    assert_eq!(model.keys.values()[KeyId::BUILT_IN.len()..], ["attack"]);
+    assert!(model.script.is_sorted_by_key(|entry| entry.tick));
+    assert!(matches!(model.script[0].order, Order::Keys(_)));
+    assert!(matches!(model.script[1].order, Order::Hold(_)));
+}
+
+#[test]
+fn a_unit_gathers_its_gear() {
+    let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
+    let model = scenario.model();
+    let knight = &model.units[KindId(1)];
+    let labels: Vec<_> = knight.gear.iter().map(|gear| &gear.label).collect();
+    assert_eq!(labels, ["unit knight", "item sword", "affix keen on sword"]);
+    assert_eq!(knight.gear[0].traits.immune, [BuffId(0)], "the group `slow` holds `mud`");
+    assert_eq!(knight.attributes[model.damage_types[DamageTypeId(5)].resistance.unwrap()], 0.25);
+    assert_eq!((knight.rarity_weight, knight.idle), (50.0, ActionId(3)));
+    assert_eq!(knight.skill_levels, [(AttackId(2), 3)]);
+}
+
+#[test]
+fn attacks_keep_their_way_of_moving() {
+    let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
+    let model = scenario.model();
+    let homing = Some(Homing { turn_rate: 90.0, range: 6.0 });
+    let [arc, beam, bolt, cut] = model.attacks.values() else { panic!("four attacks") };
+    assert_eq!(arc.delivery, Delivery::Jumps { jumps: 3, range: 5.0, scale: 0.8 });
+    assert_eq!(beam.delivery, Delivery::Ray { length: 12.0 });
+    assert_eq!(bolt.delivery, Delivery::Flight { speed: 20.0, range: 15.0, homing });
+    assert_eq!(cut.delivery, Delivery::Follow);
+    assert_eq!((cut.duration, cut.max_hits, cut.hit_interval), (u32::MAX, u32::MAX, 1));
+    let at_the_end = &model.effects[EffectId(bolt.on_end.start)].kind;
+    assert!(matches!(at_the_end, EffectKind::Launch(launch) if launch.placement.at == Place::Here));
+}
+
+#[test]
+fn defaults_are_those_of_the_format() {
+    let scenario = load(
+        r#"units.a = {}
+        attacks.a = { boxes = [{ circle = 1 }], on_hit = [{ damage = 1 }] }
+        spawn = [{ name = "a", unit = "a", faction = "red" }]
+        expect = [{ unit = "a", alive = true }]"#,
+    );
+    let model = scenario.model();
+    assert_eq!((model.seed, model.ticks, model.tick_rate), (0, 600, 60));
+    assert_eq!((model.expectations[0].tick, model.expectations[0].line), (Tick(599), 5));
+    let rules = &model.rules;
+    assert_eq!((rules.armor_factor, rules.armor_constant, rules.armor_cap), (5.0, 0.0, 1.0));
+    assert_eq!((rules.resist_range, rules.evasion_cap), ([0.0, 0.75], 0.75));
+    assert_eq!(rules.mitigation_order, [Mitigation::Armor, Mitigation::Resist]);
+    assert_eq!(rules.defense_order, [Defense::Invulnerable, Defense::Counter, Defense::Guard]);
+    assert_eq!((model.limits.events, model.limits.units), (4_000_020, 1_000_002));
+    let [body] = model.units[KindId(0)].hurtboxes.as_slice() else { panic!("one hurtbox") };
+    assert_eq!((body.shape.centered_circle(), body.multiplier), (Some(0.5), 1.0));
+    assert!(body.enabled && !body.layers.contains(LayerId::AIR));
+    let attack = &model.attacks[AttackId(0)];
+    assert_eq!(attack.targets, Targets { enemy: true, ..Targets::default() });
+    assert_eq!((attack.duration, attack.max_hits, attack.max_targets), (1, 1, None));
+    let effect = &model.effects[EffectId(0)];
+    assert!(matches!(effect.kind, EffectKind::Damage { damage_type: DamageTypeId::PHYSICAL, .. }));
+    assert_eq!((effect.chance, effect.to_self), (1.0, false));
+    let spawn = &model.spawns[SpawnId(0)];
+    assert_eq!((spawn.facing, spawn.frame, spawn.count), (SpawnFacing::Degrees(0.0), Some(0), 1));
+}
+
+#[test]
+fn built_in_values_match_in_any_letter_case() {
+    let model = |body: &str| format!("{:?}", load(body).model());
+    let body = r#"
+        units.a = { brain = "Drift", idle = "Idle", attributes = { Armor = 3 }, rarity = "RARE" }
+        buffs.b = { grants = ["Guard"], modifiers = [{ attribute = "Damage_Fire", more = 1 }] }
+        triggers.t = { on = "Hit", do = [{ damage = 1, type = "Fire", to = "Self" }], cooldown = "1S" }
+        spawn = [{ unit = "a", faction = "Neutral", facing = "Random" }]"#;
+    assert_eq!(model(body), model(&body.to_lowercase()));
+}
+
+#[test]
+fn a_percentage_is_the_very_number_of_its_decimal() {
+    for tenths in 0..1000 {
+        let (percent, decimal) =
+            (format!("{}.{}%", tenths / 10, tenths % 10), format!("0.{tenths:03}"));
+        let scenario =
+            load(&format!("rules = {{ armor_cap = '{percent}', evasion_cap = {decimal} }}"));
+        assert_eq!(scenario.model().rules.armor_cap, scenario.model().rules.evasion_cap);
+    }
+}
+
+#[test]
+fn a_scale_holds_density_and_leaves_named_units_single() {
+    let scaled = |scale| {
+        let overrides = Overrides { scale: Some(scale), ..Overrides::default() };
+        Scenario::from_toml(EVERY_KEY).unwrap().with(&overrides).unwrap()
+    };
+    let scenario = scaled(4.0);
+    let model = scenario.model();
+    let [hero, crowd, ..] = model.spawns.values() else { panic!("too few spawns") };
+    assert_eq!((hero.count, hero.at), (1, Vec2::new(8.0, -4.0)));
+    assert_eq!((crowd.count, crowd.at), (40, Vec2::new(16.0, 0.0)));
+    assert_eq!(crowd.layout, Layout::Area(Vec2::new(40.0, 20.0)));
+    assert_eq!(model.world.bounds.unwrap().min, Vec2::new(-100.0, -80.0));
+    assert_eq!([0.25, 0.001].map(|scale| scaled(scale).unit_count()), [4, 2]);
+}

@@ -1,0 +1,89 @@
+//! `[[spawn]]`, `[[script]]` and `[[expect]]`.
+
+use super::{ActionId, AttributeId, BuffId, Effects, FactionId, KeyId, KindId, SpawnId};
+use super::{Clusters, Layout, SpawnFacing, Waves};
+use crate::api::unit_state::Activity;
+use crate::base::ids::Tick;
+use glam::Vec2;
+
+#[derive(Debug)]
+pub struct SpawnDef {
+    pub unit: KindId,
+    pub faction: FactionId,
+    /// Only where `count` is 1.
+    pub name: Option<String>,
+    pub at: Vec2,
+    pub facing: SpawnFacing,
+    pub tick: Tick,
+    pub count: u32,
+    pub layout: Layout,
+    pub clusters: Option<Clusters>,
+    pub waves: Option<Waves>,
+    /// A later wave fills only the places of the dead.
+    pub keep: bool,
+    /// Below the idle action's `frames`; absent for `"random"`.
+    pub frame: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct ScriptEntry {
+    pub tick: Tick,
+    /// A named spawn.
+    pub unit: SpawnId,
+    pub order: Order,
+}
+
+/// An entry has exactly one of these keys.
+#[derive(Debug)]
+pub enum Order {
+    Action(ActionId),
+    /// Presses that are up again on the next tick.
+    Keys(Vec<KeyId>),
+    /// `hold = [KEYS]`: presses that stay down.
+    Hold(Vec<KeyId>),
+    /// `release = [KEYS]`.
+    Release(Vec<KeyId>),
+    /// `walk = degrees`, until `walk = "stop"`. In its idle action a unit faces the way it walks.
+    Walk(Option<f32>),
+    /// `face = degrees`.
+    Face(f32),
+    /// `aim = [x, y]`.
+    Aim(Vec2),
+    Do {
+        effects: Effects,
+        target: SpawnId,
+    },
+}
+
+/// One value that an `[[expect]]` entry names; an entry has at least one.
+#[derive(Debug)]
+pub struct Expectation {
+    /// Below the file's `ticks`.
+    pub tick: Tick,
+    pub unit: SpawnId,
+    pub expected: Expected,
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub enum Expected {
+    Alive(bool),
+    Health(f64),
+    Position([f64; 2]),
+    /// `facing`, in degrees.
+    Facing(f64),
+    Action(ActionId),
+    Frame(u32),
+    Kills(u32),
+    Attribute(AttributeId, f64),
+    Stacks(BuffId, u32),
+    /// `state`.
+    Activity(Activity),
+    Energy(f64),
+    Experience(f64),
+    /// `stamina`: the guard stamina left.
+    Stamina(f64),
+    /// `shield`: what its shields can still absorb.
+    Shield(f64),
+}

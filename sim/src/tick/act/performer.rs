@@ -1,0 +1,172 @@
+//! The whole of `act` for one unit: it advances, picks among its requests, and takes its stance.
+
+use super::Acted;
+use super::timeline::{Timeline, loops_unattended};
+use crate::base::ids::Tick;
+use crate::model::*;
+use crate::rules::actor::{Request, Seldom};
+use crate::rules::choice::{Admission, admit};
+use crate::rules::sheet::Sheet;
+use crate::tick::context::Context;
+use crate::tick::log::Record;
+use crate::tick::start::start_action;
+use crate::world::components::Wake;
+use crate::world::units::UnitMut;
+use glam::Vec2;
+
+pub(super) struct Performer<'a> {
+    pub cx: &'a Context<'a>,
+    pub sheet: &'a Sheet,
+    pub unit: UnitMut<'a>,
+    pub row: u32,
+    pub out: &'a mut Acted,
+}
+
+impl Performer<'_> {
+    #[inline(always)]
+    pub fn act(&mut self) {
+        let advanced = self.advance();
+        if !self.unit.intent.requests.is_empty() || self.has_recent_presses() {
+            self.choose();
+        }
+        let actor = self.unit.actor(self.cx.rules(), self.sheet, self.cx.now);
+        let grants = actor.grants();
+        let is_dazed = grants.statuses.contains(StatusId::STUNNED) && actor.is_idle();
+        let (identity, condition) = (*self.unit.identity, *self.unit.condition);
+        let mut timeline = Timeline {
+            cx: self.cx,
+            row: self.row,
+            identity,
+            condition,
+            playing: self.unit.playing,
+        };
+        timeline.enter_windows(advanced, is_dazed, self.out);
+        let by_frames = timeline.next_turning_point();
+        let by_timers = self.take_stance(grants);
+        *self.unit.wake = Wake(by_frames.min(by_timers));
+        if self.unit.timers.last_tick == Some(self.cx.now) {
+            self.out.expiring.push(self.unit.identity.id);
+        }
+    }
+
+    #[inline(always)]
+    fn idle(&self) -> ActionId {
+        self.cx.model.units[self.unit.identity.kind].idle
+    }
+
+    #[inline(always)]
+    fn has_recent_presses(&self) -> bool {
+        let (memory, now) = (self.cx.plan.key_memory, self.cx.now);
+        self.unit.extra.get().is_some_and(|seldom| seldom.keys.within(memory, now).next().is_some())
+    }
+
+    /// Whether the frame moved on.
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        let (now, playing) = (self.cx.now, *self.unit.playing);
+        let def = &self.cx.model.actions[playing.action];
+        let just_spawned = playing.fresh && playing.elapsed(now) == playing.first_frame;
+        let is_past_end = playing.elapsed(now) >= def.frames;
+        if just_spawned && !is_past_end {
+            return false;
+        }
+        let is_down = |key| {
+            self.unit
+                .extra
+                .get()
+                .is_some_and(|seldom| seldom.keys.is_down(key, self.unit.facing.0, now))
+        };
+        let is_let_go = def.hold.is_some_and(|key| !is_down(key));
+        if !is_let_go
+            && (self.unit.timers.frozen_until > now || (is_past_end && def.hold.is_some()))
+        {
+            self.unit.playing.zero = playing.zero.wrapping_add(1);
+            return false;
+        }
+        if is_let_go || (is_past_end && !loops_unattended(self.cx, playing.action, self.idle())) {
+            self.start(self.sheet.swapped(def.next.unwrap_or(self.idle())), 0);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn start(&mut self, action: ActionId, frame: u32) {
+        if self.cx.logging && (action, self.unit.playing.action) != (self.idle(), self.idle()) {
+            self.out.started.push(Record::Action { unit: self.unit.identity.id, action, frame });
+        }
+        start_action(self.cx, &mut self.unit, action, frame);
+    }
+
+    #[inline(always)]
+    fn choose(&mut self) {
+        let (cx, id) = (self.cx, self.unit.identity.id);
+        let requests = std::mem::take(&mut self.unit.intent.requests);
+        let actor = self.unit.actor(cx.rules(), self.sheet, cx.now);
+        let statuses = actor.grants().statuses;
+        let is_commanded = |action: &&ActionId| {
+            let mut commands = cx.model.actions[**action].commands.iter();
+            actor.seldom.is_some_and(|seldom| commands.any(|c| seldom.keys.matches(c, cx.now)))
+        };
+        let commanded = (cx.plan.kinds[self.unit.identity.kind].commanded.iter())
+            .filter(is_commanded)
+            .map(|&action| Request { action, forced: false });
+        let admitted = requests.iter().copied().chain(commanded).filter_map(|request| {
+            let verdict = admit(&actor, statuses, request);
+            if cx.explaining {
+                self.out.verdicts.push((id, request, verdict));
+            }
+            verdict.ok()
+        });
+        if let Some(winner) = admitted.max_by_key(Admission::rank) {
+            self.start(winner.action, winner.start);
+        }
+    }
+
+    /// Leaves in the caches what the later stages read, and returns when its timers next change that.
+    #[inline(always)]
+    fn take_stance(&mut self, grants: Grants) -> Tick {
+        let cx = self.cx;
+        let defenses = [StatusId::INVULNERABLE, StatusId::COUNTER, StatusId::GUARD];
+        self.unit.condition.statuses = grants.statuses;
+        self.unit.condition.defends = grants.statuses.meets(defenses.into_iter().collect())
+            || !grants.invulnerable_to.is_empty();
+
+        let actor = self.unit.actor(cx.rules(), self.sheet, cx.now);
+        let is_frozen = actor.timers.frozen_until > cx.now;
+        let drifts = actor.def().brain == Some(Brain::Drift);
+        let heading = if drifts { self.unit.facing.0 } else { self.unit.intent.heading };
+        let pace = actor.pace(grants.statuses);
+        let root_motion: Vec2 = actor.windows().map(|window| window.root_motion).sum();
+        if !drifts && pace > 0.0 && actor.is_idle() {
+            self.unit.facing.0 = heading.normalize_or(self.unit.facing.0);
+        }
+        let mut step = heading * pace;
+        if let Some(map) = cx.model.world.map.as_ref().filter(|map| map.has_speeds()) {
+            step *= map.speed_at(self.unit.position.0);
+        }
+        if root_motion != Vec2::ZERO && !is_frozen {
+            step += self.unit.facing.0.rotate(root_motion) / cx.model.tick_rate as f32;
+        }
+        let mut is_pushed = false;
+        if let Some(seldom) = &mut self.unit.extra.0 {
+            is_pushed = !seldom.knockbacks.is_empty();
+            seldom.knockbacks.retain_mut(|(push, ticks_left)| {
+                step += *push;
+                *ticks_left -= 1;
+                *ticks_left > 0
+            });
+        }
+        self.unit.step.0 = step;
+        self.unit.condition.shoved = is_pushed;
+
+        let is_held = cx.model.actions[self.unit.playing.action].hold.is_some();
+        let restless = is_frozen || is_pushed || is_held || self.has_recent_presses();
+        let by_timer = if restless { cx.now.next() } else { self.unit.timers.next_change(cx.now) };
+        let starts_afresh =
+            |seldom: &Seldom| seldom.opened.is_empty() && seldom.spent_on_frame == [None; 2];
+        self.unit.condition.calm = by_timer == Tick::NEVER
+            && !grants.statuses.contains(StatusId::STUNNED)
+            && self.unit.extra.get().is_none_or(starts_afresh);
+        by_timer
+    }
+}

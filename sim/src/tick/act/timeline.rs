@@ -1,0 +1,106 @@
+//! A unit's way through its action's frames: the windows it enters, and when it next needs a look.
+
+use super::Acted;
+use crate::base::ids::Tick;
+use crate::model::*;
+use crate::rules::actor::Playing;
+use crate::rules::agent::{Agent, CauseId};
+use crate::tick::context::Context;
+use crate::world::components::{Condition, Identity};
+
+/// An action's instance, before it is made.
+#[derive(Clone, Copy)]
+pub(super) struct Opening {
+    pub by: Agent,
+    pub row: u32,
+    pub playing: u32,
+    pub attack: AttackId,
+    pub brief: bool,
+    pub active: bool,
+}
+
+pub(super) struct Timeline<'a> {
+    pub cx: &'a Context<'a>,
+    pub row: u32,
+    pub identity: Identity,
+    pub condition: Condition,
+    pub playing: &'a mut Playing,
+}
+
+pub(super) fn loops_unattended(cx: &Context, action: ActionId, idle: ActionId) -> bool {
+    action == idle && cx.plan.actions[action].quiet
+}
+
+impl Timeline<'_> {
+    /// Plays on where only time has passed and the stance stays, which reads little of the unit.
+    /// If that was so, returns when to look again.
+    #[inline(always)]
+    pub fn carry_on(mut self, out: &mut Acted) -> Option<Tick> {
+        let (now, action) = (self.cx.now, self.playing.action);
+        let plan = &self.cx.plan.actions[action];
+        if !self.condition.calm || self.condition.dead || !plan.keeps_stance {
+            return None;
+        }
+        if self.playing.elapsed(now) >= self.cx.model.actions[action].frames {
+            if !plan.loops_plainly || action != self.idle() {
+                return None;
+            }
+            *self.playing = self.playing.followed_by(action, 0, now);
+        }
+        self.enter_windows(true, false, out);
+        Some(self.next_turning_point())
+    }
+
+    #[inline(always)]
+    fn idle(&self) -> ActionId {
+        self.cx.model.units[self.identity.kind].idle
+    }
+
+    /// `is_dazed`: it is stunned in its idle action, whose `attack` and `do` then do nothing.
+    #[inline(always)]
+    pub fn enter_windows(&mut self, advanced: bool, is_dazed: bool, out: &mut Acted) {
+        let (cx, playing) = (self.cx, *self.playing);
+        let windows = &cx.model.actions[playing.action].windows;
+        let frame = playing.elapsed(cx.now);
+        if playing.fresh {
+            (self.playing.fresh, self.playing.first_frame) = (false, frame);
+        }
+        let enters = |window: &Window| match playing.fresh {
+            true => window.first <= frame && frame <= window.last,
+            false => advanced && window.first == frame,
+        };
+        for (nth, window) in windows.iter().enumerate() {
+            if !enters(window) {
+                continue;
+            }
+            if !window.effects.is_empty() && !is_dazed {
+                out.entered.push((self.row, nth as u32));
+            }
+            let Some(attack) = window.attack else { continue };
+            let brief = cx.plan.actions[playing.action].brief[nth];
+            let opened_it = |(other_nth, other): (usize, &Window)| {
+                let was_entered =
+                    !playing.fresh && other.first < frame && other.last >= playing.first_frame;
+                other.attack == window.attack && (was_entered || (other_nth < nth && enters(other)))
+            };
+            if brief || !windows.iter().enumerate().any(opened_it) {
+                let (Identity { id: unit, faction, .. }, offense) =
+                    (self.identity, self.condition.sheet);
+                let by = Agent { unit, offense, faction, depth: 0, cause: CauseId::ROOT };
+                let (row, playing, active) = (self.row, playing.number, !is_dazed);
+                out.opened.push(Opening { by, row, playing, attack, brief, active });
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn next_turning_point(&self) -> Tick {
+        let (now, action) = (self.cx.now, self.playing.action);
+        if loops_unattended(self.cx, action, self.idle()) {
+            return Tick::NEVER;
+        }
+        let (points, frame) =
+            (&self.cx.plan.actions[action].turning_points, self.playing.elapsed(now));
+        now.after(points.iter().find(|&&point| point > frame).map_or(1, |point| point - frame))
+    }
+}

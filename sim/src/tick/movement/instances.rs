@@ -1,0 +1,129 @@
+//! Instances follow their owners, or fly.
+
+use crate::base::prefetch::fetch;
+use crate::model::*;
+use crate::rules::formula::at_most;
+use crate::spatial::{Circle, Neighbor, direction};
+use crate::tick::context::Context;
+use crate::tick::seeking::Seeker;
+use crate::tick::view::View;
+use crate::world::instance::Instance;
+use glam::Vec2;
+
+const INSTANCES_PER_TASK: usize = 1024;
+/// How many instances ahead an owner's row is fetched.
+const LEAD: usize = 16;
+
+pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut [Instance]) {
+    let view = seeker.view;
+    let workers = cx.workers.for_work(instances.len(), INSTANCES_PER_TASK);
+    workers.each(instances.chunks_mut(INSTANCES_PER_TASK), |instances| {
+        let mut nearest = Vec::new();
+        for nth in 0..instances.len() {
+            fetch(instances, nth + 2 * LEAD);
+            if let Some(coming) = instances.get(nth + LEAD).filter(|it| it.playing.is_some()) {
+                let row = coming.row_hint as usize;
+                fetch(view.units.position, row);
+                fetch(view.units.facing, row);
+                if coming.born < view.now {
+                    fetch(view.units.identity, row);
+                    fetch(view.units.condition, row);
+                    fetch(view.units.playing, row);
+                }
+            }
+            move_instance(seeker, &mut instances[nth], &mut nearest);
+        }
+    });
+}
+
+#[inline(always)]
+fn move_instance(seeker: Seeker, instance: &mut Instance, nearest: &mut Vec<Neighbor>) {
+    let view = seeker.view;
+    let attack = &view.model.attacks[instance.attack];
+    if instance.playing.is_some() && instance.born == view.now {
+        // `act` has just seen the owner, and said whether it is active.
+        stand_at(view, instance, instance.row_hint as usize);
+    } else {
+        instance.active = true;
+        if instance.playing.is_some() || attack.delivery == Delivery::Follow {
+            follow(view, instance);
+        }
+    }
+    instance.from = instance.position;
+    if let Delivery::Flight { speed, range, homing } = instance.delivery(attack) {
+        if let Some(homing) = homing {
+            home_in(seeker, instance, homing, nearest);
+        }
+        let flown = |ticks| at_most(flown_in(view.model, speed, ticks), range.into());
+        let age = view.now.since(instance.born);
+        let length = (flown(age + 1) - flown(age)) as f32;
+        instance.to_wall = run_to_wall(view.model, instance, length);
+        instance.position += instance.facing * instance.to_wall.unwrap_or(length);
+    } else if let Delivery::Ray { length } = attack.delivery {
+        instance.to_wall = run_to_wall(view.model, instance, length);
+    }
+}
+
+fn run_to_wall(model: &Model, instance: &Instance, length: f32) -> Option<f32> {
+    let map = model.world.map.as_ref().filter(|_| !model.attacks[instance.attack].through_walls)?;
+    map.run_to_wall(instance.from, instance.facing, length)
+}
+
+/// How far `speed` carries in so many ticks.
+pub fn flown_in(model: &Model, speed: f32, ticks: u32) -> f64 {
+    f64::from(speed) * f64::from(ticks) / f64::from(model.tick_rate)
+}
+
+#[inline(always)]
+fn stand_at(view: &View, instance: &mut Instance, row: usize) {
+    instance.row_hint = row as u32;
+    instance.position = view.units.position[row].0;
+    instance.facing = view.units.facing[row].0;
+}
+
+fn follow(view: &View, instance: &mut Instance) {
+    let Some(row) = view.units.row_near(instance.by.unit, instance.row_hint) else {
+        instance.active = false;
+        return;
+    };
+    stand_at(view, instance, row);
+    let Some(number) = instance.playing else { return };
+    let playing = &view.units.playing[row];
+    let is_in_window = playing.number == number
+        && playing.windows(view.model, view.now).any(|w| w.attack == Some(instance.attack));
+    let is_stunned = view.units.condition[row].statuses.contains(StatusId::STUNNED);
+    instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
+}
+
+fn home_in(seeker: Seeker, instance: &mut Instance, homing: Homing, nearest: &mut Vec<Neighbor>) {
+    let view = seeker.view;
+    let targets = view.model.attacks[instance.attack].targets;
+    let (groups, _) = view.plan.groups(targets, instance.by.faction);
+    let wanted = |row: u32| {
+        let (row, id) = (row as usize, view.units.identity[row as usize].id);
+        let is_wanted = !view.units.condition[row].dead
+            && view.relation(&instance.by, row).is_in(targets)
+            && instance.record.find(id).is_none();
+        is_wanted.then_some(id.0)
+    };
+    seeker.nearest(
+        Circle { center: instance.position, radius: homing.range },
+        groups,
+        1,
+        wanted,
+        nearest,
+    );
+    let Some(wish) = nearest.first().and_then(|n| (n.position - instance.position).try_normalize())
+    else {
+        return;
+    };
+    let most = direction((homing.turn_rate / view.model.tick_rate as f32).min(180.0));
+    instance.facing = if instance.facing.dot(wish) >= most.x {
+        wish
+    } else {
+        let leftward = instance.facing.perp_dot(wish) >= 0.0;
+        Vec2::new(most.x, if leftward { most.y } else { -most.y })
+            .rotate(instance.facing)
+            .normalize()
+    };
+}

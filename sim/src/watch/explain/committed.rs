@@ -1,0 +1,167 @@
+//! What the commit did to a unit, from the tick's events.
+
+use super::report::Change;
+use super::scene::{Explanations, Scene};
+use super::words::{count, figure, percent, point};
+use crate::base::ids::UnitId;
+use crate::model::BuffId;
+use crate::tick::log::Record;
+use crate::watch::event::{Event, EventKind};
+use crate::world::Origin;
+use rustc_hash::FxHashSet;
+
+/// A buff that `resolve` passed on for a unit, and whether the unit was immune to it.
+pub type Offer = (UnitId, BuffId, bool);
+
+impl Scene<'_> {
+    pub fn buffs_offered(&self, found: &Explanations) -> Vec<Offer> {
+        let deeds = self.blocks().flat_map(|(block, unit_at)| {
+            block.buffs.iter().map(move |deed| (unit_at(deed.offset), deed.what))
+        });
+        let offer = |(id, buff)| {
+            Some((id, buff, self.view.sheet(self.view.units.row_of(id)?).immune.contains(&buff)))
+        };
+        let mut offers: Vec<_> =
+            deeds.filter(|(id, _)| found.contains_key(id)).filter_map(offer).collect();
+        offers.sort_unstable();
+        offers.dedup();
+        offers
+    }
+
+    pub fn explain_commit(&self, offered: &[Offer], found: &mut Explanations) {
+        for (&id, explanation) in found.iter_mut() {
+            let row = self.view.units.row_of(id);
+            explanation.alive = row.is_some();
+            explanation.health = row.map_or(0.0, |row| self.view.units.health[row].0);
+        }
+        let mut taken = FxHashSet::default();
+        let mut tell = |id, event, text: &dyn Fn() -> String| {
+            found.entry(id).and_modify(|it| it.committed.push(Change { event, text: text() }));
+        };
+        for record in &self.scratch.log.records {
+            self.tell_of(&Event::new(self.view.model, self.view.now, record).kind, &mut tell);
+            if let Record::Buff { target, buff, stacks: 1.., .. } = *record {
+                taken.insert((target, buff));
+            }
+        }
+        for &(id, buff, is_immune) in offered.iter().filter(|it| !taken.contains(&(it.0, it.1))) {
+            let why = match self.view.units.row_of(id) {
+                None => "the unit died",
+                Some(_) if is_immune => "the unit is immune",
+                Some(_) => "a stronger one of its group is there",
+            };
+            let name = &self.view.model.buffs[buff].name;
+            tell(id, "dropped", &|| format!("buff `{name}` does not take: {why}"));
+        }
+        for direct in &self.scratch.log.unlucky {
+            let model = self.view.model;
+            let whose = match direct.parties.origin {
+                Origin::Trigger(trigger) => format!("trigger `{}`", model.triggers[trigger].name),
+                Origin::End(attack) => format!("the end of `{}`", model.attacks[attack].name),
+                _ => continue,
+            };
+            let effect = &model.effects[direct.effect];
+            let text = || {
+                let (what, chance) = (super::words::effect(model, effect), percent(effect.chance));
+                format!("{whose}: {what}: its chance of {chance} failed")
+            };
+            let (source, target) = (direct.parties.by.unit, direct.parties.target);
+            tell(source, "dropped", &text);
+            if target != source && !effect.to_self {
+                tell(target, "dropped", &text);
+            }
+        }
+    }
+
+    /// The text is made only for a unit being explained.
+    fn tell_of(
+        &self,
+        event: &EventKind,
+        tell: &mut impl FnMut(UnitId, &'static str, &dyn Fn() -> String),
+    ) {
+        let who = |id| self.label(id);
+        match *event {
+            EventKind::Spawn { target, source: Some(source), .. } => {
+                tell(target, "spawn", &|| format!("is summoned by {}", who(source)));
+            }
+            EventKind::Spawn { .. } | EventKind::Contact { .. } => {}
+            EventKind::Action { source, action, frame } => {
+                tell(source, "action", &|| format!("starts `{action}` at frame {frame}"));
+            }
+            EventKind::Damage {
+                source,
+                target,
+                amount,
+                damage_type,
+                absorbed,
+                overkill,
+                from,
+                name,
+            } => {
+                let share = |value, what| {
+                    if value > 0.0 { format!("; {} {what}", figure(value)) } else { String::new() }
+                };
+                tell(target, "damage", &|| {
+                    let (cause, amount) = (cause(from, name, &who(source)), figure(amount));
+                    let (absorbed, overkill) =
+                        (share(absorbed, "absorbed"), share(overkill, "overkill"));
+                    format!("takes {amount} {damage_type} damage from {cause}{absorbed}{overkill}")
+                });
+            }
+            EventKind::Death { source, target } if source == target => {
+                tell(target, "death", &|| "dies".to_owned());
+            }
+            EventKind::Death { source, target } => {
+                tell(target, "death", &|| format!("is killed by {}", who(source)));
+                tell(source, "death", &|| format!("kills {}", who(target)));
+            }
+            EventKind::Heal { source, target, amount, life_steal } => tell(target, "heal", &|| {
+                let from = if life_steal { "life steal".to_owned() } else { who(source) };
+                format!("gains {} health from {from}", figure(amount))
+            }),
+            EventKind::Stagger { source, target, stun, guard_break } => {
+                tell(target, "stagger", &|| {
+                    let how = if guard_break { "has its guard broken" } else { "is staggered" };
+                    format!("{how} by {}, with {} of stun", who(source), count(stun, "tick"))
+                })
+            }
+            EventKind::Reaction { target, action } => {
+                tell(target, "reaction", &|| {
+                    format!("will react with `{action}` on the next tick")
+                });
+            }
+            EventKind::Buff { source, target, buff, stacks } => {
+                tell(target, "buff", &|| match stacks {
+                    0 => format!("loses `{buff}`"),
+                    _ => format!(
+                        "has {} of `{buff}`, after a change by {}",
+                        count(stacks, "stack"),
+                        who(source)
+                    ),
+                })
+            }
+            EventKind::Trigger { trigger, source, target, depth } => {
+                tell(source, "trigger", &|| {
+                    format!("fires the trigger `{trigger}` at {}, at depth {depth}", who(target))
+                })
+            }
+            EventKind::Launch { attack, source, instance, position, .. } => {
+                tell(source, "launch", &|| {
+                    format!(
+                        "launches `{attack}` at {}, to hit from tick {}",
+                        point(position),
+                        instance.born
+                    )
+                })
+            }
+        }
+    }
+}
+
+/// Such as "mage's pulse `burn`".
+pub fn cause(from: &str, name: Option<&str>, source: &str) -> String {
+    match name {
+        Some(name) => format!("{source}'s {from} `{name}`"),
+        None => format!("{source}'s {from}"),
+    }
+}

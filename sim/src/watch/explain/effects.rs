@@ -1,0 +1,85 @@
+//! Effects that reach a unit without a contact, and why an effect was dropped.
+
+use super::report::{DirectEffect, Effect};
+use super::scene::{Explanations, Scene};
+use super::words::{self, percent};
+use crate::base::ids::UnitId;
+use crate::model::EffectId;
+use crate::tick::dispatch::recipient;
+use crate::tick::resolve::{Attempt, Fate};
+use crate::world::{Direct, Origin};
+
+impl Scene<'_> {
+    pub fn explain_effects(&self, found: &mut Explanations) {
+        let (model, instances) = (self.view.model, &self.world.instances.list);
+        let recipient = |direct: &Direct| recipient(&model.effects[direct.effect], &direct.parties);
+        let resolved = self.scratch.resolved.iter().flat_map(|block| &block.attempts);
+        let unlucky = self.scratch.log.unlucky.iter().map(|direct| (direct, &Fate::Unlucky));
+        let mut attempts: Vec<(UnitId, &Direct, &Fate)> = resolved
+            .map(|Attempt { direct, fate }| (direct, fate))
+            .chain(unlucky)
+            // What a hit drops is listed with its contact.
+            .filter(|(direct, fate)| {
+                matches!(fate, Fate::Dealt(_)) || !matches!(direct.parties.origin, Origin::Hit(_))
+            })
+            .map(|(direct, fate)| (recipient(direct), direct, fate))
+            .filter(|(id, ..)| found.contains_key(id))
+            .collect();
+        // Stable, and those with equal keys come from one list, in the rules' order.
+        attempts.sort_by_key(|(_, Direct { parties, .. }, fate)| {
+            let place = match parties.origin {
+                Origin::Hit(number) => (0, Some(instances[number as usize].key()), parties.target),
+                Origin::Pulse(_) => (1, None, parties.target),
+                _ => (2, None, UnitId(0)),
+            };
+            (place, matches!(fate, Fate::Unlucky))
+        });
+        for (id, direct, fate) in attempts {
+            if let Some(explanation) = found.get_mut(&id) {
+                explanation.effects.push(self.direct_effect(id, direct, fate));
+            }
+        }
+        for direct in &self.scratch.direct {
+            let id = recipient(direct);
+            if let Some(explanation) = found.get_mut(&id).filter(|unit| unit.state.is_none()) {
+                let mut effect = self.direct_effect(id, direct, &Fate::Warded);
+                effect.effect.dropped = Some("the unit is dead".to_owned());
+                explanation.effects.push(effect);
+            }
+        }
+    }
+
+    fn direct_effect(&self, id: UnitId, direct: &Direct, fate: &Fate) -> DirectEffect {
+        let Direct { parties, .. } = *direct;
+        let attack = parties.origin.attack(&self.world.instances.list);
+        let (from, name) = parties.origin.names(self.view.model, attack);
+        let blows = match (fate, self.view.units.row_of(id)) {
+            (Fate::Dealt(workings), Some(row)) => {
+                workings.iter().map(|w| self.blow(w, row)).collect()
+            }
+            _ => Vec::new(),
+        };
+        DirectEffect {
+            from,
+            name: name.map(str::to_owned),
+            source: parties.by.unit,
+            source_name: self.name(parties.by.unit),
+            effect: self.effect(direct.effect, Some(fate)),
+            blows,
+            chain: self.chain(parties.by.cause),
+        }
+    }
+
+    pub fn effect(&self, id: EffectId, fate: Option<&Fate>) -> Effect {
+        let effect = &self.view.model.effects[id];
+        let dropped = match fate {
+            None | Some(Fate::Dealt(_)) => None,
+            Some(Fate::Unlucky) => Some(format!("its chance of {} failed", percent(effect.chance))),
+            Some(Fate::Guarded) => {
+                Some("only damage to the target gets through a guard".to_owned())
+            }
+            Some(Fate::Warded) => Some("the unit is invulnerable to it".to_owned()),
+        };
+        Effect { effect: words::effect(self.view.model, effect), dropped }
+    }
+}

@@ -1,0 +1,6 @@
+//! Ways to see what a tick did. None of them changes a result.
+
+pub mod census;
+pub mod event;
+pub mod explain;
+pub mod tally;
