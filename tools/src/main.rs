@@ -1,30 +1,13 @@
 //! The `fracas` command.
 
 mod commands;
-mod controls;
-mod divergence;
-mod document;
-mod duration;
-mod engine;
-mod failure;
-mod input;
-mod interrupt;
+mod io;
 mod keys;
-mod loading;
-mod machine;
-mod measure;
-mod output;
-mod profiling;
-mod report;
-mod results;
-mod stats;
-mod stored;
-mod summary;
-mod sweeping;
-mod trial;
-mod web;
+mod pages;
+mod timing;
 
 use clap::Parser;
+use io::{interrupt, output};
 use std::process::ExitCode;
 
 #[cfg(feature = "mimalloc")]

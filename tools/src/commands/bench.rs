@@ -1,15 +1,13 @@
 //! `fracas bench`.
 
-use crate::document::hex;
-use crate::duration;
-use crate::engine::EngineArgs;
-use crate::failure::{Exit, Failure};
-use crate::loading::{OverrideArgs, ScenarioArgs};
-use crate::machine::Host;
-use crate::output::{self, Outputs, Table, count, percent, plural};
-use crate::results::{self, Versioned};
-use crate::stats::Estimate;
-use crate::trial::{Timings, Trial, WarmupArgs};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::{OverrideArgs, ScenarioArgs};
+use crate::io::output::{self, Outputs, Table, count, hex, percent, plural};
+use crate::io::results::{self, Versioned};
+use crate::timing::benchmark::{Timings, Trial, WarmupArgs};
+use crate::timing::machine::Host;
+use crate::timing::stats::Estimate;
 use fracas_sim::{Scenario, Simulation};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -155,7 +153,7 @@ impl Bench {
         let mut note = String::new();
         for Benchmark { scenario, tick_ns, repeats, .. } in &self.benchmarks {
             let Trial { spawned, threads, .. } = repeats[0];
-            let times = [tick_ns.mean, tick_ns.p50, tick_ns.p99].map(duration::estimate);
+            let times = [tick_ns.mean, tick_ns.p50, tick_ns.p99].map(|ns| ns.show_time());
             table.row([scenario.clone(), count(spawned), threads.to_string()].iter().chain(&times));
             let Estimate { samples, confidence, .. } = tick_ns.mean;
             let (runs, confidence) = (plural(samples as u64, "run"), percent(confidence));

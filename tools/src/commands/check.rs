@@ -1,8 +1,8 @@
 //! `fracas check`.
 
-use crate::failure::{Exit, Failure};
-use crate::loading::{Location, OverrideArgs};
-use crate::output::{self, harmless, plural};
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::{Location, OverrideArgs};
+use crate::io::output::{self, harmless, plural};
 use fracas_sim::{Diagnostic, LoadError, Scenario};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! `fracas completions`.
 
-use crate::failure::Failure;
-use crate::output;
+use crate::io::failure::Failure;
+use crate::io::output;
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "\

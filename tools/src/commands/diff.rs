@@ -1,10 +1,10 @@
 //! `fracas diff`.
 
-use crate::divergence::Divergence;
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::stored::{self, Stored};
-use crate::{interrupt, output};
+use crate::io::divergence::Divergence;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::stored::{self, Stored};
+use crate::io::{interrupt, output};
 use fracas_sim::{Options, RULES_VERSION, Recording, Simulation, Tick};
 use serde_json::json;
 use std::path::{Path, PathBuf};

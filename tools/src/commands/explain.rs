@@ -1,9 +1,9 @@
 //! `fracas explain`.
 
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::{self, OverrideArgs};
-use crate::output::{self, harmless, plural};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::{self, OverrideArgs};
+use crate::io::output::{self, harmless, plural};
 use fracas_sim::explain::Explanation;
 use fracas_sim::{Scenario, Simulation, Tick, UnitId};
 

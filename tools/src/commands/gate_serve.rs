@@ -1,7 +1,7 @@
 //! `fracas gate-serve`: this build's side of a gate.
 
-use crate::failure::{Exit, Failure};
-use crate::loading::Location;
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::Location;
 use fracas_sim::Simulation;
 use fracas_sim::stepping::{self, Fault, Setup};
 use std::io::{self, ErrorKind};

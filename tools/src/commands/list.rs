@@ -1,8 +1,8 @@
 //! `fracas list`.
 
-use crate::failure::Failure;
-use crate::loading::Location;
-use crate::output::{self, Table, count};
+use crate::io::failure::Failure;
+use crate::io::loading::Location;
+use crate::io::output::{self, Table, count};
 use fracas_sim::Overrides;
 use serde::Serialize;
 

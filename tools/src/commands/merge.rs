@@ -1,13 +1,13 @@
 //! `fracas merge`.
 
-use crate::failure::{Exit, Failure};
-use crate::output::{self, plural};
-use crate::sweeping::folder::{self, Folder};
-use crate::sweeping::plan::Plan;
-use crate::sweeping::point::Point;
-use crate::sweeping::report::{self, ReportArgs};
-use crate::sweeping::summary::{self, Sweep};
-use crate::{input, results};
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{self, plural};
+use crate::io::{input, results};
+use crate::pages::sweep::{SweepOutputArgs, check_limits};
+use crate::timing::sweep::folder::{self, Folder};
+use crate::timing::sweep::plan::Plan;
+use crate::timing::sweep::point::Point;
+use crate::timing::sweep::summary::{self, Sweep};
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(required = true, value_name = "SWEEP")]
     sweeps: Vec<PathBuf>,
     #[command(flatten)]
-    report: ReportArgs,
+    report: SweepOutputArgs,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -46,7 +46,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     for (fault, numbers) in [("missing", &sweep.missing), ("repeated", &sweep.repeated)] {
         numbers.iter().for_each(|&at| output::note(format!("{fault}: {}", sweep.plan.name(at))));
     }
-    let limits = report::check_limits(&sweep);
+    let limits = check_limits(&sweep);
     divergence.map_or(Ok(()), |how| Err(Failure::new(Exit::Diverged, how)))?;
     if sweep.missing.is_empty() && sweep.repeated.is_empty() {
         return limits;

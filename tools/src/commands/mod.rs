@@ -24,7 +24,7 @@ mod test;
 mod trial;
 mod verify;
 
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use clap::{CommandFactory, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\

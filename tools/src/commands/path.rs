@@ -1,8 +1,8 @@
 //! `fracas path`.
 
-use crate::failure::Failure;
-use crate::input;
-use crate::output::{self, Table, count, plural};
+use crate::io::failure::Failure;
+use crate::io::input;
+use crate::io::output::{self, Table, count, plural};
 use fracas_sim::nav::{self, Cell, MapError, PathMap, Query};
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,11 @@
 //! `fracas replay`.
 
-use crate::document::{RunDocument, hex};
-use crate::engine::EngineArgs;
-use crate::failure::{Exit, Failure};
-use crate::measure::{self, Hook, Sample};
-use crate::{output, stored};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{self, hex};
+use crate::io::stored;
+use crate::timing::measure::{self, Hook, Sample};
+use crate::timing::run::RunDocument;
 use fracas_sim::{RULES_VERSION, Recording, Simulation};
 use std::path::PathBuf;
 

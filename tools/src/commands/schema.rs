@@ -1,8 +1,8 @@
 //! `fracas schema`.
 
-use crate::failure::Failure;
+use crate::io::failure::Failure;
+use crate::io::output;
 use crate::keys::Keys;
-use crate::output;
 
 /// Print a JSON Schema of scenario files, for completion in editors
 #[derive(clap::Args)]

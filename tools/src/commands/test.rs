@@ -1,9 +1,9 @@
 //! `fracas test`.
 
-use crate::engine::EngineArgs;
-use crate::failure::{Exit, Failure};
-use crate::output::{self, Table, harmless, plural};
-use crate::{input, loading};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{self, Table, harmless, plural};
+use crate::io::{input, loading};
 use fracas_sim::{Check, Options, Overrides, check_expectations};
 use serde::Serialize;
 use std::path::Path;

@@ -1,11 +1,11 @@
 //! `fracas trial`: the fresh process that `bench` and `capacity` start. It promises nothing.
 
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
-use crate::output;
-use crate::results::Versioned;
-use crate::trial::{Trial, WarmupArgs};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
+use crate::io::output;
+use crate::io::results::Versioned;
+use crate::timing::benchmark::{Trial, WarmupArgs};
 use fracas_sim::Simulation;
 
 #[derive(clap::Args)]

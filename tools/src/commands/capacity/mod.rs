@@ -2,15 +2,15 @@
 
 mod search;
 
-use crate::duration;
-use crate::engine::EngineArgs;
-use crate::failure::{Exit, Failure};
-use crate::loading::ScenarioArgs;
-use crate::machine::Host;
-use crate::output::{self, Table, count, percent, plural};
-use crate::results::Versioned;
-use crate::stats::Estimate;
-use crate::trial::Trial;
+use crate::io::duration;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, Table, count, percent, plural};
+use crate::io::results::Versioned;
+use crate::timing::benchmark::Trial;
+use crate::timing::machine::Host;
+use crate::timing::stats::Estimate;
 use fracas_sim::{Overrides, Scenario};
 use search::Bracket;
 use serde::Serialize;
@@ -98,7 +98,7 @@ pub struct Probe {
 
 pub fn execute(args: Args) -> Result<(), Failure> {
     let scenario = args.scenario.load()?;
-    crate::trial::WarmupArgs { warmup: Some(args.warmup) }.of(scenario.ticks())?;
+    crate::timing::benchmark::WarmupArgs { warmup: Some(args.warmup) }.of(scenario.ticks())?;
     let own_crowd = units_at(&scenario, 2.0)? - units_at(&scenario, 1.0)?;
     if own_crowd == 0 {
         let name = scenario.name();

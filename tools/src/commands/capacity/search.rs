@@ -61,7 +61,7 @@ pub fn repeat<E>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::median;
+    use crate::timing::stats::median;
 
     const MOST: u64 = 5_000_000;
 

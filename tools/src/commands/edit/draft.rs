@@ -2,9 +2,9 @@
 
 use super::encoding;
 use super::splice::{self, Edit, Step};
-use crate::failure::Failure;
-use crate::input;
-use crate::output::{OutputFile, Outputs};
+use crate::io::failure::Failure;
+use crate::io::input;
+use crate::io::output::{OutputFile, Outputs};
 use fracas_sim::{LoadError, Overrides, Scenario, Source};
 use serde::Serialize;
 use std::cell::RefCell;

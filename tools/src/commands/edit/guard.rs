@@ -1,7 +1,7 @@
 //! Which requests are answered: only those of the page that this start handed out.
 
 use super::http::Request;
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 
 pub struct Guard {
     port: u16,

@@ -9,9 +9,9 @@ mod preview;
 mod server;
 mod splice;
 
-use crate::failure::Failure;
-use crate::loading::Location;
-use crate::output;
+use crate::io::failure::Failure;
+use crate::io::loading::Location;
+use crate::io::output;
 use draft::Draft;
 use server::Server;
 

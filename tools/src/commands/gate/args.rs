@@ -3,10 +3,10 @@
 use super::case::{Play, Program};
 use super::exact::Tolerance;
 use super::formats::FormatArgs;
-use crate::duration;
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::OverrideArgs;
+use crate::io::duration;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::OverrideArgs;
 use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! What is played, by which program, with which options.
 
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::OverrideArgs;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::OverrideArgs;
 use fracas_sim::IndexKind;
 use serde::{Deserialize, Serialize};
 use std::fmt;

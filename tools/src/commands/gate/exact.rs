@@ -3,9 +3,8 @@
 use super::case::Target;
 use super::program::{Figures, Session, State};
 use super::report::{Count, Outcome, ScenarioReport, Verdict};
-use crate::document::hex;
-use crate::failure::Failure;
-use crate::output::{self, count};
+use crate::io::failure::Failure;
+use crate::io::output::{self, count, hex};
 
 /// A whole run.
 #[derive(Clone, Debug, Default, PartialEq)]

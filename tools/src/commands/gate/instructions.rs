@@ -4,7 +4,7 @@ use super::case::{Case, Target};
 use super::exact;
 use super::program::Session;
 use super::report::{Count, ScenarioReport, Verdict};
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use std::fs;
 use std::io;
 use std::path::Path;

@@ -20,8 +20,8 @@ mod timing;
 
 pub use args::Args;
 
-use crate::failure::Failure;
-use crate::interrupt;
+use crate::io::failure::Failure;
+use crate::io::interrupt;
 use std::path::Path;
 
 pub fn execute(args: Args) -> Result<(), Failure> {

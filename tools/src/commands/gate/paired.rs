@@ -8,7 +8,7 @@ use super::revision::{Checkout, Recipe};
 use super::suite::{self, Suite};
 use super::timing::Judge;
 use super::{instructions, reproduce};
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use std::time::{Duration, Instant};
 
 pub fn gate(args: &Args, head: &Program) -> Result<Report, Failure> {

@@ -1,6 +1,6 @@
 //! What a gate found: plain data, which is also the JSON document.
 
-use crate::failure::Exit;
+use crate::io::failure::Exit;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]

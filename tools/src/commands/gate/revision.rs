@@ -1,8 +1,8 @@
 //! Builds the base from a Git revision, in a worktree that is removed afterwards.
 
 use super::program::Group;
-use crate::failure::Failure;
-use crate::output;
+use crate::io::failure::Failure;
+use crate::io::output;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -2,7 +2,7 @@
 
 use super::args::Args;
 use super::case::{Case, Play, Program, Target};
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use std::time::Duration;
 
 struct Usual {

@@ -1,6 +1,6 @@
 //! Where a scenario's spawn entries stand, and where they may be put, in the file's own lengths.
 
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use fracas_sim::{Overrides, Scenario};
 use serde::Deserialize;
 use std::array::from_fn;

@@ -4,12 +4,12 @@ mod guess;
 mod layout;
 mod peak;
 
-use crate::engine::EngineArgs;
-use crate::failure::{Exit, Failure};
-use crate::loading::ScenarioArgs;
-use crate::output::{self, Outputs, Table, count, plural};
-use crate::profiling::content::{Cause, in_words};
-use crate::results::Versioned;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, Outputs, Table, count, plural};
+use crate::io::results::Versioned;
+use crate::timing::census::{Cause, in_words};
 use fracas_sim::{Options, Scenario};
 use guess::{Guesser, Start};
 use layout::{Layout, Point};

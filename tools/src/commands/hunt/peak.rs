@@ -1,8 +1,8 @@
 //! A run's tick with the most work, and a file that plays up to it.
 
-use crate::document::hex;
-use crate::failure::{Exit, Failure};
-use crate::profiling::content::{Cause, effort};
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::hex;
+use crate::timing::census::{Cause, effort};
 use fracas_sim::{Counts, Error, Options, Scenario, Simulation};
 use serde::Serialize;
 

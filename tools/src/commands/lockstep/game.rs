@@ -4,7 +4,7 @@
 //! before the first tick and after the last play nothing.
 
 use super::wire::Terms;
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use fracas_sim::{Checkpoint, Input, LimitError, Players, Simulation};
 use ggrs::{Frame, GgrsRequest};
 use std::collections::BTreeMap;

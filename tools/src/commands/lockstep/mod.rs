@@ -3,17 +3,17 @@
 //! ggrs carries the inputs and says when to save, roll back and advance. Beside its messages, each
 //! peer sends a status: what it plays, and its latest hashes.
 
+mod document;
 mod game;
 mod link;
 mod peer;
-mod report;
 mod wire;
 
-use crate::controls::{ControlArgs, MOST_PLAYERS};
-use crate::duration;
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
+use crate::io::controls::{ControlArgs, MOST_PLAYERS};
+use crate::io::duration;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
 use clap::value_parser;
 use fracas_sim::Simulation;
 use game::Game;

@@ -1,12 +1,12 @@
 //! One process's part in a session: meeting the others, keeping the pace, and comparing hashes.
 
+use super::document::LockstepDocument;
 use super::game::{Game, Netcode};
 use super::link::{Link, SharedLink};
-use super::report::Report;
 use super::wire::{Farewell, Status};
-use crate::controls::Controls;
-use crate::failure::{Exit, Failure};
-use crate::{duration, interrupt, output};
+use crate::io::controls::Controls;
+use crate::io::failure::{Exit, Failure};
+use crate::io::{duration, interrupt, output};
 use fracas_sim::Tick;
 use ggrs::{GgrsError, GgrsEvent, P2PSession, PlayerType, SessionBuilder, SessionState};
 use std::cell::RefCell;
@@ -82,14 +82,15 @@ impl<'a> Peer<'a> {
 
     /// A peer leaves once it has every other's last hash. They have all finished by then, and need
     /// nothing of it but its own last hash, which goes with its farewell.
-    pub fn play(mut self, wait: Duration) -> Result<Report, Failure> {
+    pub fn play(mut self, wait: Duration) -> Result<LockstepDocument, Failure> {
         let _to_say_farewell = interrupt::defer();
         let outcome = self.meet(wait).and_then(|()| self.play_frames());
         let farewell = outcome.is_err().then(|| self.farewell.unwrap_or(Farewell::Interrupted));
         let mut link = self.link.borrow_mut();
         link.sign_off(Status { farewell, ..self.status() });
-        outcome
-            .map(|()| Report::new(&self.game, &link, self.frame_time, self.stalls, self.compared))
+        outcome.map(|()| {
+            LockstepDocument::new(&self.game, &link, self.frame_time, self.stalls, self.compared)
+        })
     }
 
     fn meet(&mut self, wait: Duration) -> Result<(), Failure> {

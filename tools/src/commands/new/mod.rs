@@ -3,10 +3,10 @@
 mod comments;
 mod flatten;
 
-use crate::failure::Failure;
+use crate::io::failure::Failure;
+use crate::io::loading::{self, Location};
+use crate::io::output::{self, Outputs, harmless};
 use crate::keys::Keys;
-use crate::loading::{self, Location};
-use crate::output::{self, Outputs, harmless};
 use fracas_sim::{Overrides, Scenario};
 use std::path::PathBuf;
 

@@ -3,13 +3,14 @@
 mod overhead;
 mod tables;
 
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
-use crate::output::Outputs;
-use crate::profiling::profiler::Profiler;
-use crate::report::{self, Rerun};
-use crate::{measure, output};
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, Outputs};
+use crate::pages::run::RunReportArgs;
+use crate::pages::run::replay::Rerun;
+use crate::timing::measure;
+use crate::timing::profiler::Profiler;
 use fracas_sim::Simulation;
 
 const EXAMPLES: &str = "\
@@ -41,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    report: report::RunArgs,
+    report: RunReportArgs,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {

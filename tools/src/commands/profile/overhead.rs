@@ -1,12 +1,12 @@
 //! What watching costs. Four copies of one fight take turns, so that the machine's moods fall on
 //! all alike: a plain one, a profiled one, a traced one, and a second plain one that shows the noise.
 
-use crate::failure::{Exit, Failure};
-use crate::measure::{self, Hook};
-use crate::output::{self, Outputs, Table, percent};
-use crate::profiling::profiler::Profiler;
-use crate::profiling::trace::Trace;
-use crate::stats::Estimate;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{self, Outputs, Table, percent};
+use crate::timing::measure::{self, Hook};
+use crate::timing::profiler::Profiler;
+use crate::timing::stats::Estimate;
+use crate::timing::trace::Trace;
 use fracas_sim::{Options, Scenario, Simulation};
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -70,7 +70,7 @@ fn round(
         return Err(Failure::new(Exit::Diverged, "watching the fight changed its hash"));
     }
     let extra = |copy: usize| seconds.iter().map(move |spent| spent[copy] / spent[3] - 1.0);
-    Ok([0, 1, 2].map(|copy| crate::stats::median(extra(copy)).expect("there is a turn")))
+    Ok([0, 1, 2].map(|copy| crate::timing::stats::median(extra(copy)).expect("there is a turn")))
 }
 
 /// Seconds, with the hooks' work between the ticks.

@@ -1,10 +1,10 @@
 //! A profile as text.
 
-use crate::duration;
-use crate::output::{Table, amount, count, percent, plural};
-use crate::profiling::content::{Cause, in_words};
-use crate::profiling::document::{Memory, Parallelism, Profile, TickProfile};
-use crate::summary::Summary;
+use crate::io::duration;
+use crate::io::output::{Table, amount, count, percent, plural};
+use crate::timing::census::{Cause, in_words};
+use crate::timing::profile::{Memory, Parallelism, Profile, TickProfile};
+use crate::timing::stats::Summary;
 use fracas_sim::Counts;
 use indicatif::HumanBytes;
 

@@ -1,11 +1,11 @@
 //! `--save`, `--resume` and `--record`.
 
-use crate::controls::Controls;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
-use crate::measure::{Hook, Sample};
-use crate::output::{OutputFile, Outputs};
-use crate::{input, output, stored};
+use crate::io::controls::Controls;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, OutputFile, Outputs};
+use crate::io::{input, stored};
+use crate::timing::measure::{Hook, Sample};
 use fracas_sim::{Options, RULES_VERSION, Recording, Scenario, Simulation, Snapshot, Tick};
 use std::path::PathBuf;
 

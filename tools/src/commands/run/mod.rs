@@ -2,15 +2,16 @@
 
 mod keep;
 
-use crate::controls::LocalPlayerArgs;
-use crate::document::RunDocument;
-use crate::engine::EngineArgs;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
-use crate::measure::{self, Hook, Sample};
-use crate::output::{self, OutputFile, Outputs};
-use crate::profiling::trace::Trace;
-use crate::report::{self, Rerun};
+use crate::io::controls::LocalPlayerArgs;
+use crate::io::engine::EngineArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, OutputFile, Outputs};
+use crate::pages::run::RunReportArgs;
+use crate::pages::run::replay::Rerun;
+use crate::timing::measure::{self, Hook, Sample};
+use crate::timing::run::RunDocument;
+use crate::timing::trace::Trace;
 use fracas_sim::Simulation;
 use keep::KeepArgs;
 use std::path::PathBuf;
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     #[command(flatten)]
-    report: report::RunArgs,
+    report: RunReportArgs,
     #[command(flatten)]
     keep: KeepArgs,
     #[command(flatten)]

@@ -1,10 +1,10 @@
 //! From `sweep`'s flags to its plan.
 
-use crate::document::hex;
-use crate::engine::{index_kind, thread_count};
-use crate::failure::Failure;
-use crate::sweeping::plan::{MOST_POINTS, Plan, Variant, Varied};
-use crate::trial::WarmupArgs;
+use crate::io::engine::{index_kind, thread_count};
+use crate::io::failure::Failure;
+use crate::io::output::hex;
+use crate::timing::benchmark::WarmupArgs;
+use crate::timing::sweep::plan::{MOST_POINTS, Plan, Variant, Varied};
 use fracas_sim::{IndexKind, Scenario};
 use std::collections::BTreeSet;
 use std::fmt::Debug;

@@ -2,15 +2,15 @@
 
 mod axes;
 
-use crate::failure::{Exit, Failure};
-use crate::loading::{OverrideArgs, ScenarioArgs};
-use crate::machine::Host;
-use crate::output::{self, plural};
-use crate::sweeping::folder::Folder;
-use crate::sweeping::plan::Plan;
-use crate::sweeping::point::Point;
-use crate::sweeping::report::{self, ReportArgs};
-use crate::sweeping::summary::{self, Sweep};
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::{OverrideArgs, ScenarioArgs};
+use crate::io::output::{self, plural};
+use crate::pages::sweep::{SweepOutputArgs, check_limits};
+use crate::timing::machine::Host;
+use crate::timing::sweep::folder::Folder;
+use crate::timing::sweep::plan::Plan;
+use crate::timing::sweep::point::Point;
+use crate::timing::sweep::summary::{self, Sweep};
 use fracas_sim::Scenario;
 use std::path::PathBuf;
 
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: Shard,
     #[command(flatten)]
-    report: ReportArgs,
+    report: SweepOutputArgs,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let sweep = Sweep::new(plan, points);
     report.write(&sweep)?;
     divergence.map_or(Ok(()), |how| Err(Failure::new(Exit::Diverged, how)))?;
-    report::check_limits(&sweep)
+    check_limits(&sweep)
 }
 
 fn default_folder(plan: &Plan) -> PathBuf {

@@ -1,15 +1,14 @@
 //! `fracas verify`.
 
-mod trial;
+mod reference;
 mod variants;
 
-use crate::controls::LocalPlayerArgs;
-use crate::document::hex;
-use crate::failure::Failure;
-use crate::loading::ScenarioArgs;
-use crate::output::{self, Table};
+use crate::io::controls::LocalPlayerArgs;
+use crate::io::failure::Failure;
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, Table, hex};
+use reference::Reference;
 use serde_json::json;
-use trial::Reference;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,9 +1,9 @@
 //! The ways of playing a scenario that must all give one result.
 
-use super::trial::{Meddle, Reference, Variant};
-use crate::controls::Controls;
-use crate::engine::all_cores;
-use crate::failure::Failure;
+use super::reference::{Meddle, Reference, Variant};
+use crate::io::controls::Controls;
+use crate::io::engine::all_cores;
+use crate::io::failure::Failure;
 use fracas_sim::{IndexKind, Options, Simulation, Snapshot};
 
 /// Brute force takes the square of the crowd.

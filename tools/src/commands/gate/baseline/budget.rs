@@ -3,7 +3,7 @@
 use crate::commands::gate::exact::Trace;
 use crate::commands::gate::program::Figures;
 use crate::commands::gate::report::{ScenarioReport, Verdict};
-use crate::output::count;
+use crate::io::output::count;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

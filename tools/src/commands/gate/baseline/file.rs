@@ -4,9 +4,9 @@ use super::budget::Budget;
 use crate::commands::gate::case::Play;
 use crate::commands::gate::exact::Trace;
 use crate::commands::gate::program::Figures;
-use crate::document::hex;
-use crate::failure::Failure;
-use crate::input;
+use crate::io::failure::Failure;
+use crate::io::input;
+use crate::io::output::hex;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! The report as JUnit XML: a test case a scenario, skipped where it is undecided.
 
 use crate::commands::gate::report::{Report, ScenarioReport, Verdict};
-use crate::output::harmless;
+use crate::io::output::harmless;
 
 pub fn write(report: &Report) -> String {
     let count = |which: fn(Verdict) -> bool| {

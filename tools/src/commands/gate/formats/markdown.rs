@@ -2,7 +2,7 @@
 
 use super::table;
 use crate::commands::gate::report::{Report, ScenarioReport, Verdict};
-use crate::output::harmless;
+use crate::io::output::harmless;
 
 /// GitHub drops a larger step summary whole.
 const MOST_BYTES: usize = 1 << 20;

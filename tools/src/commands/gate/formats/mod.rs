@@ -6,8 +6,9 @@ mod metrics;
 mod table;
 
 use super::report::Report;
-use crate::failure::Failure;
-use crate::output::{self, OutputFile, Outputs};
+use crate::io::failure::Failure;
+use crate::io::output::{self, OutputFile, Outputs};
+use crate::pages::web;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ impl FormatArgs {
     pub fn open<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Writers, Failure> {
         let formats: [(_, Format); _] = [
             (&self.markdown, markdown::write),
-            (&self.report, |report| crate::report::page("gate", "gate", report)),
+            (&self.report, |report| web::report("gate", "gate", report)),
             (&self.junit, junit::write),
             (&self.bmf_v0, metrics::bencher_v0),
             (&self.bmf_v1, metrics::bencher_v1),
@@ -68,7 +69,7 @@ impl Writers {
         for (mut file, format) in self.files {
             let written = file.write(format(report)).and_then(|()| file.finish());
             // A reader that has gone away must not turn a failed gate into a pass.
-            if written.as_ref().is_err_and(|why| why.exit != crate::failure::Exit::ClosedPipe) {
+            if written.as_ref().is_err_and(|why| why.exit != crate::io::failure::Exit::ClosedPipe) {
                 return written;
             }
         }

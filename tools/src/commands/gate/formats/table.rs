@@ -1,8 +1,8 @@
 //! The report as a table, and the cells that Markdown shares with it.
 
 use crate::commands::gate::report::{Measure, Report, ScenarioReport, Verdict};
-use crate::duration;
-use crate::output::{Table, harmless};
+use crate::io::duration;
+use crate::io::output::{Table, harmless};
 
 pub fn write(report: &Report) -> String {
     let mut table = Table::plain();

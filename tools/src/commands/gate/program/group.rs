@@ -1,7 +1,7 @@
 //! A child process and all that it starts, which end together.
 
-use crate::failure::Failure;
-use crate::interrupt;
+use crate::io::failure::Failure;
+use crate::io::interrupt;
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::thread;

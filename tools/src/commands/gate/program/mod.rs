@@ -8,8 +8,8 @@ pub use answers::{Figures, State, TickTime};
 pub use group::Group;
 
 use super::case::Target;
-use crate::duration;
-use crate::failure::{Exit, Failure};
+use crate::io::duration;
+use crate::io::failure::{Exit, Failure};
 use fracas_sim::stepping::{ARGUMENT, VERSION};
 use pipes::{Heard, Pipes};
 use std::fmt::Display;

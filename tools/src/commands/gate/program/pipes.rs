@@ -1,7 +1,7 @@
 //! A child's three streams, each on a thread, so that no child can make the gate wait for good.
 
-use crate::failure::Failure;
-use crate::interrupt;
+use crate::io::failure::Failure;
+use crate::io::interrupt;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Child;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};

@@ -2,7 +2,7 @@
 
 use super::rule::{self, Rule};
 use crate::commands::gate::report::{Sensitivity, Verdict};
-use crate::stats;
+use crate::timing::stats;
 use fastrand::Rng;
 
 const TRIALS: usize = 200;

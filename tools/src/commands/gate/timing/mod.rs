@@ -10,8 +10,8 @@ mod tests;
 
 use super::case::Case;
 use super::report::{Calibration, Measure, ScenarioReport, Sensitivity, Timing, Verdict};
-use crate::failure::Failure;
-use crate::output::{self, plural};
+use crate::io::failure::Failure;
+use crate::io::output::{self, plural};
 use fastrand::Rng;
 use pair::Pair;
 use rule::Rule;

@@ -2,7 +2,7 @@
 
 use crate::commands::gate::case::Case;
 use crate::commands::gate::program::{Session, TickTime};
-use crate::failure::Failure;
+use crate::io::failure::Failure;
 use fastrand::Rng;
 
 /// The ticks that one side plays before the other catches up.

@@ -5,7 +5,7 @@
 //! set so that the chance of a bound being wrong at *any* look is the stated risk.
 
 use crate::commands::gate::report::Verdict;
-use crate::stats;
+use crate::timing::stats;
 
 /// For each number of samples, how many at one end a bound may pass over.
 #[derive(Clone, Debug)]

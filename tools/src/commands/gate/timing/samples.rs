@@ -4,7 +4,7 @@ use super::pair::Pair;
 use super::rule::{self, Rule};
 use crate::commands::gate::program::TickTime;
 use crate::commands::gate::report::{Measure, StageChange};
-use crate::stats;
+use crate::timing::stats;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The tail is the slowest tick in this many.

@@ -1,0 +1,35 @@
+//! Reading users' files, without hanging and without running out of memory.
+
+use crate::io::failure::Failure;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The most that a scenario, map or query file may hold.
+pub const LARGEST_TEXT: u64 = 64 << 20;
+
+/// The bytes of a regular file that holds at most `most`.
+pub fn read(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
+    read_bounded(path, most).map_err(|cause| cannot_read(path, cause))
+}
+
+pub fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::bad_input(format!("cannot read `{}`: {cause}", path.display()))
+}
+
+pub fn read_bounded(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::other(format!("it is larger than the limit of {} MiB", most >> 20));
+    // Asked before opening, since opening a pipe waits for its writer.
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("it is a folder"));
+    } else if !metadata.is_file() {
+        return Err(io::Error::other("it is a pipe or a device, not a regular file"));
+    } else if metadata.len() > most {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+}

@@ -1,0 +1,125 @@
+//! The outputs that `sweep` and `merge` share.
+
+mod plot;
+mod rows;
+
+use crate::io::duration;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{self, OutputFile, Outputs, Table, amount, plural};
+use crate::io::results::Versioned;
+use crate::pages::web;
+use crate::timing::sweep::summary::Sweep;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct SweepOutputArgs {
+    /// Print one JSON document in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Write one row for each point
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Plot cost beside outcome
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a page with the table and the curves, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
+
+pub struct SweepOutputs {
+    json: bool,
+    table: bool,
+    csv: Option<OutputFile>,
+    svg: Option<OutputFile>,
+    page: Option<OutputFile>,
+}
+
+impl SweepOutputArgs {
+    pub fn open(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Result<SweepOutputs, Failure> {
+        let mut outputs = Outputs::sparing(inputs).beside_json(self.json);
+        let csv = outputs.open_if(self.csv.as_deref())?;
+        let svg = outputs.open_if(self.svg.as_deref())?;
+        let page = outputs.open_if(self.report.as_deref())?;
+        Ok(SweepOutputs { json: self.json, table: !outputs.stdout_taken(), csv, svg, page })
+    }
+}
+
+impl SweepOutputs {
+    pub fn write(self, sweep: &Sweep) -> Result<(), Failure> {
+        if let Some(mut file) = self.csv {
+            file.write_with(|out| output::csv::write(out, rows::rows(sweep)))?;
+            file.finish()?;
+        }
+        if let Some(mut file) = self.svg {
+            file.write(plot::svg(sweep))?;
+            file.finish()?;
+        }
+        if let Some(mut file) = self.page {
+            file.write(page(sweep))?;
+            file.finish()?;
+        }
+        if self.json {
+            output::print_json(&sweep.labelled())?;
+        } else if self.table {
+            output::print(text(sweep))?;
+        }
+        Ok(())
+    }
+}
+
+/// Names each point that a limit stopped, and fails if there is one.
+pub fn check_limits(sweep: &Sweep) -> Result<(), Failure> {
+    let mut stopped = 0;
+    for point in &sweep.points {
+        if let Some(limit) = &point.stopped {
+            output::note(format!("{}: {limit}", sweep.plan.name(point.number)));
+            stopped += 1;
+        }
+    }
+    let message = format!("a limit stopped {}", plural(stopped, "point"));
+    if stopped == 0 { Ok(()) } else { Err(Failure::new(Exit::Limit, message)) }
+}
+
+fn page(sweep: &Sweep) -> String {
+    let Sweep { plan, rows, hosts, missing, points, .. } = sweep;
+    let stopped = points.iter().filter_map(|point| {
+        point.stopped.as_ref().map(|limit| format!("{}: {limit}", plan.name(point.number)))
+    });
+    let data = serde_json::json!({
+        "scenario": plan.scenario,
+        "rows": rows,
+        "hosts": hosts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "points": points.len(),
+        "missing": missing.len(),
+        "stopped": stopped.collect::<Vec<_>>(),
+    });
+    web::report("sweep", &plan.scenario, &data)
+}
+
+fn text(sweep: &Sweep) -> String {
+    let header = ["", "seeds", "units", "mean tick", "p99", "cost", "hits", "deaths", "damage"];
+    let mut table = Table::new(header.into_iter().chain(["clear"])).right(1..10);
+    for (row, cost) in sweep.lines() {
+        table.row([
+            sweep.on_host(&row.label, cost),
+            cost.tick_ns.mean.samples.to_string(),
+            amount(row.units),
+            duration::format(cost.tick_ns.mean.median as u64),
+            duration::format(cost.tick_ns.p99.median as u64),
+            match cost.relative {
+                Some(_) if row.configuration == 0 => "1".to_owned(),
+                Some(relative) => relative.show(|ratio| format!("{ratio:.2}")),
+                None => "-".to_owned(),
+            },
+            amount(row.hits),
+            amount(row.deaths),
+            amount(row.damage),
+            row.ticks_to_clear.map_or("-".to_owned(), amount),
+        ]);
+    }
+    let hosts = sweep.hosts.iter().enumerate();
+    let hosts =
+        hosts.map(|(nth, host)| format!("\nhost {nth}: {}", output::harmless(&host.to_string())));
+    format!("{table}\n{}", hosts.collect::<String>())
+}

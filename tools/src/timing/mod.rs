@@ -1,0 +1,13 @@
+//! Playing a simulation against the clock, and finding what its time goes to.
+
+pub mod benchmark;
+pub mod census;
+pub mod machine;
+pub mod measure;
+pub mod profile;
+pub mod profiler;
+pub mod run;
+pub mod stats;
+pub mod sweep;
+pub mod timeline;
+pub mod trace;

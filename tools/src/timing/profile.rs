@@ -1,0 +1,74 @@
+//! What a profile found. docs/profiling.md describes each field.
+
+use super::census::{Cause, ContentCost};
+use crate::timing::machine::Machine;
+use crate::timing::run::Units;
+use crate::timing::stats::Summary;
+use fracas_sim::{Counts, Work};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Profile {
+    pub format: u32,
+    pub scenario: String,
+    pub seed: u64,
+    pub ticks: u32,
+    pub threads: usize,
+    pub index: String,
+    pub hash: String,
+    pub machine: Machine,
+    pub units: Units,
+    pub work: Work,
+    pub tick_ns: Summary,
+    pub parallelism: Parallelism,
+    /// In the tick's order.
+    pub stages: Vec<StageProfile>,
+    pub memory: Memory,
+    /// The sum of `content`: the funnel from queries to outcomes, and what followed.
+    pub totals: Counts,
+    /// Most effort first.
+    pub content: Vec<ContentCost>,
+    /// Over the whole run.
+    pub causes: Vec<Cause>,
+    /// Most effort first, then earlier first. The same ticks on every run.
+    pub heaviest_ticks: Vec<TickProfile>,
+    /// By the clock. Absent for a run of no ticks.
+    pub slowest_tick: Option<TickProfile>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct StageProfile {
+    pub stage: &'static str,
+    pub ns: Summary,
+    /// Of the mean tick.
+    pub share: f64,
+    pub parallelism: Parallelism,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Parallelism {
+    /// The share of all threads' time that they spent at work.
+    pub efficiency: f64,
+    /// The share of the time in which at most one thread worked.
+    pub serial_share: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Memory {
+    /// During the ticks, on all threads.
+    pub allocations: u64,
+    pub allocated_bytes: u64,
+    pub allocations_per_tick: Summary,
+    /// The process's most resident memory. Known on Linux only.
+    pub peak_bytes: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TickProfile {
+    pub tick: u32,
+    pub ns: u64,
+    pub slowest_stage: &'static str,
+    pub effort: u64,
+    pub counts: Counts,
+    pub causes: Vec<Cause>,
+}

@@ -1,0 +1,130 @@
+//! Percentiles, medians, and intervals that assume nothing of how the samples are distributed.
+
+use crate::io::duration;
+use serde::{Deserialize, Serialize};
+
+/// A series of timings in four figures. All are 0 for no samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub mean: u64,
+    pub p50: u64,
+    pub p99: u64,
+    pub max: u64,
+}
+
+impl Summary {
+    pub fn of(samples: impl IntoIterator<Item = u64>) -> Self {
+        let mut sorted: Vec<u64> = samples.into_iter().collect();
+        sorted.sort_unstable();
+        let mean = sorted.iter().sum::<u64>().checked_div(sorted.len() as u64).unwrap_or(0);
+        let [p50, p99, max] = [50, 99, 100].map(|percent| percentile(&sorted, percent));
+        Self { mean, p50, p99, max }
+    }
+}
+
+/// The smallest sample that `percent` of the samples do not exceed; 0 for none.
+pub fn percentile(sorted: &[u64], percent: usize) -> u64 {
+    let rank = (sorted.len() * percent).div_ceil(100);
+    sorted.get(rank.saturating_sub(1)).copied().unwrap_or(0)
+}
+
+/// The confidence that an [`Estimate`] reaches from 6 samples on.
+pub const CONFIDENCE: f64 = 0.95;
+
+/// A median, and the range that holds the true one if the samples are independent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub median: f64,
+    pub low: f64,
+    pub high: f64,
+    /// The chance that such a range holds the true median.
+    pub confidence: f64,
+    pub samples: usize,
+}
+
+impl Estimate {
+    /// The narrowest pair of order statistics with [`CONFIDENCE`], or else the extremes. Absent for
+    /// no samples.
+    pub fn of(samples: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let mut sorted: Vec<f64> = samples.into_iter().collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let last = sorted.len().checked_sub(1)?;
+        let confidences = lower_tails(sorted.len()).map(|tail| 1.0 - 2.0 * tail).enumerate();
+        let (dropped, confidence) =
+            confidences.take_while(|&(dropped, sure)| dropped == 0 || sure >= CONFIDENCE).last()?;
+        Some(Self {
+            median: sorted[last / 2].midpoint(sorted[last.div_ceil(2)]),
+            low: sorted[dropped],
+            high: sorted[last - dropped],
+            confidence,
+            samples: sorted.len(),
+        })
+    }
+
+    /// Such as `4.10 ms (4.02 ms to 4.31 ms)`.
+    pub fn show(&self, format: impl Fn(f64) -> String) -> String {
+        let [median, low, high] = [self.median, self.low, self.high].map(format);
+        if self.samples > 1 { format!("{median} ({low} to {high})") } else { median }
+    }
+
+    pub fn show_time(&self) -> String {
+        self.show(|nanoseconds| duration::format(nanoseconds as u64))
+    }
+}
+
+pub fn median(samples: impl IntoIterator<Item = f64>) -> Option<f64> {
+    Estimate::of(samples).map(|estimate| estimate.median)
+}
+
+/// The chance of at most 0, 1, 2 and so on heads in `tosses` of a fair coin.
+fn lower_tails(tosses: usize) -> impl Iterator<Item = f64> {
+    // In logarithms, since 2 to the power of -1075 is 0.
+    let first = (-(tosses as f64) * std::f64::consts::LN_2, 0.0);
+    (0..=tosses).scan(first, move |(log_chance, sum), heads| {
+        *sum += log_chance.exp();
+        *log_chance += ((tosses - heads) as f64 / (heads + 1) as f64).ln();
+        Some(*sum)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_go_by_nearest_rank() {
+        assert_eq!(
+            Summary::of((1..=200).rev()),
+            Summary { mean: 100, p50: 100, p99: 198, max: 200 }
+        );
+        assert_eq!(Summary::of([7]), Summary { mean: 7, p50: 7, p99: 7, max: 7 });
+        assert_eq!(Summary::of([]), Summary::default());
+    }
+
+    /// The ranks are those of the sign test's tables.
+    #[test]
+    fn intervals_have_the_known_ranks() {
+        let cases = [
+            (1, 1.0, 0.0),
+            (5, 1.0, 0.9375),
+            (6, 1.0, 0.96875),
+            (10, 2.0, 0.97852),
+            (30, 10.0, 0.95723),
+            (100, 40.0, 0.96480),
+        ];
+        for (count, low, confidence) in cases {
+            let estimate = Estimate::of((1..=count).rev().map(f64::from)).unwrap();
+            let ends = f64::from(count + 1);
+            assert_eq!((estimate.low, estimate.high), (low, ends - low), "{count}");
+            assert_eq!(estimate.median, ends / 2.0);
+            assert!((estimate.confidence - confidence).abs() < 1e-5, "{estimate:?}");
+        }
+        assert_eq!(Estimate::of([]), None);
+    }
+
+    #[test]
+    fn many_samples_give_the_normal_interval() {
+        let estimate = Estimate::of((1..=10_000).map(f64::from)).unwrap();
+        assert!((estimate.low - (5000.0 - 1.96 * 50.0)).abs() <= 1.0, "{estimate:?}");
+    }
+}
