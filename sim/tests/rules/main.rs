@@ -4,7 +4,9 @@
 mod census;
 mod docs;
 mod files;
+mod imports;
 mod judge;
+mod layout;
 mod limits;
 mod pictures;
 mod repository;
