@@ -11,7 +11,6 @@ import argparse
 import contextlib
 import json
 import multiprocessing
-import os
 import random
 import re
 import shlex
@@ -20,7 +19,12 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+# One scenario of a gate's JSON.
+Gate = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
 STAGES = ["decide", "act", "move", "index", "query", "sort", "resolve", "commit"]
@@ -63,7 +67,7 @@ PATCHES = [
 ]
 
 
-def build(args):
+def build(args: argparse.Namespace) -> None:
     tree = args.folder / "tree"
     shutil.rmtree(tree, ignore_errors=True)
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
@@ -83,14 +87,23 @@ def build(args):
     compile_to(args.folder, "scratch")
 
 
-def compile_to(folder, name):
+def compile_to(folder: Path, name: str) -> None:
     target = folder / "target"
-    cargo = ["cargo", "build", "--quiet", "--release", "--bin", "fracas", "--target-dir", target]
+    cargo: list[str | Path] = [
+        "cargo",
+        "build",
+        "--quiet",
+        "--release",
+        "--bin",
+        "fracas",
+        "--target-dir",
+        target,
+    ]
     subprocess.run(cargo, cwd=folder / "tree", check=True)
     shutil.copy(target / "release/fracas", folder / name)
 
 
-def churn(seed):
+def churn(seed: int) -> None:
     """Bursts of copying that fill the caches, with short pauses between them."""
     chance, memory = random.Random(seed), bytearray(16 << 20)
     while True:
@@ -101,8 +114,8 @@ def churn(seed):
 
 
 @contextlib.contextmanager
-def background_load():
-    seeds = range(os.cpu_count())
+def background_load() -> Iterator[None]:
+    seeds = range(multiprocessing.cpu_count())
     workers = [multiprocessing.Process(target=churn, args=[seed], daemon=True) for seed in seeds]
     for worker in workers:
         worker.start()
@@ -115,61 +128,62 @@ def background_load():
 
 
 class Study:
-    def __init__(self, args):
-        self.args, self.plain = args, args.folder / "plain"
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        self.plain: Path = args.folder / "plain"
         self.one_thread = ["--scale", args.scale, "--threads", "1"]
         self.log = (args.folder / "gates.jsonl").open("a")
 
-    def planted(self, **settings):
+    def planted(self, **settings: int) -> Path:
         """A wrapper that starts the scratch build with these settings."""
         words = " ".join(f"PLANT_{name.upper()}={value}" for name, value in settings.items())
-        wrapper, scratch = self.args.folder / "planted", self.args.folder / "scratch"
+        wrapper, scratch = self.plain.with_name("planted"), self.plain.with_name("scratch")
         wrapper.write_text(f'#!/bin/sh\n{words} exec {shlex.quote(str(scratch))} "$@"\n')
         wrapper.chmod(0o755)
         return wrapper
 
-    def gate(self, trial, base, head, flags):
+    def gate(self, trial: str, base: Path, head: Path, flags: list[str]) -> Gate:
         command = [self.plain, "gate", "--base", base, "--head", head, "--json", "yardstick", *flags]
         start = time.monotonic()
-        ran = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        ran = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=False)
         if ran.returncode not in (0, 1, 3):
             sys.exit(f"{trial}: the gate exited with {ran.returncode}")
-        found = json.loads(ran.stdout)["scenarios"][0]
+        found: Gate = json.loads(ran.stdout)["scenarios"][0]
         found.update(trial=trial, seconds=time.monotonic() - start)
         print(json.dumps(found), file=self.log, flush=True)
         return found
 
-    def rounds_per_percent(self):
+    def rounds_per_percent(self) -> float:
         """Measures what share of a tick the planted work takes, at about a tenth."""
         rounds = 50_000
         for _ in range(3):
             head = self.planted(rounds=rounds)
             found = self.gate("calibration", self.args.folder / "scratch", head, self.one_thread)
-            per_percent = rounds / max(found["timing"]["median"]["change_percent"], 1)
+            per_percent: float = rounds / max(found["timing"]["median"]["change_percent"], 1)
             rounds = round(10 * per_percent)
         return per_percent
 
-    def against_itself(self, trial, gates):
+    def against_itself(self, trial: str, gates: int) -> None:
         found = [self.gate(trial, self.plain, self.plain, self.one_thread) for _ in range(gates)]
         report(trial, found, "median", None)
 
-    def extra_work(self, trial, gates, measure, **settings):
+    def extra_work(self, trial: str, gates: int, measure: str, **settings: int) -> None:
         """Each gate has the work in the next stage."""
         stages = [index % len(STAGES) for index in range(gates)]
         heads = (self.planted(stage=stage, **settings) for stage in stages)
         found = [self.gate(trial, self.plain, head, self.one_thread) for head in heads]
         report(trial, found, measure, [STAGES[stage] for stage in stages])
 
-    def lost_parallelism(self, gates):
+    def lost_parallelism(self, gates: int) -> None:
         trial, head = "lost parallelism", self.planted(serial=1)
         flags = ["--scale", self.args.parallel_scale, "--ticks", "40"]
         report(trial, [self.gate(trial, self.plain, head, flags) for _ in range(gates)], "median", None)
 
 
-def report(trial, gates, measure, stages):
-    def named(gate, stage):
+def report(trial: str, gates: list[Gate], measure: str, stages: list[str] | None) -> None:
+    def named(gate: Gate, stage: str) -> bool:
         found = gate["timing"][measure]
-        return found["verdict"] == "slower" and found["stages"][0]["stage"] == stage
+        return bool(found["verdict"] == "slower" and found["stages"][0]["stage"] == stage)
 
     verdicts = [gate["verdict"] for gate in gates]
     passed, undecided = verdicts.count("pass"), verdicts.count("undecided")
@@ -182,7 +196,7 @@ def report(trial, gates, measure, stages):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def measure(args):
+def measure(args: argparse.Namespace) -> None:
     study = Study(args)
     wanted = set(args.only or TRIALS)
     loaded = max(args.self_gates // 3, 1)
@@ -213,13 +227,13 @@ def measure(args):
 TRIALS = ["work", "spike", "parallel", "quiet", "loaded", "default"]
 
 
-def count(text):
+def count(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("expected 1 or more")
     return int(text)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     steps = parser.add_subparsers(required=True)
     building, measuring = steps.add_parser("build"), steps.add_parser("measure")

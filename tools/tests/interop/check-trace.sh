@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Has speedscope's own importer read a trace, and checks that no slice is lost or bent.
-# Needs Node.js, npm and Chromium. Usage: scripts/check-trace.sh [BINARY]
+# Needs Node.js, npm and Chromium. Usage: tools/tests/interop/check-trace.sh [BINARY]
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
-fracas=$(realpath "${1:-$here/../target/release/fracas}")
+fracas=$(realpath "${1:-$here/../../../target/release/fracas}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

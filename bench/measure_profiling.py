@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what docs/profiling.md and docs/sweeps.md say about time. Wants a quiet machine.
 
-Usage: scripts/measure-profiling.py [BINARY]
+Usage: bench/measure_profiling.py [BINARY]
 """
 
 import json
@@ -9,30 +9,31 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
-BINARY = sys.argv[1] if len(sys.argv) > 1 else Path(__file__).parent / "../target/release/fracas"
+BINARY = sys.argv[1] if len(sys.argv) > 1 else str(Path(__file__).parent / "../target/release/fracas")
 BUDGET_MS = 4
 # How far over its budget a run at capacity may be and still count as noise.
 NOISE = 0.15
 
 
-def fracas(command, *flags):
+def fracas(command: str, *flags: str | float) -> Any:
     line = [BINARY, command, "yardstick", "--json", *map(str, flags)]
     return json.loads(subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def verdict(holds, text):
+def verdict(holds: bool, text: str) -> bool:
     print("ok  " if holds else "FAIL", text, flush=True)
     return holds
 
 
-def stages_add_up(threads):
+def stages_add_up(threads: int) -> bool:
     profile = fracas("profile", "--threads", threads)
     share = sum(stage["ns"]["mean"] for stage in profile["stages"]) / profile["tick_ns"]["mean"]
     return verdict(abs(share - 1) < 0.03, f"--threads {threads}: stages are {share:.2%} of the tick")
 
 
-def watching_is_cheap(threads):
+def watching_is_cheap(threads: int) -> bool:
     overhead = fracas("profile", "--overhead", "--ticks", 240, "--threads", threads)
     shown = "{} {median:+.1%} ({low:+.1%} to {high:+.1%})"
     parts = [shown.format(copy, **overhead[copy]) for copy in ("profiling", "tracing", "nothing")]
@@ -40,11 +41,11 @@ def watching_is_cheap(threads):
     return verdict(holds, f"--threads {threads}: " + ", ".join(parts))
 
 
-def capacity_is_right():
+def capacity_is_right() -> bool:
     found = fracas("capacity", "--budget", f"{BUDGET_MS}ms")
 
-    def p99_ms(scale):
-        runs = [fracas("run", "--scale", scale)["tick_ns"]["p99"] for _ in range(5)]
+    def p99_ms(scale: float) -> float:
+        runs: list[int] = [fracas("run", "--scale", scale)["tick_ns"]["p99"] for _ in range(5)]
         return statistics.median(runs) / 1e6
 
     at, twice = p99_ms(found["scale"]), p99_ms(2 * found["scale"])
