@@ -96,11 +96,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let benchmarks = entrants.into_iter().filter_map(|entrant| entrant.benchmark(&args.engine));
     let bench = Bench { host: Host::this(), benchmarks: benchmarks.collect() };
     out.map(|file| results::write(file, &bench)).transpose()?;
-    if args.json {
-        output::print_json(&bench.labelled())?;
-    } else if !outputs.stdout_taken() {
-        output::print(bench.text())?;
-    }
+    outputs.show(&bench.labelled(), bench.text())?;
     for Benchmark { scenario, repeats, .. } in &bench.benchmarks {
         if let Some(cause) = &repeats[0].hollow {
             output::warn(format!("`{scenario}` has gone hollow: {cause}"));

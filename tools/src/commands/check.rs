@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct CheckDocument<'a> {
     format: u32,
     ok: bool,
     errors: Vec<Problem<'a>>,
@@ -52,7 +52,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     if args.json {
         let (errors, warnings) = (problems(errors), problems(warnings));
-        output::print_json(&Document { format: 1, ok: loaded.is_ok(), errors, warnings })?;
+        output::print_json(&CheckDocument { format: 1, ok: loaded.is_ok(), errors, warnings })?;
     }
     match &loaded {
         Ok(_) if args.json => Ok(()),

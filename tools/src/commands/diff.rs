@@ -85,7 +85,7 @@ impl<'a> Side<'a> {
             Stored::Snapshot(snapshot) => (Simulation::resume(&snapshot, options), None),
             Stored::Recording(recording) => (recording.start(options), Some(recording)),
         };
-        Ok(Self { path, simulation: simulation.map_err(stored::blame(path))?, recording })
+        Ok(Self { path, simulation: simulation.map_err(stored::in_file(path))?, recording })
     }
 
     /// What [`Simulation::tick`] is at its end.

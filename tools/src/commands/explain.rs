@@ -34,7 +34,7 @@ pub struct Args {
     json: bool,
 }
 
-enum Target<'a> {
+enum UnitRef<'a> {
     Named(&'a str),
     Id(UnitId),
 }
@@ -57,13 +57,13 @@ pub fn execute(args: Args) -> Result<(), Failure> {
 }
 
 /// A name wins over an id that reads the same.
-fn find<'a>(scenario: &Scenario, text: &'a str, tick: Tick) -> Result<Target<'a>, Failure> {
+fn find<'a>(scenario: &Scenario, text: &'a str, tick: Tick) -> Result<UnitRef<'a>, Failure> {
     match scenario.spawn_tick_of(text) {
         Some(spawns) if spawns > tick => Err(Failure::bad_input(format!(
             "`{text}` has not spawned by tick {tick}; it spawns on tick {spawns}"
         ))),
-        Some(_) => Ok(Target::Named(text)),
-        None => text.parse().map(|id| Target::Id(UnitId(id))).map_err(|_| {
+        Some(_) => Ok(UnitRef::Named(text)),
+        None => text.parse().map(|id| UnitRef::Id(UnitId(id))).map_err(|_| {
             let names = scenario.named_units();
             let hint = match names.min_by_key(|name| strsim::osa_distance(text, name)) {
                 Some(name) => format!("the nearest name is `{name}`"),
@@ -74,7 +74,7 @@ fn find<'a>(scenario: &Scenario, text: &'a str, tick: Tick) -> Result<Target<'a>
     }
 }
 
-fn replay(mut simulation: Simulation, tick: Tick, target: Target) -> Result<Explanation, Failure> {
+fn replay(mut simulation: Simulation, tick: Tick, target: UnitRef) -> Result<Explanation, Failure> {
     simulation.keep_chains_in_detail();
     let progress = output::progress(simulation.scenario().name(), tick.0.into());
     while simulation.tick() < tick {
@@ -82,8 +82,8 @@ fn replay(mut simulation: Simulation, tick: Tick, target: Target) -> Result<Expl
         progress.inc(1);
     }
     let (explanation, label) = match target {
-        Target::Named(name) => (simulation.step_explained_by_name(name)?, format!("`{name}`")),
-        Target::Id(id) => (simulation.step_explained(&[id])?.pop(), format!("unit {id}")),
+        UnitRef::Named(name) => (simulation.step_explained_by_name(name)?, format!("`{name}`")),
+        UnitRef::Id(id) => (simulation.step_explained(&[id])?.pop(), format!("unit {id}")),
     };
     explanation.ok_or_else(|| {
         Failure::bad_input(format!(

@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct Listing {
     name: &'static str,
     units: u64,
     ticks: u32,
@@ -25,18 +25,15 @@ struct Entry {
 
 pub fn execute(args: Args) -> Result<(), Failure> {
     let entries = fracas_scenarios::names().map(entry).collect::<Result<Vec<_>, _>>()?;
-    if args.json {
-        return output::print_json(&entries);
-    }
     let mut table = Table::new(["name", "units", "ticks", "description"]).right([1, 2]);
-    for Entry { name, units, ticks, description } in entries {
-        table.row([name, &count(units), &count(ticks.into()), &description]);
+    for Listing { name, units, ticks, description } in &entries {
+        table.row([*name, &count(*units), &count(u64::from(*ticks)), description]);
     }
-    output::print(table)
+    output::show(args.json, &entries, table)
 }
 
-fn entry(name: &'static str) -> Result<Entry, Failure> {
+fn entry(name: &'static str) -> Result<Listing, Failure> {
     let scenario = Location::BuiltIn(name).load(&Overrides::default())?;
     let description = scenario.description().to_owned();
-    Ok(Entry { name, units: scenario.unit_count(), ticks: scenario.ticks(), description })
+    Ok(Listing { name, units: scenario.unit_count(), ticks: scenario.ticks(), description })
 }

@@ -31,7 +31,7 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<(), Failure> {
     let recording = stored::read_recording(&args.file)?;
     let options = args.engine.options();
-    let mut simulation = recording.start(options).map_err(stored::blame(&args.file))?;
+    let mut simulation = recording.start(options).map_err(stored::in_file(&args.file))?;
     let mut playback = Playback(&recording);
     playback.check(&simulation)?;
     let progress = output::progress(recording.scenario().name(), recording.ticks().into());
@@ -44,7 +44,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         )),
         _ => failure,
     })?;
-    RunDocument::new(&simulation, options.threads, &measurement).print(args.json)
+    let document = RunDocument::new(&simulation, options.threads, &measurement);
+    output::show(args.json, &document, document.text())
 }
 
 struct Playback<'a>(&'a Recording);

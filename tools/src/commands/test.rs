@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct TestDocument<'a> {
     format: u32,
     ok: bool,
     files: &'a [Tested],
@@ -38,7 +38,7 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Tested {
     file: String,
-    status: Status,
+    status: TestStatus,
     error: Option<String>,
     checks: Vec<Check>,
     #[serde(skip)]
@@ -47,7 +47,7 @@ struct Tested {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+enum TestStatus {
     Passed,
     Failed,
     /// It did not load, or a limit stopped it.
@@ -73,7 +73,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     let verdict = verdict(&files);
     if args.json {
-        output::print_json(&Document { format: 1, ok: verdict.is_ok(), files: &files })?;
+        output::print_json(&TestDocument { format: 1, ok: verdict.is_ok(), files: &files })?;
     } else {
         output::print(totals(&files))?;
     }
@@ -105,12 +105,14 @@ fn find(paths: &[String]) -> Result<Vec<Found>, Failure> {
 
 fn test(found: Found, options: Options) -> Tested {
     let (status, exit, error, checks) = match checks(&found, options) {
-        Ok(checks) if checks.is_empty() => (Status::Skipped, None, None, checks),
+        Ok(checks) if checks.is_empty() => (TestStatus::Skipped, None, None, checks),
         Ok(checks) if checks.iter().all(|check| check.passed) => {
-            (Status::Passed, None, None, checks)
+            (TestStatus::Passed, None, None, checks)
         }
-        Ok(checks) => (Status::Failed, Some(Exit::CheckFailed), None, checks),
-        Err(failure) => (Status::Error, Some(failure.exit), failure.text().map(Into::into), vec![]),
+        Ok(checks) => (TestStatus::Failed, Some(Exit::CheckFailed), None, checks),
+        Err(failure) => {
+            (TestStatus::Error, Some(failure.exit), failure.text().map(Into::into), vec![])
+        }
     };
     Tested { file: found.path, status, error, checks, exit }
 }
@@ -128,10 +130,10 @@ fn describe(tested: &Tested) -> String {
     let file = harmless(&tested.file);
     let checks = plural(tested.checks.len() as u64, "check");
     match tested.status {
-        Status::Passed => format!("ok      {file} ({checks})"),
-        Status::Skipped => format!("skipped {file} (no [[expect]])"),
-        Status::Error => format!("ERROR   {file}"),
-        Status::Failed => {
+        TestStatus::Passed => format!("ok      {file} ({checks})"),
+        TestStatus::Skipped => format!("skipped {file} (no [[expect]])"),
+        TestStatus::Error => format!("ERROR   {file}"),
+        TestStatus::Failed => {
             let failed: Vec<_> = tested.checks.iter().filter(|check| !check.passed).collect();
             let mut table =
                 Table::new(["", "where", "tick", "unit", "field", "expected", "actual"]);
@@ -146,7 +148,7 @@ fn describe(tested: &Tested) -> String {
 
 fn totals(files: &[Tested]) -> String {
     let [passed, failed, errors, skipped] =
-        [Status::Passed, Status::Failed, Status::Error, Status::Skipped]
+        [TestStatus::Passed, TestStatus::Failed, TestStatus::Error, TestStatus::Skipped]
             .map(|status| files.iter().filter(|file| file.status == status).count());
     format!(
         "{passed} passed, {failed} failed, {}, {skipped} skipped",
@@ -159,7 +161,7 @@ fn verdict(files: &[Tested]) -> Result<(), Failure> {
     let occurred = |exit: &Exit| files.iter().any(|file| file.exit == Some(*exit));
     match [Exit::BadInput, Exit::Limit, Exit::CheckFailed].into_iter().find(occurred) {
         Some(exit) => Err(Failure::silent(exit)),
-        None if files.iter().any(|file| file.status == Status::Passed) => Ok(()),
+        None if files.iter().any(|file| file.status == TestStatus::Passed) => Ok(()),
         None => Err(Failure::bad_input("found no file with an [[expect]] to check")),
     }
 }

@@ -66,8 +66,8 @@ impl ControlArgs {
             )));
         }
         let source = match &self.inputs {
-            Some(path) => Source::Listed(read_inputs(path, scenario, count)?),
-            None => Source::Seeded(self.input_seed.unwrap_or(0)),
+            Some(path) => InputSource::Listed(read_inputs(path, scenario, count)?),
+            None => InputSource::Seeded(self.input_seed.unwrap_or(0)),
         };
         Ok(Controls { scenario: scenario.clone(), players, source })
     }
@@ -76,10 +76,10 @@ impl ControlArgs {
 pub struct Controls {
     scenario: Scenario,
     pub players: Players,
-    source: Source,
+    source: InputSource,
 }
 
-enum Source {
+enum InputSource {
     Seeded(u64),
     /// For each player, by tick: each input holds until the next.
     Listed(Vec<Vec<(Tick, Input)>>),
@@ -90,13 +90,13 @@ impl Controls {
     pub fn seeded(scenario: &Scenario, seed: u64) -> Self {
         let players = Players::new(scenario, scenario.named_units().take(MOST_PLAYERS));
         let players = players.expect("they are the scenario's own names");
-        Self { scenario: scenario.clone(), players, source: Source::Seeded(seed) }
+        Self { scenario: scenario.clone(), players, source: InputSource::Seeded(seed) }
     }
 
     pub fn input(&self, player: usize, tick: Tick) -> Input {
         match &self.source {
-            Source::Seeded(seed) => self.make_up(*seed, player, tick),
-            Source::Listed(lists) => {
+            InputSource::Seeded(seed) => self.make_up(*seed, player, tick),
+            InputSource::Listed(lists) => {
                 let past = lists[player].partition_point(|entry| entry.0 <= tick);
                 lists[player][..past].last().map(|entry| entry.1).unwrap_or_default()
             }
@@ -127,7 +127,7 @@ impl Controls {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Line {
+struct InputLine {
     tick: Tick,
     player: usize,
     #[serde(default)]
@@ -158,7 +158,7 @@ fn add_line(
     scenario: &Scenario,
     text: &str,
 ) -> Result<(), String> {
-    let Line { tick, player, keys, walk, aim } = serde_json::from_str(text)
+    let InputLine { tick, player, keys, walk, aim } = serde_json::from_str(text)
         .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
     let last = lists.len() - 1;
     let list = lists.get_mut(player).ok_or(format!("the players are 0 to {last}, not {player}"))?;

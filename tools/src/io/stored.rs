@@ -17,7 +17,7 @@ pub enum Stored {
 }
 
 /// Names the file in an error that is the file's fault.
-pub fn blame(path: &Path) -> impl Fn(Error) -> Failure {
+pub fn in_file(path: &Path) -> impl Fn(Error) -> Failure {
     move |error| match error {
         Error::File(_) | Error::OtherScenario => input::cannot_read(path, error),
         other => other.into(),

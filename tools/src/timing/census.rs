@@ -1,6 +1,8 @@
-//! From the census to a ranking of content and a tree of causes.
+//! What the commands make of the census: totals, a ranking of content, and a tree of causes.
 
-use fracas_sim::{Charge, Content, Counts};
+use super::measure::Measurement;
+use crate::io::output::{self, harmless};
+use fracas_sim::{Charge, Content, Counts, Simulation, Stage};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -34,8 +36,19 @@ pub struct ContentCost {
     pub counts: Counts,
 }
 
-/// Most effort first, then by kind and name.
-pub fn rank(charges: &[Charge], content_ns: u64) -> Vec<ContentCost> {
+/// All work since the first tick. Here and below, the simulation needs `Options::census`.
+pub fn totals(simulation: &Simulation) -> Counts {
+    simulation.census().iter().map(|charge| &charge.counts).sum()
+}
+
+/// Shares out a timed run's time. Most effort first, then by kind and name.
+pub fn rank(simulation: &Simulation, timed: &Measurement) -> Vec<ContentCost> {
+    let charges = simulation.census();
+    let thinks = charges.iter().any(|charge| charge.counts.thinks > 0);
+    // The other stages take time for each unit, whatever it does.
+    let is_driven = |stage: &Stage| *stage >= Stage::Query || (*stage == Stage::Decide && thinks);
+    let driven = Stage::ALL.into_iter().filter(is_driven);
+    let content_ns: u64 = driven.map(|stage| timed.stage_ns(stage).mean).sum();
     let mut sums: BTreeMap<&Content, Counts> = BTreeMap::new();
     charges.iter().for_each(|charge| *sums.entry(&charge.content).or_default() += &charge.counts);
     let whole = sums.values().map(effort).sum::<u64>().max(1) as f64;
@@ -67,8 +80,16 @@ pub struct Cause {
 }
 
 impl Cause {
+    pub fn of_run(simulation: &Simulation) -> Vec<Self> {
+        Self::tree(&simulation.census())
+    }
+
+    pub fn of_last_tick(simulation: &Simulation) -> Vec<Self> {
+        Self::tree(&simulation.tick_census())
+    }
+
     /// The first causes, most effort first.
-    pub fn tree(charges: &[Charge]) -> Vec<Self> {
+    fn tree(charges: &[Charge]) -> Vec<Self> {
         let mut roots = Vec::new();
         for charge in charges {
             let mut level = &mut roots;
@@ -103,7 +124,7 @@ impl Cause {
     /// One line for each cause, indented under its own.
     pub fn outline(level: &[Self], indent: usize) -> Vec<String> {
         let lines = |cause: &Self| {
-            let own = crate::io::output::harmless(&cause.sentence());
+            let own = harmless(&cause.sentence());
             let own = format!("{:indent$}{own}", "");
             std::iter::once(own).chain(Self::outline(&cause.caused, indent + 2))
         };
@@ -140,7 +161,7 @@ pub fn in_words(counts: &Counts) -> String {
         (counts.deaths, "death", "deaths"),
     ];
     let word = |(count, one, many): (u64, &str, &str)| {
-        format!("{} {}", crate::io::output::count(count), if count == 1 { one } else { many })
+        format!("{} {}", output::count(count), if count == 1 { one } else { many })
     };
     named.into_iter().filter(|named| named.0 > 0).map(word).collect::<Vec<_>>().join(", ")
 }

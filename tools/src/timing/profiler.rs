@@ -9,7 +9,7 @@ use crate::timing::measure::{Hook, Measurement, Sample};
 use crate::timing::run::RunDocument;
 use crate::timing::stats::Summary;
 use alloc_tracker::{ProcessSpan, Session};
-use fracas_sim::{Counts, Observer, Simulation, Stage};
+use fracas_sim::{Observer, Simulation, Stage};
 
 /// The simulation needs `Options::census`. What other hooks allocate is counted unless they do it
 /// before this one's `before_tick` or after its `after_tick`.
@@ -79,8 +79,6 @@ impl Profiler {
         // Read first, since hashing the state takes memory of its own.
         let peak_bytes = machine::peak_memory_bytes();
         let run = RunDocument::new(simulation, self.threads, measurement);
-        let charges = simulation.census();
-        let totals: Counts = charges.iter().map(|charge| &charge.counts).sum();
         let stages = Stage::ALL.map(|stage| {
             let ns = measurement.stage_ns(stage);
             StageProfile {
@@ -90,8 +88,6 @@ impl Profiler {
                 parallelism: self.parallelism(self.occupancy[stage as usize]),
             }
         });
-        let driven = Stage::ALL.into_iter().filter(|&stage| is_driven_by_content(stage, &totals));
-        let content_ns = driven.map(|stage| stages[stage as usize].ns.mean).sum();
         Profile {
             format: 1,
             scenario: run.scenario,
@@ -112,9 +108,9 @@ impl Profiler {
                 allocations_per_tick: Summary::of(self.allocations),
                 peak_bytes,
             },
-            totals,
-            content: census::rank(&charges, content_ns),
-            causes: Cause::tree(&charges),
+            totals: census::totals(simulation),
+            content: census::rank(simulation, measurement),
+            causes: Cause::of_run(simulation),
             heaviest_ticks: self.heaviest,
             slowest_tick: self.slowest,
         }
@@ -129,11 +125,6 @@ impl Profiler {
     }
 }
 
-/// The others take time for each unit, whatever it does.
-pub fn is_driven_by_content(stage: Stage, totals: &Counts) -> bool {
-    stage >= Stage::Query || (stage == Stage::Decide && totals.thinks > 0)
-}
-
 impl TickProfile {
     /// The tick that was just played.
     pub fn of(simulation: &Simulation, sample: &Sample) -> Self {
@@ -145,7 +136,7 @@ impl TickProfile {
             slowest_stage: slowest.map_or("", Stage::name),
             effort: effort(&counts),
             counts,
-            causes: Cause::tree(&simulation.tick_census()),
+            causes: Cause::of_last_tick(simulation),
         }
     }
 }

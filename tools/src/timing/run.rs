@@ -1,7 +1,6 @@
 //! What a run came to, as JSON and as a table.
 
 use crate::io::duration;
-use crate::io::failure::Failure;
 use crate::io::output::{self, Table, count, hex};
 use crate::timing::measure::Measurement;
 use crate::timing::stats::Summary;
@@ -69,12 +68,8 @@ impl RunDocument {
         }
     }
 
-    pub fn print(&self, json: bool) -> Result<(), Failure> {
-        if json {
-            output::print_json(self)
-        } else {
-            output::print(format!("{}\n\n{}", self.overview(), self.stage_table()))
-        }
+    pub fn text(&self) -> String {
+        format!("{}\n\n{}", self.overview(), self.stage_table())
     }
 
     fn overview(&self) -> Table {

@@ -177,11 +177,7 @@ impl Capacity {
     }
 
     fn report(&self, json: bool) -> Result<(), Failure> {
-        if json {
-            output::print_json(&self.labelled())?;
-        } else {
-            output::print(self.table())?;
-        }
+        output::show(json, &self.labelled(), self.table())?;
         if let Some(cause) = self.answer().and_then(|trial| trial.hollow.as_ref()) {
             output::warn(format!("the benchmark has gone hollow: {cause}"));
         }

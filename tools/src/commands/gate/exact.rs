@@ -2,13 +2,13 @@
 
 use super::case::Target;
 use super::program::{Figures, Session, State};
-use super::report::{Count, Outcome, ScenarioReport, Verdict};
+use super::report::{CountChange, OutcomeChange, ScenarioReport, Verdict};
 use crate::io::failure::Failure;
 use crate::io::output::{self, count, hex};
 
 /// A whole run.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Trace {
+pub struct History {
     /// After each tick.
     pub hashes: Vec<u64>,
     pub totals: Figures,
@@ -16,20 +16,20 @@ pub struct Trace {
     pub peaks: Figures,
 }
 
-impl Trace {
+impl History {
     pub fn of(target: &Target) -> Result<Self, Failure> {
         let mut session = Session::open(target)?;
         let ticks = target.play.ticks.unwrap_or(session.ticks);
         if ticks == 0 {
             return Err(Failure::bad_input(format!("`{}` has no tick to gate", target.scenario)));
         }
-        let (mut trace, progress) = (Self::default(), output::progress("outcome", ticks.into()));
+        let (mut history, progress) = (Self::default(), output::progress("outcome", ticks.into()));
         for _ in 0..ticks {
             session.step(1)?;
-            trace.add(session.state()?);
+            history.add(session.state()?);
             progress.inc(1);
         }
-        session.close().map(|()| trace)
+        session.close().map(|()| history)
     }
 
     fn add(&mut self, state: State) {
@@ -54,13 +54,16 @@ pub struct Tolerance {
 }
 
 /// Starts the scenario's report.
-pub fn compare(name: &str, base: &Trace, head: &Trace, tolerance: Tolerance) -> ScenarioReport {
-    let last_hash = |trace: &Trace| trace.hashes.last().copied().map(hex).unwrap_or_default();
+pub fn compare(name: &str, base: &History, head: &History, tolerance: Tolerance) -> ScenarioReport {
+    let last_hash = |history: &History| history.hashes.last().copied().map(hex).unwrap_or_default();
     let first_differing_tick = first_difference(&base.hashes, &head.hashes);
-    let outcome =
-        Outcome { first_differing_tick, base_hash: last_hash(base), head_hash: last_hash(head) };
+    let outcome = OutcomeChange {
+        first_differing_tick,
+        base_hash: last_hash(base),
+        head_hash: last_hash(head),
+    };
     let shared = base.totals.iter().filter_map(|(name, &base)| {
-        Some(Count { name: name.clone(), base, head: *head.totals.get(name)? })
+        Some(CountChange { name: name.clone(), base, head: *head.totals.get(name)? })
     });
     let (scenario, ticks, work) = (name.to_owned(), head.ticks(), shared.collect());
     let mut report = ScenarioReport { scenario, ticks, outcome, work, ..Default::default() };
@@ -97,7 +100,7 @@ fn judge_work(report: &mut ScenarioReport, tolerated_percent: f64) {
         .filter(|count| count.base != count.head)
         .cloned()
         .partition(|count| same_outcome && count.percent() > tolerated_percent);
-    let list = |counts: &[Count]| counts.iter().map(describe).collect::<Vec<_>>().join(", ");
+    let list = |counts: &[CountChange]| counts.iter().map(describe).collect::<Vec<_>>().join(", ");
     if !more.is_empty() {
         let message = format!("the same outcome takes more work: {}", list(&more));
         report.find(Verdict::MoreWork, message);
@@ -107,8 +110,8 @@ fn judge_work(report: &mut ScenarioReport, tolerated_percent: f64) {
     }
 }
 
-pub fn describe(change: &Count) -> String {
-    let Count { name, base, head } = change;
+pub fn describe(change: &CountChange) -> String {
+    let CountChange { name, base, head } = change;
     let percent = if *base == 0 { String::new() } else { format!(" ({:+.2}%)", change.percent()) };
     format!("{name} {} -> {}{percent}", count(*base), count(*head))
 }

@@ -3,7 +3,7 @@
 use super::case::{Case, Target};
 use super::exact;
 use super::program::Session;
-use super::report::{Count, ScenarioReport, Verdict};
+use super::report::{CountChange, ScenarioReport, Verdict};
 use crate::io::failure::Failure;
 use std::fs;
 use std::io;
@@ -29,7 +29,7 @@ pub fn compare(
     let in_ticks =
         |target| Ok::<_, Failure>(count(target, ticks)?.saturating_sub(count(target, 0)?));
     let (base, head) = (in_ticks(&case.base)?, in_ticks(&case.head)?);
-    let change = Count { name: "instructions".to_owned(), base, head };
+    let change = CountChange { name: "instructions".to_owned(), base, head };
     let is_slower = change.percent() > threshold_percent;
     report.find(if is_slower { Verdict::Slower } else { Verdict::Pass }, exact::describe(&change));
     report.instructions = Some(change);
@@ -43,8 +43,8 @@ fn count(target: &Target, ticks: u32) -> Result<u64, Failure> {
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--quiet", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]);
     valgrind.arg(format!("--cachegrind-out-file={pattern}")).arg(&target.program.path);
-    let patience = target.program.timeout.saturating_mul(SLOWDOWN);
-    let mut session = Session::open_by(valgrind, target, patience)?;
+    let timeout = target.program.timeout.saturating_mul(SLOWDOWN);
+    let mut session = Session::open_by(valgrind, target, timeout)?;
     (0..ticks).try_for_each(|_| session.step(1).map(drop))?;
     session.close()?;
     sum_of_summaries(folder.path()).map_err(unreadable)

@@ -2,7 +2,7 @@
 
 use super::args::Args;
 use super::case::{Case, Program};
-use super::exact::{self, Trace};
+use super::exact::{self, History};
 use super::report::{Report, ScenarioReport, Verdict};
 use super::revision::{Checkout, Recipe};
 use super::suite::{self, Suite};
@@ -54,7 +54,7 @@ fn judge_case(
     time: Duration,
 ) -> Result<ScenarioReport, Failure> {
     let start = Instant::now();
-    let (base, head) = (Trace::of(&case.base)?, Trace::of(&case.head)?);
+    let (base, head) = (History::of(&case.base)?, History::of(&case.head)?);
     let mut report = exact::compare(&case.name, &base, &head, args.tolerance());
     let (ticks, time) = (base.ticks().min(head.ticks()), time.saturating_sub(start.elapsed()));
     if report.verdict == Verdict::OutcomeChanged {

@@ -65,10 +65,10 @@ pub struct ScenarioReport {
     /// The gravest of its findings.
     pub verdict: Verdict,
     pub findings: Vec<Finding>,
-    pub outcome: Outcome,
-    pub work: Vec<Count>,
+    pub outcome: OutcomeChange,
+    pub work: Vec<CountChange>,
     pub timing: Option<Timing>,
-    pub instructions: Option<Count>,
+    pub instructions: Option<CountChange>,
     pub calibration: Option<Calibration>,
     /// A shell command that gates this scenario alone.
     pub reproduce: String,
@@ -89,7 +89,7 @@ pub struct Finding {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Outcome {
+pub struct OutcomeChange {
     /// The first tick after which the states differ; absent where none does.
     pub first_differing_tick: Option<u32>,
     pub base_hash: String,
@@ -98,13 +98,13 @@ pub struct Outcome {
 
 /// An exact total for the whole run.
 #[derive(Clone, Debug, Serialize)]
-pub struct Count {
+pub struct CountChange {
     pub name: String,
     pub base: u64,
     pub head: u64,
 }
 
-impl Count {
+impl CountChange {
     /// Infinite where the base has none.
     pub fn percent(&self) -> f64 {
         let gain = (i128::from(self.head) - i128::from(self.base)) as f64;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// `commit` is what `--base-rev` stood for.
 pub fn paired(args: &Args, case: &Case, commit: Option<&str>) -> String {
-    let mut line = Line::new(args);
+    let mut line = CommandLine::new(args);
     line.path("--base", args.base.as_deref());
     line.option("--base-rev", commit);
     line.option("--build-command", args.build_command.as_ref());
@@ -23,7 +23,7 @@ pub fn paired(args: &Args, case: &Case, commit: Option<&str>) -> String {
 }
 
 pub fn against_baseline(args: &Args, baseline: &Path, scenario: &str) -> String {
-    let mut line = Line::new(args);
+    let mut line = CommandLine::new(args);
     line.path("--baseline", Some(baseline));
     line.option("--threads", args.engine.threads);
     line.switch("--no-simd", args.engine.no_simd);
@@ -34,9 +34,9 @@ fn seconds(time: std::time::Duration) -> String {
     format!("{}s", time.as_secs_f64())
 }
 
-struct Line(Vec<String>);
+struct CommandLine(Vec<String>);
 
-impl Line {
+impl CommandLine {
     fn new(args: &Args) -> Self {
         let program = std::env::args_os().next().unwrap_or("fracas".into());
         let mut line = Self(vec![program.to_string_lossy().into_owned(), "gate".to_owned()]);

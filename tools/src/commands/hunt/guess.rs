@@ -1,30 +1,30 @@
 //! What the hunt tries next: the worst start so far, with one thing changed.
 
-use super::layout::{Layout, Point};
+use super::layout::{Layout, Position};
 use fracas_sim::Overrides;
 use std::array::from_fn;
 
 /// A way to begin the fight.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Start {
+pub struct Guess {
     pub seed: u64,
     /// By spawn entry.
-    pub places: Vec<Point>,
+    pub places: Vec<Position>,
 }
 
-impl Start {
+impl Guess {
     pub fn original(seed: u64, layout: &Layout) -> Self {
         Self { seed, places: layout.entries.iter().map(|entry| entry.at).collect() }
     }
 
     /// The entries that are not where the file has them.
-    pub fn moved(&self, layout: &Layout) -> impl Iterator<Item = (usize, Point)> {
+    pub fn moved(&self, layout: &Layout) -> impl Iterator<Item = (usize, Position)> {
         let places = self.places.iter().copied().enumerate();
         places.filter(|&(entry, place)| place != layout.entries[entry].at)
     }
 
     pub fn overrides(&self, layout: &Layout) -> Overrides {
-        let set = |(entry, [x, y]): (usize, Point)| format!("spawn.{entry}.at=[{x:?}, {y:?}]");
+        let set = |(entry, [x, y]): (usize, Position)| format!("spawn.{entry}.at=[{x:?}, {y:?}]");
         let mut overrides = Overrides::default();
         overrides.seed = Some(self.seed);
         overrides.sets = self.moved(layout).map(set).collect();
@@ -45,7 +45,7 @@ impl<'a> Guesser<'a> {
     }
 
     /// Never `worst` itself.
-    pub fn vary(&mut self, worst: &Start) -> Start {
+    pub fn vary(&mut self, worst: &Guess) -> Guess {
         let mut next = worst.clone();
         if !self.movable.is_empty() && self.roll() < 0.75 {
             let pick = self.below(self.movable.len());
@@ -60,7 +60,7 @@ impl<'a> Guesser<'a> {
     }
 
     /// On another entry, since work peaks where crowds meet; or near where it is; or anywhere.
-    fn place(&mut self, worst: &Start, entry: usize) -> Point {
+    fn place(&mut self, worst: &Guess, entry: usize) -> Position {
         let ([low, high], count) = (self.layout.arena, worst.places.len());
         match self.below(3) {
             0 if count > 1 => worst.places[(entry + 1 + self.below(count - 1)) % count],

@@ -5,46 +5,46 @@ use fracas_sim::{Overrides, Scenario};
 use serde::Deserialize;
 use std::array::from_fn;
 
-pub type Point = [f64; 2];
+pub type Position = [f64; 2];
 
 pub struct Layout {
     /// The lowest and the highest corner.
-    pub arena: [Point; 2],
-    pub entries: Vec<Entry>,
+    pub arena: [Position; 2],
+    pub entries: Vec<Spawn>,
 }
 
 /// The keys of a spawn entry that say where it is.
 #[derive(Deserialize)]
-pub struct Entry {
+pub struct Spawn {
     #[serde(default)]
-    pub at: Point,
+    pub at: Position,
     pub name: Option<String>,
     pub unit: String,
-    area: Option<Point>,
+    area: Option<Position>,
     disc: Option<f64>,
     ring: Option<[f64; 2]>,
     region: Option<toml::Value>,
 }
 
 #[derive(Deserialize)]
-struct File {
+struct Placements {
     #[serde(default)]
-    spawn: Vec<Entry>,
+    spawn: Vec<Spawn>,
     world: Option<World>,
 }
 
 #[derive(Deserialize)]
 struct World {
-    bounds: Option<[Point; 2]>,
+    bounds: Option<[Position; 2]>,
 }
 
-impl Entry {
+impl Spawn {
     /// One that fills a region of the map has no place of its own.
     pub fn can_move(&self) -> bool {
         self.region.is_none()
     }
 
-    fn half_size(&self) -> Point {
+    fn half_size(&self) -> Position {
         let radius = self.disc.or(self.ring.map(|[_, outer]| outer)).unwrap_or(0.0);
         self.area.map_or([radius; 2], |area| area.map(|side| side / 2.0))
     }
@@ -55,7 +55,7 @@ impl Layout {
         // TOML readers may refuse the largest seeds.
         let mut plain = Overrides::default();
         plain.seed = Some(0);
-        let file: File =
+        let file: Placements =
             toml::from_str(&scenario.with(&plain)?.to_toml()).map_err(Failure::bad_input)?;
         let bounds = file.world.and_then(|world| world.bounds);
         Ok(Self { arena: bounds.unwrap_or_else(|| around(&file.spawn)), entries: file.spawn })
@@ -63,7 +63,7 @@ impl Layout {
 
     /// The place nearest `wanted` at which the entry stays in the arena. Past the bounds its units
     /// would pile up on the edge, which is a spike that no level has.
-    pub fn confine(&self, entry: usize, wanted: Point) -> Point {
+    pub fn confine(&self, entry: usize, wanted: Position) -> Position {
         let (entry, [low, high]) = (&self.entries[entry], self.arena);
         from_fn(|axis| {
             let half = entry.half_size()[axis];
@@ -74,7 +74,7 @@ impl Layout {
     }
 }
 
-fn around(entries: &[Entry]) -> [Point; 2] {
+fn around(entries: &[Spawn]) -> [Position; 2] {
     let edge = |sign: f64, farther: fn(f64, f64) -> f64| {
         from_fn(|axis| {
             let edges = entries.iter().map(|entry| entry.at[axis] + sign * entry.half_size()[axis]);

@@ -11,8 +11,8 @@ use crate::io::output::{self, Outputs, Table, count, plural};
 use crate::io::results::Versioned;
 use crate::timing::census::{Cause, in_words};
 use fracas_sim::{Options, Scenario};
-use guess::{Guesser, Start};
-use layout::{Layout, Point};
+use guess::{Guess, Guesser};
+use layout::{Layout, Position};
 use peak::Peak;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -77,13 +77,13 @@ pub struct Move {
     pub spawn: usize,
     /// The entry's name, or else its unit's.
     pub name: String,
-    pub from: Point,
-    pub to: Point,
+    pub from: Position,
+    pub to: Position,
 }
 
 struct Search {
     original: Peak,
-    worst: (Start, Peak),
+    worst: (Guess, Peak),
     tries: u32,
     refused: u32,
 }
@@ -126,11 +126,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         hash: reproduction.hash,
         file: path.display().to_string(),
     };
-    if args.json {
-        output::print_json(&hunt.labelled())?;
-    } else if !outputs.stdout_taken() {
-        output::print(hunt.text())?;
-    }
+    outputs.show(&hunt.labelled(), hunt.text())?;
     hunt.worst.stopped.map_or(Ok(()), |limit| Err(Failure::new(Exit::Limit, limit)))
 }
 
@@ -158,7 +154,7 @@ fn search(
 ) -> Result<Search, Failure> {
     let progress = output::progress(scenario.name(), tries.into());
     let original = Peak::of(scenario, options)?;
-    let worst = (Start::original(scenario.seed(), layout), original.clone());
+    let worst = (Guess::original(scenario.seed(), layout), original.clone());
     let mut search = Search { original, worst, tries: 0, refused: 0 };
     while search.tries < tries && search.worst.1.stopped.is_none() {
         let start = guesser.vary(&search.worst.0);

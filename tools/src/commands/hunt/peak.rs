@@ -65,7 +65,7 @@ impl Peak {
         }
         Ok(Reproduction {
             text,
-            causes: simulation.iter().flat_map(|last| Cause::tree(&last.tick_census())).collect(),
+            causes: simulation.iter().flat_map(Cause::of_last_tick).collect(),
             hash: simulation.map(|last| hex(last.hash())),
         })
     }

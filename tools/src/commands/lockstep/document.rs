@@ -78,7 +78,7 @@ impl LockstepDocument {
     }
 
     pub fn print(&self, json: bool) -> Result<(), Failure> {
-        if json { output::print_json(self) } else { output::print(self.table()) }
+        output::show(json, self, self.table())
     }
 
     fn table(&self) -> Table {

@@ -43,7 +43,7 @@ pub struct Link {
     /// When each player was last heard on these terms.
     pub heard: Vec<Option<Instant>>,
     /// A player that came with other terms, and what differs.
-    pub quarrel: Option<(usize, &'static str)>,
+    pub mismatch: Option<(usize, &'static str)>,
     pub traffic: Traffic,
 }
 
@@ -68,7 +68,7 @@ impl Link {
             buffer: vec![0; 1 << 16],
             for_session: Vec::new(),
             statuses: Vec::new(),
-            quarrel: None,
+            mismatch: None,
             traffic: Traffic::default(),
         })
     }
@@ -135,8 +135,8 @@ impl Link {
     }
 
     fn accept(&mut self, Packet { terms, player, body }: Packet) {
-        match (self.terms.quarrel(&terms), self.heard[player]) {
-            (Some(point), None) => self.quarrel = Some((player, point)),
+        match (self.terms.mismatch(&terms), self.heard[player]) {
+            (Some(point), None) => self.mismatch = Some((player, point)),
             // Another process has taken over the port of a peer that was accepted.
             (Some(_), Some(_)) => self.traffic.ignored += 1,
             (None, _) => {

@@ -3,7 +3,7 @@
 use super::document::LockstepDocument;
 use super::game::{Game, Netcode};
 use super::link::{Link, SharedLink};
-use super::wire::{Farewell, Status};
+use super::wire::{QuitReason, Status};
 use crate::io::controls::Controls;
 use crate::io::failure::{Exit, Failure};
 use crate::io::{duration, interrupt, output};
@@ -33,7 +33,7 @@ pub struct Peer<'a> {
     theirs: Vec<(BTreeMap<u32, u64>, Option<u32>)>,
     compared: u64,
     stalls: u64,
-    farewell: Option<Farewell>,
+    quit: Option<QuitReason>,
 }
 
 fn refused(error: GgrsError) -> Failure {
@@ -76,18 +76,18 @@ impl<'a> Peer<'a> {
             theirs: vec![Default::default(); players],
             compared: 0,
             stalls: 0,
-            farewell: None,
+            quit: None,
         })
     }
 
     /// A peer leaves once it has every other's last hash. They have all finished by then, and need
-    /// nothing of it but its own last hash, which goes with its farewell.
+    /// nothing of it but its own last hash, which goes with its reason to quit.
     pub fn play(mut self, wait: Duration) -> Result<LockstepDocument, Failure> {
         let _to_say_farewell = interrupt::defer();
         let outcome = self.meet(wait).and_then(|()| self.play_frames());
-        let farewell = outcome.is_err().then(|| self.farewell.unwrap_or(Farewell::Interrupted));
+        let quit = outcome.is_err().then(|| self.quit.unwrap_or(QuitReason::Interrupted));
         let mut link = self.link.borrow_mut();
-        link.sign_off(Status { farewell, ..self.status() });
+        link.sign_off(Status { quit, ..self.status() });
         outcome.map(|()| {
             LockstepDocument::new(&self.game, &link, self.frame_time, self.stalls, self.compared)
         })
@@ -138,7 +138,7 @@ impl<'a> Peer<'a> {
         let sure = (self.session.confirmed_frame() + 1).min(self.session.current_frame());
         let settled = self.game.ticks_before(sure as u32);
         if let Some(stop) = self.game.stop.clone().filter(|stop| stop.tick.0 < settled) {
-            self.farewell = Some(Farewell::Limit);
+            self.quit = Some(QuitReason::Limit);
             return Err(stop.into());
         }
         if settled > self.settled.0 {
@@ -166,7 +166,7 @@ impl<'a> Peer<'a> {
 
     fn status(&self) -> Status {
         let latest = self.game.hashes.range(..=self.settled.0).rev().take(HASHES_A_STATUS);
-        Status { hashes: latest.map(|(&ticks, &hash)| (ticks, hash)).collect(), farewell: None }
+        Status { hashes: latest.map(|(&ticks, &hash)| (ticks, hash)).collect(), quit: None }
     }
 
     fn take_session_events(&mut self) -> Result<(), Failure> {
@@ -185,9 +185,9 @@ impl<'a> Peer<'a> {
     }
 
     fn take_statuses(&mut self) -> Result<(), Failure> {
-        let quarrel = self.link.borrow().quarrel;
-        if let Some((player, point)) = quarrel {
-            self.farewell = Some(Farewell::Refused { player });
+        let mismatch = self.link.borrow().mismatch;
+        if let Some((player, point)) = mismatch {
+            self.quit = Some(QuitReason::Refused { player });
             return Err(Failure::bad_input(format!(
                 "refused {}: it has {point}",
                 self.name(player)
@@ -195,9 +195,9 @@ impl<'a> Peer<'a> {
         }
         let statuses = std::mem::take(&mut self.link.borrow_mut().statuses);
         for (player, status) in statuses {
-            if let Some(farewell) = status.farewell {
-                self.farewell = Some(farewell);
-                return Err(self.told_by(player, farewell));
+            if let Some(quit) = status.quit {
+                self.quit = Some(quit);
+                return Err(self.told_by(player, quit));
             }
             let (waiting, latest) = &mut self.theirs[player];
             waiting.extend(status.hashes.into_iter().filter(|hash| Some(hash.0) > *latest));
@@ -212,7 +212,7 @@ impl<'a> Peer<'a> {
         {
             let (ticks, hash) = entry.remove_entry();
             if self.game.hashes.get(&ticks) != Some(&hash) {
-                self.farewell = Some(Farewell::Diverged { player, ticks });
+                self.quit = Some(QuitReason::Diverged { player, ticks });
                 let since =
                     latest.map_or(String::new(), |ticks| format!(", though not after {ticks}"));
                 let name = self.name(player);
@@ -247,19 +247,21 @@ impl<'a> Peer<'a> {
     }
 
     fn lose(&mut self, player: usize, how: &str) -> Failure {
-        self.farewell = Some(Farewell::Lost { player });
+        self.quit = Some(QuitReason::Lost { player });
         Failure::new(Exit::Limit, format!("{} {how}", self.name(player)))
     }
 
-    fn told_by(&self, teller: usize, farewell: Farewell) -> Failure {
-        let (exit, why) = match farewell {
-            Farewell::Refused { player } => (Exit::BadInput, format!("player {player} is refused")),
-            Farewell::Lost { player } => (Exit::Limit, format!("player {player} is lost")),
-            Farewell::Diverged { player, ticks } => {
+    fn told_by(&self, teller: usize, quit: QuitReason) -> Failure {
+        let (exit, why) = match quit {
+            QuitReason::Refused { player } => {
+                (Exit::BadInput, format!("player {player} is refused"))
+            }
+            QuitReason::Lost { player } => (Exit::Limit, format!("player {player} is lost")),
+            QuitReason::Diverged { player, ticks } => {
                 (Exit::Diverged, format!("the hash of player {player} differs after {ticks} ticks"))
             }
-            Farewell::Limit => (Exit::Limit, "the run went past one of its limits".to_owned()),
-            Farewell::Interrupted => (Exit::Limit, "a peer was interrupted".to_owned()),
+            QuitReason::Limit => (Exit::Limit, "the run went past one of its limits".to_owned()),
+            QuitReason::Interrupted => (Exit::Limit, "a peer was interrupted".to_owned()),
         };
         Failure::new(exit, format!("{} has left: {why}", self.name(teller)))
     }

@@ -36,7 +36,7 @@ impl Terms {
     }
 
     /// What a peer with `other` has that this one has not.
-    pub fn quarrel(&self, other: &Self) -> Option<&'static str> {
+    pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
         let points = [
             (self.rules != other.rules, "another version of the rules"),
             (self.scenario != other.scenario, "another scenario, seed, scale or --set value"),
@@ -52,7 +52,7 @@ impl Terms {
 
 /// Why a peer gives up, and because of which player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Farewell {
+pub enum QuitReason {
     Refused {
         player: usize,
     },
@@ -72,7 +72,7 @@ pub enum Farewell {
 pub struct Status {
     /// The latest that no rollback can change, each after so many ticks.
     pub hashes: Vec<(u32, u64)>,
-    pub farewell: Option<Farewell>,
+    pub quit: Option<QuitReason>,
 }
 
 #[derive(Serialize, Deserialize)]

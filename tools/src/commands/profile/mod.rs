@@ -66,11 +66,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         let rerun = Rerun { options, start, feed: &|_| () };
         report.write(&simulation, &measurement, Some(&profile), &rerun)?.finish()?;
     }
-    if args.json {
-        output::print_json(&profile)?;
-    } else if !outputs.stdout_taken() {
-        output::print(tables::all(&profile, args.top))?;
-    }
+    outputs.show(&profile, tables::all(&profile, args.top))?;
     measurement.warn_if_hollow();
     Ok(())
 }

@@ -84,13 +84,10 @@ fn take_turn(simulation: &mut Simulation, hooks: &mut [&mut dyn Hook]) -> Result
 
 impl Overhead {
     pub fn print(&self, json: bool) -> Result<(), Failure> {
-        if json {
-            return output::print_json(self);
-        }
         let mut table = Table::new(["watched by", "extra time"]);
         table.row(["profile", &self.profiling.show(percent)]);
         table.row(["run --trace", &self.tracing.show(percent)]);
         table.row(["nothing", &self.nothing.show(percent)]);
-        output::print(table)
+        output::show(json, self, table)
     }
 }

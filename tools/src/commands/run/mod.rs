@@ -1,6 +1,6 @@
 //! `fracas run`.
 
-mod keep;
+mod saving;
 
 use crate::io::controls::LocalPlayerArgs;
 use crate::io::engine::EngineArgs;
@@ -13,7 +13,7 @@ use crate::timing::measure::{self, Hook, Sample};
 use crate::timing::run::RunDocument;
 use crate::timing::trace::Trace;
 use fracas_sim::Simulation;
-use keep::KeepArgs;
+use saving::SaveArgs;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -50,17 +50,17 @@ pub struct Args {
     #[command(flatten)]
     report: RunReportArgs,
     #[command(flatten)]
-    keep: KeepArgs,
+    saving: SaveArgs,
     #[command(flatten)]
     players: LocalPlayerArgs,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let start = args.keep.start(&args.scenario)?;
+    let start = args.saving.start(&args.scenario)?;
     let controls = args.players.load(&start.scenario)?;
     let inputs = start.inputs.iter().chain(&args.players.controls.inputs);
     let mut outputs = Outputs::sparing(inputs).beside_json(args.json);
-    let mut keeper = args.keep.open(&mut outputs, &controls)?;
+    let mut saver = args.saving.open(&mut outputs, &controls)?;
     let mut state = outputs.open_if(args.state.as_deref())?;
     let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
     let trace = outputs.open_if(args.trace.as_deref())?;
@@ -69,10 +69,10 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut options = args.engine.options();
     options.events = events.is_some();
     let mut simulation = start.simulation(options)?;
-    keeper.begin(&simulation)?;
+    saver.begin(&simulation)?;
     let mut trace =
         trace.map(|file| Trace::start(file, &simulation, options.threads)).transpose()?;
-    let mut hooks: Vec<&mut dyn Hook> = vec![&mut keeper];
+    let mut hooks: Vec<&mut dyn Hook> = vec![&mut saver];
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
     hooks.extend(trace.as_mut().map(|hook| hook as &mut dyn Hook));
     let progress = output::progress(start.scenario.name(), start.ticks.into());
@@ -80,7 +80,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     drop(progress);
 
     let document = RunDocument::new(&simulation, options.threads, &measurement);
-    keeper.finish(&simulation)?;
+    saver.finish(&simulation)?;
     if let Some(file) = &mut state {
         file.json_lines(simulation.units())?;
     }
@@ -88,9 +88,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let rerun = Rerun { options, start: &|it| start.simulation(it), feed: &|it| controls.feed(it) };
     let report = report.map(|it| it.write(&simulation, &measurement, None, &rerun)).transpose()?;
     OutputFile::finish_all([events.map(|log| log.0), state, trace, report].into_iter().flatten())?;
-    if args.json || !outputs.stdout_taken() {
-        document.print(args.json)?;
-    }
+    outputs.show(&document, document.text())?;
     measurement.warn_if_hollow();
     Ok(())
 }

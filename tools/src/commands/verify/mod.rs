@@ -1,7 +1,7 @@
 //! `fracas verify`.
 
+mod modes;
 mod reference;
-mod variants;
 
 use crate::io::controls::LocalPlayerArgs;
 use crate::io::failure::Failure;
@@ -34,23 +34,23 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let controls = args.players.load(&scenario)?;
     let progress = output::progress(scenario.name(), scenario.ticks().into());
     let reference = Reference::play(&scenario, &controls, &progress)?;
-    let variants = variants::all(&reference);
-    progress.inc_length(u64::from(scenario.ticks()) * variants.len() as u64);
+    let modes = modes::all(&reference);
+    progress.inc_length(u64::from(scenario.ticks()) * modes.len() as u64);
 
     let (mut table, mut runs, mut failure) = (Table::plain(), Vec::new(), None);
-    for variant in &variants {
-        let divergence = match variant.skipped {
+    for mode in &modes {
+        let divergence = match mode.skipped {
             Some(_) => None,
-            None => reference.try_out(variant, &progress)?,
+            None => reference.try_out(mode, &progress)?,
         };
-        let (result, detail) = match (&divergence, variant.skipped) {
+        let (result, detail) = match (&divergence, mode.skipped) {
             (Some(divergence), _) => ("diverges", divergence.message.as_str()),
             (None, Some(reason)) => ("skipped", reason),
             (None, None) => ("same", ""),
         };
-        table.row([&variant.name, result, detail]);
-        runs.push(json!({ "name": variant.name, "result": result, "divergence": divergence }));
-        let who = format!("the run with {} diverges", variant.name);
+        table.row([&mode.name, result, detail]);
+        runs.push(json!({ "name": mode.name, "result": result, "divergence": divergence }));
+        let who = format!("the run with {} diverges", mode.name);
         failure = failure.or(divergence.map(|divergence| divergence.failure(&who)));
     }
     drop(progress);

@@ -8,12 +8,12 @@ use fracas_sim::{Options, Scenario, Simulation, Tick, Work};
 use indicatif::ProgressBar;
 
 /// Done to a simulation before each tick.
-pub type Meddle = fn(&mut Simulation, Options) -> Result<(), Failure>;
+pub type BeforeTick = fn(&mut Simulation, Options) -> Result<(), Failure>;
 
-pub struct Variant {
+pub struct Mode {
     pub name: String,
     pub options: Options,
-    pub meddle: Meddle,
+    pub before_tick: BeforeTick,
     /// Why it is not run.
     pub skipped: Option<&'static str>,
 }
@@ -64,14 +64,14 @@ impl<'a> Reference<'a> {
 
     pub fn try_out(
         &self,
-        variant: &Variant,
+        mode: &Mode,
         progress: &ProgressBar,
     ) -> Result<Option<Divergence>, Failure> {
-        let mut simulation = Simulation::new(self.scenario, variant.options)?;
+        let mut simulation = Simulation::new(self.scenario, mode.options)?;
         for (next, expected) in (0..).map(Tick).zip(&self.marks) {
             if next > Tick(0) {
-                let meddled = (variant.meddle)(&mut simulation, variant.options);
-                match meddled.and_then(|()| step(&mut simulation, self.controls)) {
+                let prepared = (mode.before_tick)(&mut simulation, mode.options);
+                match prepared.and_then(|()| step(&mut simulation, self.controls)) {
                     Err(failure) if failure.exit == Exit::Interrupted => return Err(failure),
                     Err(failure) => {
                         let what = format!("it alone fails: {}", failure.text().unwrap_or(""));
@@ -135,7 +135,7 @@ mod tests {
         let controls = Controls::seeded(&scenario, 0);
         let reference = Reference::play(&scenario, &controls, &bar).unwrap();
         let options = Options::default();
-        let planted = Variant { name: String::new(), options, meddle: plant, skipped: None };
+        let planted = Mode { name: String::new(), options, before_tick: plant, skipped: None };
         let divergence = reference.try_out(&planted, &bar).unwrap().unwrap();
         assert_eq!(divergence.failure("").exit, Exit::Diverged);
         assert_eq!((divergence.tick, divergence.name.as_deref()), (Some(5), Some("urn")));

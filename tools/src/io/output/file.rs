@@ -3,6 +3,7 @@
 //! An output is opened before the work, so that a bad path is found first. It grows as a hidden
 //! draft beside its target, and takes the target's name when it is finished.
 
+use super::streams;
 use crate::io::failure::{Exit, Failure};
 use serde::Serialize;
 use std::fmt::Display;
@@ -30,6 +31,7 @@ pub fn discard_unfinished() -> impl Sized {
 pub struct Outputs {
     inputs: Vec<PathBuf>,
     targets: Vec<PathBuf>,
+    json: bool,
     stdout_taken: bool,
 }
 
@@ -41,12 +43,13 @@ impl Outputs {
 
     /// With `--json`, standard output is the document's alone.
     pub fn beside_json(self, json: bool) -> Self {
-        Self { stdout_taken: json, ..self }
+        Self { json, stdout_taken: json, ..self }
     }
 
-    /// Whether JSON or an output goes to standard output, so that a table should not.
-    pub fn stdout_taken(&self) -> bool {
-        self.stdout_taken
+    /// Prints the command's result, unless an output has standard output.
+    pub fn show(&self, document: &impl Serialize, text: impl Display) -> Result<(), Failure> {
+        let is_free = self.json || !self.stdout_taken;
+        if is_free { streams::show(self.json, document, text) } else { Ok(()) }
     }
 
     pub fn open_if(&mut self, path: Option<&Path>) -> Result<Option<OutputFile>, Failure> {
@@ -60,7 +63,7 @@ impl Outputs {
         Ok(OutputFile { path: path.to_owned(), writer, draft })
     }
 
-    fn sink(&mut self, path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<Draft>)> {
+    fn sink(&mut self, path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<DraftFile>)> {
         let existing = fs::metadata(path).ok();
         if path == Path::new("-") || (is_descriptor(path) && is_stdout(path)) {
             return self.take_stdout().map(|()| (Box::new(io::stdout()) as _, None));
@@ -74,7 +77,7 @@ impl Outputs {
             // A rename would replace even a file that may not be written.
             OpenOptions::new().append(true).open(&target)?;
         }
-        let draft = Draft::beside(target)?;
+        let draft = DraftFile::beside(target)?;
         let file = draft.file.try_clone()?;
         existing.map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))?;
         Ok((Box::new(file), Some(draft)))
@@ -125,7 +128,7 @@ fn cannot_write(path: &Path, cause: impl Display) -> Failure {
 pub struct OutputFile {
     path: PathBuf,
     writer: BufWriter<Sink>,
-    draft: Option<Draft>,
+    draft: Option<DraftFile>,
 }
 
 impl OutputFile {
@@ -219,13 +222,13 @@ impl Write for Sink {
     }
 }
 
-struct Draft {
+struct DraftFile {
     file: File,
     path: PathBuf,
     target: PathBuf,
 }
 
-impl Draft {
+impl DraftFile {
     fn beside(target: PathBuf) -> io::Result<Self> {
         let mut drafts = drafts();
         let folder = target.parent().unwrap_or(Path::new("."));
@@ -238,7 +241,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for DraftFile {
     fn drop(&mut self) {
         let mut drafts = drafts();
         // A finished draft is no longer there.

@@ -7,6 +7,6 @@ mod table;
 mod words;
 
 pub use file::{OutputFile, Outputs};
-pub use streams::{note, print, print_json, progress, warn};
+pub use streams::{note, print, print_json, progress, show, warn};
 pub use table::Table;
 pub use words::{amount, count, harmless, hex, percent, plural};

@@ -22,6 +22,11 @@ pub fn print_json(document: &impl Serialize) -> Result<(), Failure> {
     print(serde_json::to_string_pretty(document).map_err(Failure::bad_input)?)
 }
 
+/// The document with `--json`, and else the text.
+pub fn show(json: bool, document: &impl Serialize, text: impl Display) -> Result<(), Failure> {
+    if json { print_json(document) } else { print(text) }
+}
+
 /// Writes lines to standard error.
 pub fn note(text: impl Display) {
     let lines: String = text.to_string().split('\n').map(|line| harmless(line) + "\n").collect();

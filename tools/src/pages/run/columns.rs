@@ -27,24 +27,28 @@ struct Column {
     running: bool,
 }
 
-pub struct Table<'a, Row> {
+pub struct TableWriter<'a, Row> {
     columns: &'a mut Columns,
     name: &'static str,
     rows: &'a [Row],
 }
 
 impl Columns {
-    pub fn table<'a, Row>(&'a mut self, name: &'static str, rows: &'a [Row]) -> Table<'a, Row> {
-        Table { columns: self, name, rows }
+    pub fn table<'a, Row>(
+        &'a mut self,
+        name: &'static str,
+        rows: &'a [Row],
+    ) -> TableWriter<'a, Row> {
+        TableWriter { columns: self, name, rows }
     }
 
     /// A line of JSON that describes the columns, then their bytes.
     pub fn pack(self) -> String {
-        squeeze(&[json(&self.columns), self.bytes].join(&b'\n'))
+        compress(&[json(&self.columns), self.bytes].join(&b'\n'))
     }
 }
 
-impl<Row> Table<'_, Row> {
+impl<Row> TableWriter<'_, Row> {
     pub fn whole(self, name: &'static str, value: impl Fn(&Row) -> u32) -> Self {
         self.rounded(name, 1.0, value)
     }
@@ -97,6 +101,6 @@ pub fn json(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// zlib, then base 64.
-pub fn squeeze(bytes: &[u8]) -> String {
+pub fn compress(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, COMPRESSION_LEVEL))
 }

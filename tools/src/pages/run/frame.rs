@@ -1,6 +1,6 @@
 //! One tick of the replay, packed for the page.
 
-use super::columns::{Columns, json, squeeze};
+use super::columns::{Columns, compress, json};
 use fracas_sim::Outcome;
 use fracas_sim::explain::{Body, Cells, Condition, Explanation, Figure, Outline, Picture};
 use serde::Serialize;
@@ -68,11 +68,11 @@ fn details<'a>(
 ) -> (String, &'a [Explanation]) {
     let (conditions, mut explanations) = (&picture.conditions, &picture.explanations[..]);
     loop {
-        let packed = squeeze(&json(&Details { causes, conditions, explanations }));
+        let packed = compress(&json(&Details { causes, conditions, explanations }));
         if packed.len() <= room {
             return (packed, explanations);
         } else if explanations.is_empty() {
-            return (squeeze(b"null"), explanations);
+            return (compress(b"null"), explanations);
         }
         explanations = &explanations[..explanations.len() / 2];
     }

@@ -12,9 +12,8 @@ use crate::pages::web;
 use crate::timing::census::{self, ContentCost};
 use crate::timing::measure::{Measurement, Sample};
 use crate::timing::profile::{Memory, Profile, StageProfile};
-use crate::timing::profiler::is_driven_by_content;
 use crate::timing::run::RunDocument;
-use columns::squeeze;
+use columns::compress;
 use fracas_sim::explain::Scenery;
 use fracas_sim::{Counts, Outcome, Simulation, Stage};
 use frame::{Frame, OUTCOMES};
@@ -124,7 +123,9 @@ impl RunReport {
             let message = "the replay for the report ended in another state than the run";
             return Err(Failure::new(Exit::Diverged, message));
         }
-        data.charge(&again);
+        (data.totals, data.content) = (census::totals(&again), census::rank(&again, measurement));
+        data.content_left_out = data.content.len().saturating_sub(MOST_CONTENT);
+        data.content.truncate(MOST_CONTENT);
         self.file.write(web::report("run", scenario.name(), &data))?;
         Ok(self.file)
     }
@@ -165,22 +166,11 @@ impl<'a> Data<'a> {
             content_left_out: 0,
             profile: None,
             scenery,
-            walls: cells.map(|cells| squeeze(&Vec::from_iter(cells.into_iter().map(u8::from)))),
+            walls: cells.map(|cells| compress(&Vec::from_iter(cells.into_iter().map(u8::from)))),
             names: named.take(scenario.named_units().count()).collect(),
             outcomes: &OUTCOMES,
             frames: Vec::new(),
         }
-    }
-
-    /// Shares out the timed run's time by the replay's counts.
-    fn charge(&mut self, replayed: &Simulation) {
-        let charges = replayed.census();
-        self.totals = charges.iter().map(|charge| &charge.counts).sum();
-        let driven = Stage::ALL.into_iter().filter(|&it| is_driven_by_content(it, &self.totals));
-        let content_ns = driven.map(|stage| self.run.stages[stage as usize].mean_ns).sum();
-        self.content = census::rank(&charges, content_ns);
-        self.content_left_out = self.content.len().saturating_sub(MOST_CONTENT);
-        self.content.truncate(MOST_CONTENT);
     }
 }
 

@@ -80,7 +80,7 @@ fn to_explain(simulation: &Simulation, coming: &Sample, most: usize) -> Vec<Unit
 
 /// The last tick's tree of causes, as lines.
 fn causes(simulation: &Simulation) -> Vec<String> {
-    let mut lines = Cause::outline(&Cause::tree(&simulation.tick_census()), 0);
+    let mut lines = Cause::outline(&Cause::of_last_tick(simulation), 0);
     if lines.len() > CAUSE_LINES {
         let more = lines.split_off(CAUSE_LINES).len();
         lines.push(format!("and {more} more"));

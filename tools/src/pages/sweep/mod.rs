@@ -28,8 +28,7 @@ pub struct SweepOutputArgs {
 }
 
 pub struct SweepOutputs {
-    json: bool,
-    table: bool,
+    outputs: Outputs,
     csv: Option<OutputFile>,
     svg: Option<OutputFile>,
     page: Option<OutputFile>,
@@ -41,7 +40,7 @@ impl SweepOutputArgs {
         let csv = outputs.open_if(self.csv.as_deref())?;
         let svg = outputs.open_if(self.svg.as_deref())?;
         let page = outputs.open_if(self.report.as_deref())?;
-        Ok(SweepOutputs { json: self.json, table: !outputs.stdout_taken(), csv, svg, page })
+        Ok(SweepOutputs { outputs, csv, svg, page })
     }
 }
 
@@ -59,12 +58,7 @@ impl SweepOutputs {
             file.write(page(sweep))?;
             file.finish()?;
         }
-        if self.json {
-            output::print_json(&sweep.labelled())?;
-        } else if self.table {
-            output::print(text(sweep))?;
-        }
-        Ok(())
+        self.outputs.show(&sweep.labelled(), text(sweep))
     }
 }
 

@@ -4,9 +4,9 @@ use crate::timing::sweep::point::{Played, Point};
 use crate::timing::sweep::summary::Sweep;
 use fracas_sim::Stage;
 
-type Column = (&'static str, fn(&Played) -> String);
+type CsvColumn = (&'static str, fn(&Played) -> String);
 
-const COLUMNS: [Column; 18] = [
+const COLUMNS: [CsvColumn; 18] = [
     ("hash", |played| format!("0x{}", played.trial.hash)),
     ("ticks", |played| played.trial.ticks.to_string()),
     ("threads_used", |played| played.trial.threads.to_string()),

@@ -5,9 +5,10 @@ use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
 use crate::io::results::Versioned;
 use crate::timing::benchmark::{Trial, WarmupArgs};
+use crate::timing::census;
 use crate::timing::machine::Host;
 use crate::timing::measure::{Hook, Sample};
-use fracas_sim::{Counts, Scenario, Simulation, UnitId};
+use fracas_sim::{Scenario, Simulation, UnitId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,28 +60,31 @@ impl Played {
         let mut options = engine.options();
         options.census = true;
         let mut simulation = Simulation::new(&base.with(&configuration.overrides(seed))?, options)?;
-        let mut referee = Referee::new(&simulation);
+        let mut detector = ClearDetector::new(&simulation);
         let warmup = WarmupArgs { warmup: plan.warmup };
-        let trial = Trial::play(&mut simulation, options.threads, warmup, &mut [&mut referee])?;
-        let totals: Counts = simulation.census().iter().map(|charge| &charge.counts).sum();
-        Ok(Self { trial, damage: totals.damage(), ticks_to_clear: referee.cleared })
+        let trial = Trial::play(&mut simulation, options.threads, warmup, &mut [&mut detector])?;
+        Ok(Self {
+            trial,
+            damage: census::totals(&simulation).damage(),
+            ticks_to_clear: detector.cleared,
+        })
     }
 }
 
 /// Notices when a fight is over. It follows two enemies, and looks for others only when one dies.
-struct Referee {
+struct ClearDetector {
     enemies: Option<[UnitId; 2]>,
     spawned: u64,
     cleared: Option<u32>,
 }
 
-impl Referee {
+impl ClearDetector {
     fn new(simulation: &Simulation) -> Self {
         Self { enemies: two_enemies(simulation), spawned: simulation.spawned(), cleared: None }
     }
 }
 
-impl Hook for Referee {
+impl Hook for ClearDetector {
     fn after_tick(&mut self, simulation: &Simulation, _: &Sample) -> Result<(), Failure> {
         let is_alive = |id| simulation.unit(id).is_some_and(|unit| unit.alive);
         let spawned = std::mem::replace(&mut self.spawned, simulation.spawned());

@@ -19,6 +19,7 @@ pub struct Sweep {
     /// Where the points ran. Timings from different hosts are never pooled.
     pub hosts: Vec<Host>,
     /// One for each configuration that has a result.
+    #[serde(skip_deserializing)]
     pub rows: Vec<Row>,
     /// By number.
     pub points: Vec<Point>,
@@ -29,7 +30,7 @@ impl Versioned for Sweep {
     const FORMAT: u32 = 1;
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Row {
     pub configuration: usize,
     pub label: String,
@@ -49,7 +50,7 @@ pub struct Row {
 }
 
 /// Over the seeds that one host ran.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Cost {
     /// A place in `hosts`.
     pub host: usize,
@@ -81,7 +82,7 @@ impl Sweep {
             results.entry(plan.locate(point.number).0).or_default().extend(result);
         }
         let first = results.get(&0).into_iter().flatten();
-        let baseline: Baseline = first
+        let baseline: FirstMeans = first
             .map(|(host, played)| ((*host, played.trial.seed), played.trial.tick_ns.mean))
             .collect();
         let rows = (results.iter().filter(|(_, results)| !results.is_empty()))
@@ -105,10 +106,10 @@ impl Sweep {
 }
 
 /// The first configuration's mean tick, by host and seed.
-type Baseline = BTreeMap<(usize, u64), u64>;
+type FirstMeans = BTreeMap<(usize, u64), u64>;
 
 impl Row {
-    fn new(plan: &Plan, configuration: usize, results: &Results, baseline: &Baseline) -> Self {
+    fn new(plan: &Plan, configuration: usize, results: &Results, baseline: &FirstMeans) -> Self {
         let all = || results.iter().map(|(_, played)| *played);
         let mean = |of: fn(&Played) -> f64| all().map(of).sum::<f64>() / results.len() as f64;
         let to_clear = all().map(|played| played.ticks_to_clear.map_or(f64::INFINITY, f64::from));

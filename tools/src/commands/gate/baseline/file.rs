@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use crate::commands::gate::case::Play;
-use crate::commands::gate::exact::Trace;
+use crate::commands::gate::exact::History;
 use crate::commands::gate::program::Figures;
 use crate::io::failure::Failure;
 use crate::io::input;
@@ -22,15 +22,15 @@ const HEADER: &str = "\
 pub struct Baseline {
     format: u32,
     #[serde(rename = "scenario", default)]
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BaselineEntry>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct BaselineEntry {
     /// A built-in's name, or a path from the baseline's folder.
     pub name: String,
-    hashes: Vec<Row>,
+    hashes: Vec<HashRow>,
     #[serde(default)]
     pub options: Play,
     work: Figures,
@@ -41,9 +41,9 @@ pub struct Entry {
 /// Several hashes in one string, which keeps the file short.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-struct Row(Vec<u64>);
+struct HashRow(Vec<u64>);
 
-impl TryFrom<String> for Row {
+impl TryFrom<String> for HashRow {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -52,21 +52,22 @@ impl TryFrom<String> for Row {
     }
 }
 
-impl From<Row> for String {
-    fn from(row: Row) -> Self {
+impl From<HashRow> for String {
+    fn from(row: HashRow) -> Self {
         row.0.into_iter().map(hex).collect::<Vec<_>>().join(" ")
     }
 }
 
-impl Entry {
-    pub fn new(name: &str, options: Play, trace: &Trace, budget: Budget) -> Self {
-        let hashes = trace.hashes.chunks(HASHES_IN_A_ROW).map(|row| Row(row.to_vec())).collect();
-        Self { name: name.to_owned(), hashes, options, work: trace.totals.clone(), budget }
+impl BaselineEntry {
+    pub fn new(name: &str, options: Play, history: &History, budget: Budget) -> Self {
+        let hashes =
+            history.hashes.chunks(HASHES_IN_A_ROW).map(|row| HashRow(row.to_vec())).collect();
+        Self { name: name.to_owned(), hashes, options, work: history.totals.clone(), budget }
     }
 
-    pub fn trace(&self) -> Trace {
+    pub fn history(&self) -> History {
         let hashes = self.hashes.iter().flat_map(|row| &row.0).copied().collect();
-        Trace { hashes, totals: self.work.clone(), ..Trace::default() }
+        History { hashes, totals: self.work.clone(), ..History::default() }
     }
 }
 
@@ -98,11 +99,11 @@ impl Baseline {
         }
     }
 
-    pub fn entry(&self, name: &str) -> Option<&Entry> {
+    pub fn entry(&self, name: &str) -> Option<&BaselineEntry> {
         self.entries.iter().find(|entry| entry.name == name)
     }
 
-    pub fn put(&mut self, entry: Entry) {
+    pub fn put(&mut self, entry: BaselineEntry) {
         match self.entries.iter_mut().find(|old| old.name == entry.name) {
             Some(old) => *old = entry,
             None => self.entries.push(entry),

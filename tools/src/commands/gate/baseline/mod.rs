@@ -5,13 +5,13 @@ mod file;
 
 use super::args::Args;
 use super::case::{Play, Program, Target};
-use super::exact::{self, Tolerance, Trace};
+use super::exact::{self, History, Tolerance};
 use super::report::{Report, ScenarioReport, Verdict};
 use super::reproduce;
 use crate::io::failure::Failure;
 use crate::io::output::Outputs;
 use budget::Budget;
-use file::{Baseline, Entry};
+use file::{Baseline, BaselineEntry};
 use std::path::{Component, Path, PathBuf};
 
 const USUAL_HEADROOM_PERCENT: f64 = 25.0;
@@ -67,10 +67,10 @@ impl Gate<'_> {
         })
     }
 
-    fn check(&self, entry: &Entry) -> Result<ScenarioReport, Failure> {
-        let trace = self.play(&entry.name, &entry.options)?;
-        let report = exact::compare(&entry.name, &entry.trace(), &trace, self.args.tolerance());
-        let mut report = self.within_budget(entry, &trace, report)?;
+    fn check(&self, entry: &BaselineEntry) -> Result<ScenarioReport, Failure> {
+        let history = self.play(&entry.name, &entry.options)?;
+        let report = exact::compare(&entry.name, &entry.history(), &history, self.args.tolerance());
+        let mut report = self.within_budget(entry, &history, report)?;
         if matches!(report.verdict, Verdict::OutcomeChanged | Verdict::MoreWork) {
             report.find(Verdict::Pass, "if that is meant, --update records it".to_owned());
         }
@@ -78,35 +78,40 @@ impl Gate<'_> {
     }
 
     /// The old options hold unless others are given, and the old budgets as long as they do.
-    fn record(&self, name: &str, old: Option<&Entry>) -> Result<(Entry, ScenarioReport), Failure> {
+    fn record(
+        &self,
+        name: &str,
+        old: Option<&BaselineEntry>,
+    ) -> Result<(BaselineEntry, ScenarioReport), Failure> {
         let given = self.args.play().on_engine_of(&Play::default());
         let alike = old.filter(|old| !given.changes_the_run() || old.options == given);
         let options = alike.map_or(given, |old| old.options.clone());
-        let trace = self.play(name, &options)?;
+        let history = self.play(name, &options)?;
         let budget = match (alike, self.args.headroom) {
             (Some(old), None) => old.budget.clone(),
-            (_, headroom) => Budget::above(&trace, headroom.unwrap_or(USUAL_HEADROOM_PERCENT)),
+            (_, headroom) => Budget::above(&history, headroom.unwrap_or(USUAL_HEADROOM_PERCENT)),
         };
-        let entry = Entry::new(name, options, &trace, budget);
+        let entry = BaselineEntry::new(name, options, &history, budget);
         let anything = Tolerance { accept_outcome: true, work_percent: f64::INFINITY };
-        let mut report = exact::compare(name, &alike.unwrap_or(&entry).trace(), &trace, anything);
+        let mut report =
+            exact::compare(name, &alike.unwrap_or(&entry).history(), &history, anything);
         report.find(Verdict::Pass, "recorded".to_owned());
-        self.within_budget(&entry, &trace, report).map(|report| (entry, report))
+        self.within_budget(&entry, &history, report).map(|report| (entry, report))
     }
 
     fn within_budget(
         &self,
-        entry: &Entry,
-        trace: &Trace,
+        entry: &BaselineEntry,
+        history: &History,
         mut report: ScenarioReport,
     ) -> Result<ScenarioReport, Failure> {
-        let judged = entry.budget.judge(trace, &mut report);
+        let judged = entry.budget.judge(history, &mut report);
         judged.map(|()| report).map_err(|cause| self.fault(format!("for `{}` {cause}", entry.name)))
     }
 
-    fn play(&self, name: &str, options: &Play) -> Result<Trace, Failure> {
+    fn play(&self, name: &str, options: &Play) -> Result<History, Failure> {
         let play = options.on_engine_of(&self.args.play());
-        Trace::of(&Target::new(self.head, &self.scenario(name), &play)?)
+        History::of(&Target::new(self.head, &self.scenario(name), &play)?)
     }
 
     fn folder(&self) -> &Path {

@@ -6,8 +6,8 @@ mod metrics;
 mod table;
 
 use super::report::Report;
-use crate::io::failure::Failure;
-use crate::io::output::{self, OutputFile, Outputs};
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::{OutputFile, Outputs};
 use crate::pages::web;
 use std::path::{Path, PathBuf};
 
@@ -41,8 +41,7 @@ type Format = fn(&Report) -> String;
 /// The outputs, opened before the gate so that a bad path costs no time.
 pub struct Writers {
     files: Vec<(OutputFile, Format)>,
-    json: bool,
-    table: bool,
+    outputs: Outputs,
 }
 
 impl FormatArgs {
@@ -60,7 +59,7 @@ impl FormatArgs {
         for (path, format) in formats {
             files.extend(outputs.open_if(path.as_deref())?.map(|file| (file, format)));
         }
-        Ok(Writers { files, json: self.json, table: !outputs.stdout_taken() })
+        Ok(Writers { files, outputs })
     }
 }
 
@@ -69,14 +68,10 @@ impl Writers {
         for (mut file, format) in self.files {
             let written = file.write(format(report)).and_then(|()| file.finish());
             // A reader that has gone away must not turn a failed gate into a pass.
-            if written.as_ref().is_err_and(|why| why.exit != crate::io::failure::Exit::ClosedPipe) {
+            if written.as_ref().is_err_and(|why| why.exit != Exit::ClosedPipe) {
                 return written;
             }
         }
-        match (self.json, self.table) {
-            (true, _) => output::print_json(report),
-            (_, true) => output::print(table::write(report)),
-            _ => Ok(()),
-        }
+        self.outputs.show(report, table::write(report))
     }
 }

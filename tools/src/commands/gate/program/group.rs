@@ -33,13 +33,13 @@ impl Group {
         Ok(Self { child: command.spawn()?, watchdog: None })
     }
 
-    /// How the child ended, if it does within `patience`.
-    pub fn wait(&mut self, patience: Duration) -> Result<Option<ExitStatus>, Failure> {
+    /// How the child ended, if it does within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> Result<Option<ExitStatus>, Failure> {
         let start = Instant::now();
         loop {
             interrupt::check()?;
             let status = self.child.try_wait().map_err(Failure::bad_input)?;
-            if status.is_some() || start.elapsed() >= patience {
+            if status.is_some() || start.elapsed() >= timeout {
                 return Ok(status);
             }
             let pause = start.elapsed() / 4;

@@ -11,20 +11,20 @@ use super::case::Target;
 use crate::io::duration;
 use crate::io::failure::{Exit, Failure};
 use fracas_sim::stepping::{ARGUMENT, VERSION};
-use pipes::{Heard, Pipes};
+use pipes::{Pipes, Received};
 use std::fmt::Display;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// How long a program that is done, or has failed, may take to exit.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// Of a program's own error message.
 const MOST_LINES: usize = 400;
 
 /// One process with a scenario open.
 pub struct Session<'a> {
     target: &'a Target,
-    patience: Duration,
+    timeout: Duration,
     group: Group,
     pipes: Pipes,
     /// The length of its run.
@@ -41,14 +41,14 @@ impl<'a> Session<'a> {
     pub fn open_by(
         mut command: Command,
         target: &'a Target,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Self, Failure> {
         command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::start(&mut command).map_err(|cause| {
             Failure::bad_input(format!("cannot start {}: {cause}", target.program))
         })?;
         let pipes = Pipes::of(&mut group.child);
-        let mut session = Self { target, patience, group, pipes, ticks: 0, played: 0 };
+        let mut session = Self { target, timeout, group, pipes, ticks: 0, played: 0 };
         session.greet()?;
         for (name, value) in target.play.options() {
             session.pipes.send(&format!("option {name} {value}"));
@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
     /// Lets the program exit by itself, so that a tool or a wrapper can finish its own work.
     pub fn close(mut self) -> Result<(), Failure> {
         self.pipes.close_input();
-        match self.group.wait(self.patience)? {
+        match self.group.wait(self.timeout)? {
             Some(status) if status.success() => Ok(()),
             Some(status) => Err(self.fault(format!("failed at the end of its run ({status})"))),
             None => Err(self.fault("did not exit when its input closed")),
@@ -103,15 +103,15 @@ impl<'a> Session<'a> {
     }
 
     fn next_line(&mut self, word: &str) -> Result<String, Failure> {
-        let what = match self.pipes.listen(self.patience)? {
-            Heard::Line(line) => return Ok(line),
-            Heard::Overlong => "wrote an endless line in place of".to_owned(),
-            Heard::Closed => match self.group.wait(LAST_WORDS)? {
+        let what = match self.pipes.listen(self.timeout)? {
+            Received::Line(line) => return Ok(line),
+            Received::Overlong => "wrote an endless line in place of".to_owned(),
+            Received::Closed => match self.group.wait(EXIT_TIMEOUT)? {
                 Some(status) => format!("ended ({status}) before"),
                 None => "closed its output before".to_owned(),
             },
-            Heard::Nothing => {
-                let waited = duration::format(self.patience.as_nanos() as u64);
+            Received::Nothing => {
+                let waited = duration::format(self.timeout.as_nanos() as u64);
                 format!("hangs: the timeout of {waited} (--timeout) passed without")
             }
         };
@@ -130,7 +130,7 @@ impl<'a> Session<'a> {
     fn reported(&self, exit: Exit, first_line: &str) -> Failure {
         let mut message = first_line.trim_start_matches("error: ").to_owned();
         for index in 0..=MOST_LINES {
-            let Ok(Heard::Line(line)) = self.pipes.listen(LAST_WORDS) else { break };
+            let Ok(Received::Line(line)) = self.pipes.listen(EXIT_TIMEOUT) else { break };
             message = message + "\n" + if index < MOST_LINES { &line } else { "(and more)" };
         }
         let Target { program, scenario, .. } = self.target;

@@ -15,7 +15,7 @@ const LONGEST_LINE: u64 = 64 << 10;
 const KEPT_ERRORS: usize = 2 << 10;
 const CTRL_C_POLL: Duration = Duration::from_millis(50);
 
-pub enum Heard {
+pub enum Received {
     Line(String),
     Overlong,
     Closed,
@@ -24,7 +24,7 @@ pub enum Heard {
 
 pub struct Pipes {
     requests: Option<Sender<String>>,
-    lines: Receiver<Heard>,
+    lines: Receiver<Received>,
     errors: Arc<Mutex<Vec<u8>>>,
     /// Disconnects at the end of standard error.
     errors_open: Receiver<()>,
@@ -39,10 +39,10 @@ impl Pipes {
         thread::spawn(move || {
             to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))
         });
-        let (heard, lines) = mpsc::sync_channel(64);
+        let (received, lines) = mpsc::sync_channel(64);
         thread::spawn(move || {
             let mut stdout = BufReader::new(stdout);
-            while next_line(&mut stdout).is_some_and(|line| heard.send(line).is_ok()) {}
+            while next_line(&mut stdout).is_some_and(|line| received.send(line).is_ok()) {}
         });
         let errors = Arc::<Mutex<Vec<u8>>>::default();
         let (kept, (open, errors_open)) = (Arc::clone(&errors), mpsc::channel());
@@ -62,14 +62,14 @@ impl Pipes {
         self.requests = None;
     }
 
-    pub fn listen(&self, patience: Duration) -> Result<Heard, Failure> {
+    pub fn listen(&self, timeout: Duration) -> Result<Received, Failure> {
         let start = Instant::now();
         loop {
             interrupt::check()?;
-            match self.lines.recv_timeout(CTRL_C_POLL.min(patience)) {
-                Ok(heard) => return Ok(heard),
-                Err(RecvTimeoutError::Disconnected) => return Ok(Heard::Closed),
-                Err(_) if start.elapsed() >= patience => return Ok(Heard::Nothing),
+            match self.lines.recv_timeout(CTRL_C_POLL.min(timeout)) {
+                Ok(received) => return Ok(received),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Received::Closed),
+                Err(_) if start.elapsed() >= timeout => return Ok(Received::Nothing),
                 Err(_) => {}
             }
         }
@@ -83,12 +83,12 @@ impl Pipes {
     }
 }
 
-fn next_line(stdout: &mut impl BufRead) -> Option<Heard> {
+fn next_line(stdout: &mut impl BufRead) -> Option<Received> {
     let mut line = Vec::new();
     match stdout.take(LONGEST_LINE).read_until(b'\n', &mut line).ok()? as u64 {
         0 => None,
-        LONGEST_LINE if !line.ends_with(b"\n") => Some(Heard::Overlong),
-        _ => Some(Heard::Line(String::from_utf8_lossy(&line).trim_end().to_owned())),
+        LONGEST_LINE if !line.ends_with(b"\n") => Some(Received::Overlong),
+        _ => Some(Received::Line(String::from_utf8_lossy(&line).trim_end().to_owned())),
     }
 }
 

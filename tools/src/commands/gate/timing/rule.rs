@@ -71,7 +71,7 @@ pub struct Rule {
 
 /// In percent.
 #[derive(Clone, Copy, Debug)]
-pub struct Estimate {
+pub struct Judgment {
     pub verdict: Verdict,
     pub change: f64,
     pub lower: Option<f64>,
@@ -95,7 +95,7 @@ impl Rule {
     }
 
     /// Half the threshold divides the two answers, since code layout alone moves a build a little.
-    pub fn judge(&self, log_ratios: &[f64]) -> Estimate {
+    pub fn judge(&self, log_ratios: &[f64]) -> Judgment {
         let mut sorted = log_ratios.to_vec();
         sorted.sort_by(f64::total_cmp);
         let samples = sorted.len();
@@ -110,7 +110,7 @@ impl Rule {
         } else {
             Verdict::Undecided
         };
-        Estimate { verdict, change, lower, upper }
+        Judgment { verdict, change, lower, upper }
     }
 
     /// The first answer that `samples` lead to.

@@ -41,15 +41,15 @@ fn more_scenarios_need_more_evidence_each() {
 }
 
 /// The nanoseconds of the stages `query` and `commit` in a tick.
-type Cost = fn(usize) -> [f64; 2];
+type TickCost = fn(usize) -> [f64; 2];
 
 /// Gates two programs on a machine that drifts, and stalls on one tick in 30.
-fn gate(seed: u64, base: Cost, head: Cost) -> (Verdict, Timing) {
+fn gate(seed: u64, base: TickCost, head: TickCost) -> (Verdict, Timing) {
     let judge = Judge::new([3.0, 40.0], 60, 1).unwrap();
     let (mut rng, mut samples) = (Rng::with_seed(seed), Samples::default());
     while samples.pairs() < 60 && judge.verdict(&samples) == Verdict::Undecided {
         let weather = 1.0 + rng.f64();
-        let mut play = |cost: Cost, tick| {
+        let mut play = |cost: TickCost, tick| {
             let stall = if rng.u8(..30) == 0 { 8.0 } else { 1.0 };
             let [query, commit] =
                 cost(tick).map(|ns| (ns * weather * stall * (1.0 + 0.05 * rng.f64())) as u64);
@@ -62,7 +62,7 @@ fn gate(seed: u64, base: Cost, head: Cost) -> (Verdict, Timing) {
     (judge.verdict(&samples), judge.timing(&samples))
 }
 
-const STEADY: Cost = |_| [9e5, 1e5];
+const STEADY: TickCost = |_| [9e5, 1e5];
 
 #[test]
 fn the_machines_stalls_are_not_the_programs_tail() {
@@ -88,15 +88,15 @@ fn a_spike_on_every_fiftieth_tick_fails_the_tail_alone() {
 
 #[test]
 fn a_spike_that_only_moves_to_other_ticks_passes() {
-    let base: Cost = |tick| [9e5, if tick % 50 == 10 { 11e5 } else { 1e5 }];
-    let head: Cost = |tick| [9e5, if tick % 50 == 20 { 11e5 } else { 1e5 }];
+    let base: TickCost = |tick| [9e5, if tick % 50 == 10 { 11e5 } else { 1e5 }];
+    let head: TickCost = |tick| [9e5, if tick % 50 == 20 { 11e5 } else { 1e5 }];
     assert_eq!(gate(1, base, head).0, Verdict::Pass);
 }
 
 #[test]
 fn idle_ticks_do_not_hide_a_slower_fight() {
-    let base: Cost = |tick| [if tick < 70 { 1e4 } else { 9e5 }, 1e4];
-    let head: Cost = |tick| [if tick < 70 { 1e4 } else { 9.6e5 }, 1e4];
+    let base: TickCost = |tick| [if tick < 70 { 1e4 } else { 9e5 }, 1e4];
+    let head: TickCost = |tick| [if tick < 70 { 1e4 } else { 9.6e5 }, 1e4];
     assert_eq!(gate(1, base, head).1.median.verdict, Verdict::Slower);
 }
 

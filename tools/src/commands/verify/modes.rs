@@ -1,6 +1,6 @@
 //! The ways of playing a scenario that must all give one result.
 
-use super::reference::{Meddle, Reference, Variant};
+use super::reference::{BeforeTick, Mode, Reference};
 use crate::io::controls::Controls;
 use crate::io::engine::all_cores;
 use crate::io::failure::Failure;
@@ -9,14 +9,14 @@ use fracas_sim::{IndexKind, Options, Simulation, Snapshot};
 /// Brute force takes the square of the crowd.
 const MOST_FOR_BRUTE_FORCE: u64 = 5000;
 /// A prime, so that it falls on every frame of a looping action.
-const MEDDLING_PERIOD: u32 = 7;
+const PERIOD: u32 = 7;
 const MISPREDICTED_TICKS: u32 = 3;
 
-pub fn all(reference: &Reference) -> Vec<Variant> {
+pub fn all(reference: &Reference) -> Vec<Mode> {
     let with = |name: &str, change: &dyn Fn(&mut Options)| {
         let mut options = Options::default();
         change(&mut options);
-        Variant { name: name.to_owned(), options, meddle: |_, _| Ok(()), skipped: None }
+        Mode { name: name.to_owned(), options, before_tick: |_, _| Ok(()), skipped: None }
     };
     let threads = |count: usize| with(&format!("{count} threads"), &|o| o.threads = count);
     let cells = |factor: f32| {
@@ -24,7 +24,8 @@ pub fn all(reference: &Reference) -> Vec<Variant> {
         let on_grid = |o: &mut Options| (o.index, o.cell_size) = (IndexKind::Grid, Some(size));
         with(&format!("cell size {size:.2}"), &on_grid)
     };
-    let meddling = |name: &str, meddle: Meddle| Variant { meddle, ..with(name, &|_| {}) };
+    let disturbed =
+        |name: &str, before_tick: BeforeTick| Mode { before_tick, ..with(name, &|_| {}) };
     let too_many = reference.most_alive > MOST_FOR_BRUTE_FORCE;
     vec![
         threads(2),
@@ -32,7 +33,7 @@ pub fn all(reference: &Reference) -> Vec<Variant> {
         with("3 threads, split finely", &|o| (o.threads, o.split_finely) = (3, true)),
         with("index grid", &|o| o.index = IndexKind::Grid),
         with("index rtree", &|o| o.index = IndexKind::RTree),
-        Variant {
+        Mode {
             skipped: too_many.then_some("over 5,000 units; a lower --scale includes it"),
             ..with("index brute", &|o| o.index = IndexKind::Brute)
         },
@@ -40,14 +41,14 @@ pub fn all(reference: &Reference) -> Vec<Variant> {
         cells(3.1),
         with("SIMD off", &|o| (o.index, o.simd) = (IndexKind::Grid, false)),
         with("events on", &|o| o.events = true),
-        meddling("shuffled storage", shuffle),
-        meddling("save and restore", save_and_restore),
-        meddling("rollback", roll_back),
+        disturbed("shuffled storage", shuffle),
+        disturbed("save and restore", save_and_restore),
+        disturbed("rollback", roll_back),
     ]
 }
 
 fn is_due(simulation: &Simulation) -> bool {
-    simulation.tick().0.is_multiple_of(MEDDLING_PERIOD)
+    simulation.tick().0.is_multiple_of(PERIOD)
 }
 
 fn shuffle(simulation: &mut Simulation, _: Options) -> Result<(), Failure> {

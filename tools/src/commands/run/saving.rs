@@ -12,7 +12,7 @@ use std::path::PathBuf;
 /// The flags of `run` that keep a run or take one up.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Snapshots and recordings")]
-pub struct KeepArgs {
+pub struct SaveArgs {
     /// Write a snapshot of the state after the last tick
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Start {
     snapshot: Option<(PathBuf, Snapshot)>,
 }
 
-impl KeepArgs {
+impl SaveArgs {
     pub fn start(&self, args: &ScenarioArgs) -> Result<Start, Failure> {
         let Some(path) = &self.resume else {
             let scenario = args.load()?;
@@ -64,10 +64,10 @@ impl KeepArgs {
         &self,
         outputs: &mut Outputs,
         controls: &'a Controls,
-    ) -> Result<Keeper<'a>, Failure> {
+    ) -> Result<Saver<'a>, Failure> {
         let save = outputs.open_if(self.save.as_deref())?;
         let record = outputs.open_if(self.record.as_deref())?;
-        Ok(Keeper { controls, save, record, recording: None })
+        Ok(Saver { controls, save, record, recording: None })
     }
 }
 
@@ -75,7 +75,7 @@ impl Start {
     pub fn simulation(&self, options: Options) -> Result<Simulation, Failure> {
         let simulation = match &self.snapshot {
             Some((path, snapshot)) => {
-                Simulation::resume(snapshot, options).map_err(stored::blame(path))?
+                Simulation::resume(snapshot, options).map_err(stored::in_file(path))?
             }
             None => Simulation::new(&self.scenario, options)?,
         };
@@ -87,14 +87,14 @@ impl Start {
 }
 
 /// Feeds a run its inputs, and records and saves it.
-pub struct Keeper<'a> {
+pub struct Saver<'a> {
     controls: &'a Controls,
     save: Option<OutputFile>,
     record: Option<OutputFile>,
     recording: Option<Recording>,
 }
 
-impl Hook for Keeper<'_> {
+impl Hook for Saver<'_> {
     fn before_tick(&mut self, simulation: &mut Simulation) -> Result<(), Failure> {
         self.controls.feed(simulation);
         Ok(())
@@ -109,7 +109,7 @@ impl Hook for Keeper<'_> {
     }
 }
 
-impl Keeper<'_> {
+impl Saver<'_> {
     pub fn begin(&mut self, simulation: &Simulation) -> Result<(), Failure> {
         if self.record.is_some() {
             self.recording = Some(Recording::begin(simulation, &self.controls.players)?);
