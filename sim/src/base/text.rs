@@ -1,10 +1,9 @@
 //! The one place where users' bytes become text.
 
-use std::fmt;
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Bytes that are not text in an encoding that [`decode`] reads.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct DecodeError {
     /// The line of the first fault, from 1.
     pub line: usize,
@@ -12,66 +11,71 @@ pub struct DecodeError {
     pub message: &'static str,
 }
 
-impl fmt::Display for DecodeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
+/// A file's text, and how it was encoded.
+pub struct StoredText {
+    /// With the file's own line ends.
+    pub text: String,
+    encoding: &'static Encoding,
+    byte_order_mark: Vec<u8>,
 }
 
-impl std::error::Error for DecodeError {}
-
-/// Reads UTF-8 or UTF-16 of either byte order, with or without a byte order mark.
-/// CRLF and a lone CR become LF.
+/// A file's text, in which CRLF and a lone CR have become LF.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let text = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if holds_high_bytes(bytes, 1) => utf16(bytes, u16::from_le_bytes),
-        _ if holds_high_bytes(bytes, 0) => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    }?;
-    match text.split_once('\0') {
-        Some((before, _)) => {
-            Err(error_after(before, "found a NUL character; save the file as UTF-8 text"))
+    StoredText::read(bytes).map(|stored| unify_line_ends(&stored.text))
+}
+
+impl StoredText {
+    /// Reads UTF-8 or UTF-16 of either byte order, with or without a byte order mark.
+    pub fn read(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let (encoding, marked) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(bytes), 0));
+        let (mark, bytes) = bytes.split_at(marked);
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut text = String::with_capacity(room.unwrap_or(0));
+        let (result, read) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        let (before, message) = if result == DecoderResult::InputEmpty {
+            let Some((before, _)) = text.split_once('\0') else {
+                return Ok(Self { text, encoding, byte_order_mark: mark.to_vec() });
+            };
+            (before, "found a NUL character; save the file as UTF-8 text")
+        } else if encoding == UTF_8 {
+            (&*text, "the text is not valid UTF-8; save the file as UTF-8")
+        } else if read % 2 == 1 {
+            (&*text, "the UTF-16 text ends in the middle of a character")
+        } else {
+            (&*text, "the text is not valid UTF-16")
+        };
+        Err(DecodeError { line: unify_line_ends(before).matches('\n').count() + 1, message })
+    }
+
+    /// Another text, encoded as this one was.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = self.byte_order_mark.clone();
+        if self.encoding == UTF_8 {
+            bytes.extend(text.as_bytes());
+        } else {
+            // `encoding_rs` reads UTF-16, but does not write it.
+            let order = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            bytes.extend(text.encode_utf16().flat_map(order));
         }
-        None => Ok(unify_line_ends(&text)),
+        bytes
     }
 }
 
-/// Whether this half of each byte pair is zero as often as in UTF-16 text with much ASCII in it.
-fn holds_high_bytes(bytes: &[u8], half: usize) -> bool {
+/// Released files may be UTF-16 without a mark. Their ASCII leaves half of most byte pairs zero.
+fn unmarked(bytes: &[u8]) -> &'static Encoding {
     let (pairs, _) = bytes.as_chunks::<2>();
-    let zeros = |half: usize| pairs.iter().filter(|pair| pair[half] == 0).count();
-    let high = zeros(half);
-    high >= pairs.len().div_ceil(4) && high > 2 * zeros(1 - half)
-}
-
-fn utf8(bytes: &[u8]) -> Result<String, DecodeError> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let before = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-        error_after(&before, "the text is not valid UTF-8; save the file as UTF-8")
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (pairs, leftover) = bytes.as_chunks::<2>();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| error_after(&text, "the text is not valid UTF-16"))?);
+    let [first, second] = [0, 1].map(|half| pairs.iter().filter(|pair| pair[half] == 0).count());
+    let is_high = |zeros, others| zeros >= pairs.len().div_ceil(4) && zeros > 2 * others;
+    match (is_high(first, second), is_high(second, first)) {
+        (true, _) => UTF_16BE,
+        (_, true) => UTF_16LE,
+        _ => UTF_8,
     }
-    if !leftover.is_empty() {
-        return Err(error_after(&text, "the UTF-16 text ends in the middle of a character"));
-    }
-    Ok(text)
 }
 
 fn unify_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn error_after(before: &str, message: &'static str) -> DecodeError {
-    DecodeError { line: unify_line_ends(before).matches('\n').count() + 1, message }
 }
 
 #[cfg(test)]
@@ -94,6 +98,8 @@ mod tests {
     fn every_encoding_and_line_end_gives_the_same_text() {
         for bytes in encodings("a = 1\r\n# é 一刀 🗡\rb = 2\n\r\n") {
             assert_eq!(decode(&bytes).unwrap(), "a = 1\n# é 一刀 🗡\nb = 2\n\n");
+            let stored = StoredText::read(&bytes).unwrap();
+            assert_eq!(stored.encode(&stored.text), bytes);
         }
         for bytes in encodings("") {
             assert_eq!(decode(&bytes).unwrap(), "");
@@ -111,8 +117,8 @@ mod tests {
         ];
         for (bytes, line, cause) in cases {
             let error = decode(bytes).unwrap_err();
-            assert_eq!(error.line, line, "{error}");
-            assert!(error.message.contains(cause), "{error}");
+            assert_eq!(error.line, line, "{error:?}");
+            assert!(error.message.contains(cause), "{error:?}");
         }
     }
 }
