@@ -4,6 +4,8 @@ use crate::base::ids::UnitId;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
+pub use crate::model::Activity;
+
 /// A unit as it is after the last tick. It serializes to a line of `fracas run --state`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -46,50 +48,4 @@ pub struct UnitState<'a> {
     pub stamina: f64,
     /// What its shields can still absorb.
     pub shield: f64,
-}
-
-/// What a unit is doing: the last of these that applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Activity {
-    /// Standing, in its idle action.
-    Idle,
-    /// Walking, in its idle action.
-    Moving,
-    /// In any other action.
-    Acting,
-    /// Staggered on this tick, or stunned.
-    Staggered,
-    /// A knockback has yet to move it.
-    KnockedBack,
-    /// It has the status `airborne`.
-    Airborne,
-    /// No longer alive.
-    Dead,
-}
-
-impl Activity {
-    pub(crate) const ALL: [Self; 7] = [
-        Self::Idle,
-        Self::Moving,
-        Self::Acting,
-        Self::Staggered,
-        Self::KnockedBack,
-        Self::Airborne,
-        Self::Dead,
-    ];
-
-    /// Its name in files and in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Idle => "idle",
-            Self::Moving => "moving",
-            Self::Acting => "acting",
-            Self::Staggered => "staggered",
-            Self::KnockedBack => "knocked_back",
-            Self::Airborne => "airborne",
-            Self::Dead => "dead",
-        }
-    }
 }

@@ -1,6 +1,9 @@
 //! `[actions.NAME]`.
 
-use super::{ActionId, AttackId, CancelTagId, CategoryId, Effects, Grants, KeyId, PartId};
+use super::buff::Grants;
+use super::effect::Effects;
+use super::index::{ActionId, AttackId, CancelTagId, CategoryId, KeyId, PartId};
+use super::words::words;
 use glam::Vec2;
 
 #[derive(Debug)]
@@ -12,7 +15,7 @@ pub struct ActionDef {
     pub next: Option<ActionId>,
     pub priority: i32,
     pub cooldown: u32,
-    /// Each start uses a charge, and one comes back every `cooldown` ticks. = 1; at least 1.
+    /// Each start uses a charge, and one comes back every `cooldown` ticks.
     pub charges: u32,
     /// Each `start` is below `frames`.
     pub cancels: Vec<Cancel>,
@@ -22,9 +25,9 @@ pub struct ActionDef {
     /// `hold = KEY`: it stays on its last frame while the key is down, and gives way to `next` on
     /// the first tick after its start on which the key is up.
     pub hold: Option<KeyId>,
-    /// Where the unit faces as the action starts. = `"none"`.
+    /// Where the unit faces as the action starts.
     pub turn: Turn,
-    /// `reacts = { from, min_impact = 0, guard_break = false }`; needs a `category`.
+    /// Needs a `category`.
     pub reacts: Reacts,
 }
 
@@ -39,18 +42,18 @@ pub struct Cancel {
 pub struct Command {
     /// At least one.
     pub keys: Vec<KeyId>,
-    /// From 1 to 1,000. = 1.
     pub within: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    None,
-    /// Toward the point it aims at, if any.
-    Aim,
-    /// The way it walks, if it does.
-    Walk,
-    Around,
+words! {
+    pub enum Turn {
+        None = "none",
+        /// Toward the point it aims at, if any.
+        Aim = "aim",
+        /// The way it walks, if it does.
+        Walk = "walk",
+        Around = "around",
+    }
 }
 
 /// When a reaction by category may pick this action. Of those that fit, one for a guard break wins,
@@ -64,12 +67,8 @@ pub struct Reacts {
     pub guard_break: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Front,
-    Back,
-    Left,
-    Right,
+words! {
+    pub enum Side { Front = "front", Back = "back", Left = "left", Right = "right" }
 }
 
 #[derive(Debug)]
@@ -78,10 +77,9 @@ pub struct Window {
     pub first: u32,
     pub last: u32,
     pub attack: Option<AttackId>,
-    /// Added to the attack's `priority` in a clash. = 0.
+    /// Added to the attack's `priority` in a clash.
     pub attack_priority: i32,
     pub cancel: Vec<CancelTagId>,
-    /// = `"always"`.
     pub cancel_on: CancelOn,
     pub priority: i32,
     pub grants: Grants,
@@ -97,13 +95,14 @@ pub struct Window {
     pub hurtbox_priority: Vec<(PartId, i32)>,
 }
 
-/// What must have happened on an earlier tick of this playing for a window's tags to be open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CancelOn {
-    Always,
-    /// One of the playing's own instances hit.
-    Hit,
-    /// One of them was guarded.
-    Guarded,
-    HitTaken,
+words! {
+    /// What must have happened on an earlier tick of this playing for a window's tags to be open.
+    pub enum CancelOn {
+        Always = "always",
+        /// One of the playing's own instances hit.
+        Hit = "hit",
+        /// One of them was guarded.
+        Guarded = "guarded",
+        HitTaken = "hit_taken",
+    }
 }

@@ -1,6 +1,8 @@
 //! `[attacks.NAME]`.
 
-use super::{ActionId, CategoryId, Effects, LayerId, Set, TagId};
+use super::effect::Effects;
+use super::index::{ActionId, CategoryId, LayerId, Set, TagId};
+use super::words::words;
 use crate::spatial::Shape;
 
 #[derive(Debug)]
@@ -15,9 +17,9 @@ pub struct AttackDef {
     pub on_end: Effects,
     pub targets: Targets,
     pub delivery: Delivery,
-    /// Its flight or ray does not end at a wall. = false.
+    /// Its flight or ray does not end at a wall.
     pub through_walls: bool,
-    /// It touches no unit whose center a wall hides from it. = false.
+    /// It touches no unit whose center a wall hides from it.
     pub stopped_by_walls: bool,
     /// `"forever"` is `u32::MAX`.
     pub duration: u32,
@@ -33,19 +35,19 @@ pub struct AttackDef {
     pub poise_damage: f64,
     pub stun: u32,
     pub hit_stop: u32,
-    /// After a hit, by a free instance too, the target's frame holds for so many ticks. = 0.
+    /// After a hit, by a free instance too, the target's frame holds for so many ticks.
     pub victim_hit_stop: u32,
     /// The guard stamina that it uses up when guarded. The blow that leaves none is still guarded,
-    /// but breaks the guard: a stagger with `guard_break_stun`, and full stamina again. = 0.
+    /// but breaks the guard: a stagger with `guard_break_stun`, and full stamina again.
     pub guard_damage: f64,
-    /// For clashes. = 0.
+    /// For clashes.
     pub priority: i32,
-    /// For reactions by category. = 0.
+    /// For reactions by category.
     pub impact: f64,
     pub reactions: Vec<Reaction>,
 }
 
-/// A shape, with `mask`: the layers it touches. = every layer.
+/// A shape, with `mask`: the layers it touches.
 #[derive(Debug)]
 pub struct AttackBox {
     pub shape: Shape,
@@ -77,7 +79,7 @@ pub enum Delivery {
     Ray {
         length: f32,
     },
-    /// `jumps` (at least 1), `jump_range` and `jump_scale = 1`; not with `max_targets` or
+    /// `jumps` (at least 1), `jump_range` and `jump_scale`; not with `max_targets` or
     /// `falloff`. A free instance strikes the nearest target in its boxes. On each following tick
     /// it strikes, from where it struck last, the nearest new target within `range`, with damage
     /// times `scale` once more. It ends where it strikes nobody. An action's instance ignores this.
@@ -94,15 +96,12 @@ pub enum Delivery {
 pub struct Homing {
     /// `homing`: the most degrees a second.
     pub turn_rate: f32,
-    /// `homing_range` = 10.
+    /// `homing_range`.
     pub range: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Falloff {
-    None,
-    Linear,
-    Quadratic,
+words! {
+    pub enum Falloff { None = "none", Linear = "linear", Quadratic = "quadratic" }
 }
 
 /// One of the `reactions` of an attack or a hurtbox: a forced request for the next tick.
@@ -112,22 +111,21 @@ pub enum Falloff {
 /// `super_armor` does not react to a `hit`.
 #[derive(Debug)]
 pub struct Reaction {
-    /// = `"hit"`.
     pub on: ReactionOn,
-    /// `who = "attacker"`, as against `"target"` (the default).
+    /// `who = "attacker"`, as against `"target"`.
     pub by_attacker: bool,
     pub asks: Asks,
-    /// = 0.
     pub priority: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReactionOn {
-    Hit,
-    Guarded,
-    Countered,
-    Evaded,
-    Clashed,
+words! {
+    pub enum ReactionOn {
+        Hit = "hit",
+        Guarded = "guarded",
+        Countered = "countered",
+        Evaded = "evaded",
+        Clashed = "clashed",
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,8 @@
 //! `[brains.NAME]`.
 
-use super::{ActionId, BuffId, KindId, StatusId, Targets};
+use super::attack::Targets;
+use super::index::{ActionId, BuffId, KindId, StatusId};
+use super::words::words;
 use crate::brain::Tree;
 use glam::Vec2;
 
@@ -8,22 +10,22 @@ use glam::Vec2;
 pub struct BrainDef {
     pub name: String,
     pub salt: u64,
-    /// The ticks from one thought to the next. = 10; at least 1.
+    /// The ticks from one thought to the next.
     pub think: u32,
-    /// How far `find` looks, and the longest that a reach counts. = 20.
+    /// How far `find` looks, and the longest that a reach counts.
     pub sight: f32,
-    /// = `"auto"`.
     pub paths: Paths,
     pub tree: Tree<Leaf>,
 }
 
-/// How a unit finds its way around walls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Paths {
-    /// A flow field where a crowd shares the goal, and otherwise a search.
-    Auto,
-    Flow,
-    Search,
+words! {
+    /// How a unit finds its way around walls.
+    pub enum Paths {
+        /// A flow field where a crowd shares the goal, and otherwise a search.
+        Auto = "auto",
+        Flow = "flow",
+        Search = "search",
+    }
 }
 
 /// The nodes that look at the world or steer the unit.
@@ -52,10 +54,8 @@ pub enum Check {
     HasStatus(Whose, StatusId),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Whose {
-    Own,
-    Target,
+words! {
+    pub enum Whose { Own = "self", Target = "target" }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,6 @@ pub struct Find {
     pub pick: Pick,
     /// `of`: one relation.
     pub of: Targets,
-    /// = the brain's `sight`.
     pub within: f32,
     /// Only those of this kind.
     pub unit: Option<KindId>,

@@ -1,9 +1,11 @@
 //! `[buffs.NAME]`, `[triggers.NAME]`, and the traits that buffs share with units and gear.
 
-use super::{
-    ActionId, AttributeId, BuffId, CategoryId, DamageTypeId, Effects, GroupId, LayerId, Set,
-    StatusId, TagId, TriggerId,
+use super::effect::Effects;
+use super::index::{
+    ActionId, AttributeId, BuffId, CategoryId, DamageTypeId, GroupId, LayerId, Set, StatusId,
+    TagId, TriggerId,
 };
+use super::words::words;
 
 #[derive(Debug)]
 pub struct BuffDef {
@@ -28,18 +30,13 @@ pub struct BuffDef {
     pub strength: f64,
     pub replaces: bool,
     /// A shield: takes so much damage a stack, after mitigation, in place of health, oldest shield
-    /// first. A reapplication fills it again. Once empty, the buff is gone after that commit. = 0.
+    /// first. A reapplication fills it again. Once empty, the buff is gone after that commit.
     pub absorb: f64,
-    /// = every type.
     pub absorb_types: Set<DamageTypeId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refresh {
-    Reset,
-    Keep,
-    Extend,
-    Carry,
+words! {
+    pub enum Refresh { Reset = "reset", Keep = "keep", Extend = "extend", Carry = "carry" }
 }
 
 /// Keys that a buff, a unit, an item and an affix all take.
@@ -63,8 +60,7 @@ pub struct Grants {
     pub statuses: Set<StatusId>,
     /// Attacks with any of these tags find the unit invulnerable, and such pulses do no damage.
     pub invulnerable_to: Set<TagId>,
-    /// Its `guard` stops only a box whose `mask` has one of these. = every layer where `grants` has
-    /// `guard`; empty, and an error to give, where it has not.
+    /// Its `guard` stops only a box whose `mask` has one of these. Empty without `guard`.
     pub guard_layers: Set<LayerId>,
 }
 
@@ -119,13 +115,12 @@ pub struct DamageTypeDef {
     pub resistance: Option<AttributeId>,
 }
 
-/// `[statuses.NAME]`. The built-in ones have the defaults.
+/// `[statuses.NAME]`.
 #[derive(Debug)]
 pub struct StatusDef {
     pub name: String,
-    /// Categories of action that are admitted only by force. = none.
+    /// Categories of action that are admitted only by force.
     pub forbids: Set<CategoryId>,
-    /// = false.
     pub stops_walking: bool,
 }
 
@@ -138,7 +133,6 @@ pub struct TriggerDef {
     pub effects: Effects,
     pub chance: f64,
     pub cooldown: u32,
-    /// At most 60,000.
     pub chain: u16,
     /// It fires only for events of an attack or a pulse with any of these; empty: for all.
     pub tags: Set<TagId>,
@@ -148,19 +142,20 @@ pub struct TriggerDef {
     pub terrain: Option<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TriggerOn {
-    Hit,
-    Crit,
-    Kill,
-    Stun,
-    HitTaken,
-    Damaged,
-    Countered,
-    Death,
-    HealthBelow,
-    /// A step ends on another symbol than it began on. The other party is the owner.
-    TerrainEnter,
-    /// The other party is the unit whose worth filled it. Filling by a trigger is no step deeper.
-    EnergyFull,
+words! {
+    pub enum TriggerOn {
+        Hit = "hit",
+        Crit = "crit",
+        Kill = "kill",
+        Stun = "stun",
+        HitTaken = "hit_taken",
+        Damaged = "damaged",
+        Countered = "countered",
+        Death = "death",
+        HealthBelow = "health_below",
+        /// A step ends on another symbol than it began on. The other party is the owner.
+        TerrainEnter = "terrain_enter",
+        /// The other party is the unit whose worth filled it. Filling by a trigger is no step deeper.
+        EnergyFull = "energy_full",
+    }
 }

@@ -1,6 +1,9 @@
 //! The one vocabulary of hits, pulses, windows, triggers and the script.
 
-use super::{ActionId, AttackId, AttributeId, BuffId, CancelTagId, DamageTypeId, EffectId, KindId};
+use super::index::{
+    ActionId, AttackId, AttributeId, BuffId, CancelTagId, DamageTypeId, EffectId, KindId,
+};
+use super::words::words;
 use glam::Vec2;
 
 /// A run of [`Model::effects`](super::Model::effects).
@@ -66,7 +69,6 @@ pub enum EffectKind {
 #[derive(Debug, Default)]
 pub struct Amount {
     pub base: f64,
-    /// = 0. Not with `of`.
     pub per_level: f64,
     /// `scale = { ATTRIBUTE = factor }`, by attribute id. Not with `of`.
     pub scale: Vec<(AttributeId, f64)>,
@@ -86,11 +88,10 @@ pub struct Launch {
     pub attack: AttackId,
     pub placement: Placement,
     /// Degrees from the first to the last of the `count` instances, centered on the direction; at
-    /// 360 they are spaced evenly around, the first along the direction. = 0.
+    /// 360 they are spaced evenly around, the first along the direction.
     pub spread: f32,
-    /// Degrees added to the direction. = 0.
+    /// Degrees added to the direction.
     pub angle: f32,
-    /// = `"facing"`.
     pub toward: Toward,
 }
 
@@ -106,11 +107,9 @@ pub struct Summon {
 
 #[derive(Debug)]
 pub struct Placement {
-    /// = `"self"`; in `on_end`, = `"here"`.
     pub at: Place,
-    /// = 1; from 1 to 10,000.
     pub count: u32,
-    /// Each lands at a random point of the disc of this radius. = 0.
+    /// Each lands at a random point of the disc of this radius.
     pub scatter: f32,
 }
 
@@ -126,11 +125,8 @@ pub enum Place {
     Point(Vec2),
 }
 
-/// The facing of a launched instance. Where the point is missing or is the instance's own, it is
-/// the source's facing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Toward {
-    Facing,
-    Aim,
-    Target,
+words! {
+    /// The facing of a launched instance. Where the point is missing or is the instance's own, it is
+    /// the source's facing.
+    pub enum Toward { Facing = "facing", Aim = "aim", Target = "target" }
 }

@@ -1,33 +1,52 @@
 //! A loaded scenario: every value checked, every name a small index, every time in ticks.
 //!
-//! A field's comment gives its key where that is not the field's name, and its default after `=`.
+//! A field's comment gives its key where that is not the field's name. Defaults and ranges are in
+//! `load/keys.rs`.
 
 mod action;
+mod activity;
 mod attack;
 mod brain;
 mod buff;
 mod effect;
 mod index;
 mod layout;
+mod rules;
 mod setup;
 mod unit;
+mod words;
 
-pub use action::*;
-pub use attack::*;
-pub use brain::*;
-pub use buff::*;
-pub use effect::*;
-pub use index::*;
-pub use layout::*;
-pub use setup::*;
-pub use unit::*;
+pub use action::{ActionDef, Cancel, CancelOn, Command, Reacts, Side, Turn, Window};
+pub use activity::Activity;
+pub use attack::{
+    Asks, AttackBox, AttackDef, Delivery, Falloff, Homing, Reaction, ReactionOn, Targets,
+};
+pub use brain::{BrainDef, Check, Distance, Find, Leaf, Paths, Pick, Walk, Whose};
+pub use buff::{
+    AttributeDef, BuffDef, Change, DamageTypeDef, Grants, Modifier, Operation, Refresh, StatusDef,
+    Traits, TriggerDef, TriggerOn,
+};
+pub use effect::{
+    Amount, Basis, Effect, EffectKind, Effects, Launch, Place, Placement, Summon, Toward,
+};
+pub use index::{
+    ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, DamageTypeId,
+    EffectId, FactionId, GroupId, Id, KeyId, KindId, LayerId, PartId, Set, SpawnId, StatusId,
+    Table, TagId, TriggerId,
+};
+pub use layout::{Clusters, Layout, SpawnFacing, Waves};
+pub use rules::{
+    Clash, Defense, HealthOnMaxChange, LifeStealFrom, Limits, Mitigation, RuleChoices,
+};
+pub use setup::{Expectation, Expected, Order, ScriptEntry, SpawnDef};
+pub use unit::{Brain, Gear, Hurtbox, UnitDef};
+pub use words::Word;
 
 use crate::nav::Map;
 use glam::Vec2;
 
 #[derive(Debug)]
 pub struct Model {
-    /// = the file's stem.
     pub name: String,
     pub description: String,
     pub seed: u64,
@@ -95,10 +114,9 @@ impl Model {
 #[derive(Debug, Default)]
 pub struct WorldDef {
     pub bounds: Option<Bounds>,
-    /// `map`, `map_cell = 1` and `map_origin = [0, 0]`, with each `[terrain.NAME]`. It has an open
+    /// `map`, `map_cell` and `map_origin`, with each `[terrain.NAME]`. It has an open
     /// cell, and every unit's center is in one.
     pub map: Option<Map>,
-    /// = false.
     pub separation: bool,
 }
 
@@ -106,86 +124,6 @@ pub struct WorldDef {
 pub struct Bounds {
     pub min: Vec2,
     pub max: Vec2,
-}
-
-/// `[rules]`.
-#[derive(Debug)]
-pub struct RuleChoices {
-    pub armor_factor: f64,
-    pub armor_constant: f64,
-    pub armor_cap: f64,
-    pub armor_types: Set<DamageTypeId>,
-    pub armor_on_pulses: bool,
-    pub resist_range: [f64; 2],
-    pub mitigation_order: [Mitigation; 2],
-    pub evasion_cap: f64,
-    pub life_steal_from: LifeStealFrom,
-    pub defense_order: [Defense; 3],
-    pub invulnerable_uses_hit: bool,
-    pub health_on_max_change: HealthOnMaxChange,
-    /// = `"trade"`.
-    pub clash: Clash,
-    /// The ticks of stun after a guard break. = 30.
-    pub guard_break_stun: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mitigation {
-    Armor,
-    Resist,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LifeStealFrom {
-    Dealt,
-    Raw,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Defense {
-    Invulnerable,
-    Counter,
-    Guard,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HealthOnMaxChange {
-    Ratio,
-    Value,
-}
-
-/// What happens where the actions' instances of two units touch each other's owner on one tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clash {
-    /// Both land.
-    Trade,
-    /// The lower priority gets the outcome `clashed`, where no defense stops it first; equals
-    /// trade. It counts in the hit record.
-    Priority,
-}
-
-/// `[limits]`. Past one, the run stops. The defaults grow with n, the units that `[[spawn]]` lists.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Blows, other effects and trigger firings a tick. = 4,000,000 + 20 n.
-    pub events: u64,
-    /// Live instances. = 1,000,000 + 4 n.
-    pub instances: u64,
-    /// Candidates a tick. = 6,000,000 + 32 n.
-    pub candidates: u64,
-    /// Units a tick that the index finds for an instance, and that are no candidates. They take
-    /// time but no memory. = 100,000,000 + 256 n.
-    pub bystanders: u64,
-    /// Living units. = 1,000,000 + 2 n, at most [`Limits::MOST_UNITS`].
-    pub units: u64,
-}
-
-impl Limits {
-    pub const MOST_UNITS: u64 = 20_000_000;
-    /// No coordinate or length in a file is larger.
-    pub const FARTHEST: f32 = 1e6;
-    /// No tick or span of time in a file is larger.
-    pub const LONGEST: u32 = 1_000_000_000;
 }
 
 /// A definition's share in a roll. It comes from the name, so that adding a definition changes no

@@ -1,8 +1,9 @@
 //! `[[spawn]]`, `[[script]]` and `[[expect]]`.
 
-use super::{ActionId, AttributeId, BuffId, Effects, FactionId, KeyId, KindId, SpawnId};
-use super::{Clusters, Layout, SpawnFacing, Waves};
-use crate::api::unit_state::Activity;
+use super::activity::Activity;
+use super::effect::Effects;
+use super::index::{ActionId, AttributeId, BuffId, FactionId, KeyId, KindId, SpawnId};
+use super::layout::{Clusters, Layout, SpawnFacing, Waves};
 use crate::base::ids::Tick;
 use glam::Vec2;
 

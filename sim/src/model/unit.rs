@@ -1,17 +1,16 @@
 //! `[units.NAME]`, with its gear.
 
-use super::{
-    ActionId, AttackId, AttributeId, BrainId, BuffId, LayerId, PartId, Reaction, Set, Table, Traits,
-};
+use super::attack::Reaction;
+use super::buff::Traits;
+use super::index::{ActionId, AttackId, AttributeId, BrainId, BuffId, LayerId, PartId, Set, Table};
 use crate::spatial::Shape;
 
 #[derive(Debug)]
 pub struct UnitDef {
     pub name: String,
     pub radius: f32,
-    /// For separation. Above 0. = 1.
+    /// For separation. Above 0.
     pub mass: f32,
-    /// = true.
     pub pushable: bool,
     /// Every attribute's base value.
     pub attributes: Table<AttributeId, f64>,
@@ -27,12 +26,11 @@ pub struct UnitDef {
     pub brain: Option<Brain>,
     /// `skill_levels = { ATTACK = level }`; any other attack, and every other effect, has level 1.
     pub skill_levels: Vec<(AttackId, u32)>,
-    /// The weight of its `rarity = "normal"`. `[rules] rarity_weights` changes or adds to
-    /// `{ normal = 1, magic = 2, rare = 5, unique = 20 }`.
+    /// The weight of its `rarity`, from `[rules] rarity_weights`.
     pub rarity_weight: f64,
-    /// What its killer gains. = 0.
+    /// What its killer gains.
     pub experience: f64,
-    /// After a hit it is invulnerable for the next so many ticks. = 0.
+    /// After a hit it is invulnerable for the next so many ticks.
     pub invulnerable_after_hit: u32,
 }
 
@@ -49,9 +47,7 @@ pub struct Hurtbox {
     pub part: Option<PartId>,
     pub multiplier: f64,
     pub priority: i32,
-    /// = every layer but `air`.
     pub layers: Set<LayerId>,
-    /// = true.
     pub enabled: bool,
     pub reactions: Vec<Reaction>,
 }

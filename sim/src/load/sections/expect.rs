@@ -1,11 +1,10 @@
 //! `[[expect]]`.
 
 use super::catalog::Catalog;
-use crate::api::unit_state::Activity;
 use crate::base::ids::Tick;
 use crate::load::reader::{ANY, Field, Keys};
 use crate::load::report::alternatives;
-use crate::model::{Expectation, Expected};
+use crate::model::{Activity, Expectation, Expected, Word};
 
 const VALUES: &[&str] = &[
     "alive",
@@ -76,9 +75,9 @@ fn value(field: Field, catalog: &mut Catalog) -> Option<Expected> {
         "action" => catalog.actions.find(field).map(Expected::Action),
         "frame" => field.time(0).map(Expected::Frame),
         "kills" => field.whole(0..=u32::MAX).map(Expected::Kills),
-        "state" => {
-            field.choice(&Activity::ALL.map(|state| (state.name(), state))).map(Expected::Activity)
-        }
+        "state" => field
+            .choice(&Activity::ALL.iter().map(|&state| (state.name(), state)).collect::<Vec<_>>())
+            .map(Expected::Activity),
         "energy" => number(Expected::Energy),
         "experience" => number(Expected::Experience),
         "stamina" => number(Expected::Stamina),

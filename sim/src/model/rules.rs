@@ -1,0 +1,63 @@
+//! `[rules]` and `[limits]`.
+
+use super::index::{DamageTypeId, Set};
+use super::words::words;
+
+/// `[rules]`.
+#[derive(Debug)]
+pub struct RuleChoices {
+    pub armor_factor: f64,
+    pub armor_constant: f64,
+    pub armor_cap: f64,
+    pub armor_types: Set<DamageTypeId>,
+    pub armor_on_pulses: bool,
+    pub resist_range: [f64; 2],
+    pub mitigation_order: [Mitigation; 2],
+    pub evasion_cap: f64,
+    pub life_steal_from: LifeStealFrom,
+    pub defense_order: [Defense; 3],
+    pub invulnerable_uses_hit: bool,
+    pub health_on_max_change: HealthOnMaxChange,
+    pub clash: Clash,
+    /// The ticks of stun after a guard break.
+    pub guard_break_stun: u32,
+}
+
+words! {
+    pub enum Mitigation { Armor = "armor", Resist = "resist" }
+    pub enum LifeStealFrom { Dealt = "dealt", Raw = "raw" }
+    pub enum Defense { Invulnerable = "invulnerable", Counter = "counter", Guard = "guard" }
+    pub enum HealthOnMaxChange { Ratio = "ratio", Value = "value" }
+    /// What happens where the actions' instances of two units touch each other's owner on one tick.
+    pub enum Clash {
+        /// Both land.
+        Trade = "trade",
+        /// The lower priority gets the outcome `clashed`, where no defense stops it first; equals
+        /// trade. It counts in the hit record.
+        Priority = "priority",
+    }
+}
+
+/// `[limits]`. Past one, the run stops.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Blows, other effects and trigger firings a tick.
+    pub events: u64,
+    /// Live instances.
+    pub instances: u64,
+    /// Candidates a tick.
+    pub candidates: u64,
+    /// Units a tick that the index finds for an instance, and that are no candidates. They take
+    /// time but no memory.
+    pub bystanders: u64,
+    /// Living units; at most [`Limits::MOST_UNITS`].
+    pub units: u64,
+}
+
+impl Limits {
+    pub const MOST_UNITS: u64 = 20_000_000;
+    /// No coordinate or length in a file is larger.
+    pub const FARTHEST: f32 = 1e6;
+    /// No tick or span of time in a file is larger.
+    pub const LONGEST: u32 = 1_000_000_000;
+}
