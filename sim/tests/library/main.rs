@@ -3,13 +3,14 @@
 
 mod chokepoint;
 mod hashes;
+mod release;
 mod stresses;
 
 use fracas_sim::{Options, Overrides, Scenario, Simulation, Source, Work};
 use std::io;
 
 /// The built-in scenarios that are no part of the crowd library.
-const OTHERS: [&str; 2] = ["duel", "yardstick"];
+const OTHERS: [&str; 3] = ["duel", "gauntlet", "yardstick"];
 
 struct BuiltIn;
 
