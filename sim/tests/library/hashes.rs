@@ -1,11 +1,12 @@
-//! One pinned hash for each crowd, whatever the threads, the index and the order of storage, and
-//! across restores, which empty every cache.
+//! One pinned hash for each crowd and the gauntlet, whatever the threads, the index and the order
+//! of storage, and across restores, which empty every cache.
 
 use crate::{crowds, load};
 use fracas_sim::{IndexKind, Options, Scenario, Simulation};
 
 /// Small enough for the brute-force index.
 const SCALE: f64 = 0.2;
+const GAUNTLET_SCALE: f64 = 0.01;
 const TICKS: u32 = 120;
 
 /// A change of the rules or of a scenario changes these. The failure prints the new table.
@@ -19,6 +20,7 @@ const PINNED: &[(&str, u64)] = &[
     ("plague", 0xbe339c3ef90bf45a),
     ("raid", 0x2974236925660cab),
     ("skirmishes", 0xd0f000ec5f77a5a3),
+    ("gauntlet", 0x2f0b51b7769baf0a),
 ];
 
 fn hash(scenario: &Scenario, threads: usize, index: IndexKind) -> u64 {
@@ -41,8 +43,8 @@ fn hash(scenario: &Scenario, threads: usize, index: IndexKind) -> u64 {
 
 #[test]
 fn each_crowd_has_its_one_hash() {
-    let agreed = |name| {
-        let scenario = load(name, SCALE);
+    let agreed = |(name, scale)| {
+        let scenario = load(name, scale);
         let plain = hash(&scenario, 1, IndexKind::Auto);
         for (threads, index) in [(3, IndexKind::Grid), (2, IndexKind::RTree), (1, IndexKind::Brute)]
         {
@@ -54,7 +56,8 @@ fn each_crowd_has_its_one_hash() {
         }
         (name, plain)
     };
-    let fresh: Vec<_> = crowds().map(agreed).collect();
+    let scaled = crowds().map(|name| (name, SCALE)).chain([("gauntlet", GAUNTLET_SCALE)]);
+    let fresh: Vec<_> = scaled.map(agreed).collect();
     let rows: Vec<_> =
         fresh.iter().map(|(name, hash)| format!("    ({name:?}, {hash:#018x}),")).collect();
     assert!(fresh == PINNED, "the hashes are now:\n{}", rows.join("\n"));

@@ -2,7 +2,9 @@
 
 use super::args::Args;
 use super::case::{Case, Play, Program, Target};
-use crate::io::failure::Failure;
+use super::program::Session;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output;
 use std::time::Duration;
 
 struct Usual {
@@ -15,10 +17,11 @@ struct Usual {
 }
 
 /// For a gate that names no scenario. The quickest come first, and leave their time to the rest.
-const USUAL: [Usual; 4] = [
+const USUAL: [Usual; 5] = [
     Usual { name: "yardstick", scenario: "yardstick", scale: 0.1, ticks: 100, on_all_cores: false },
     Usual { name: "plague", scenario: "plague", scale: 0.3, ticks: 300, on_all_cores: false },
     Usual { name: "armies", scenario: "armies", scale: 0.1, ticks: 300, on_all_cores: false },
+    Usual { name: "gauntlet", scenario: "gauntlet", scale: 0.03, ticks: 100, on_all_cores: false },
     Usual {
         name: "yardstick-parallel",
         scenario: "yardstick",
@@ -27,6 +30,9 @@ const USUAL: [Usual; 4] = [
         on_all_cores: true,
     },
 ];
+
+/// The usual scenarios that a base from an earlier release may lack.
+const RECENT: [&str; 1] = ["gauntlet"];
 
 /// The names of the scenarios, with their options. Those that the user gives win.
 pub struct Suite(Vec<(String, String, Play)>);
@@ -65,7 +71,23 @@ impl Suite {
             let base = Target::new(base, args.base_scenario.as_ref().unwrap_or(&scenario), &play)?;
             Ok(Case { name, base, head: Target::new(head, &scenario, &play)? })
         };
-        self.0.into_iter().map(case).collect()
+        let mut cases = self.0.into_iter().map(case).collect::<Result<Vec<_>, Failure>>()?;
+        if args.scenarios.is_empty() {
+            cases.retain(|case| !RECENT.contains(&case.name.as_str()) || base_has(case));
+        }
+        Ok(cases)
+    }
+}
+
+fn base_has(case: &Case) -> bool {
+    match Session::open(&case.base) {
+        Err(failure) if failure.exit == Exit::BadInput => {
+            let cause = failure.text().unwrap_or_default().trim_start_matches("error: ");
+            output::warn(format_args!("`{}` is left out, since {cause}", case.name));
+            false
+        }
+        // Any other failure comes again when the case is played.
+        _ => true,
     }
 }
 

@@ -63,6 +63,18 @@ fn the_gravest_scenario_decides() {
 }
 
 #[test]
+fn the_usual_set_has_the_gauntlet_unless_the_base_lacks_it() {
+    let folder = Folder::with_mocks("");
+    let gate = |more: &str| folder.fracas(&format!("gate --base base --head head {more}"));
+    gate("--ticks 16").exits(0).prints("gauntlet");
+    let refusal = "open) [ $rest = gauntlet ] && echo error unknown && exit;";
+    folder.script("base", &super::mock_text("").replace("open)", refusal));
+    let ran = gate("--ticks 16").exits(0).says("`gauntlet` is left out").prints("armies");
+    assert!(!ran.stdout.contains("gauntlet"));
+    gate("gauntlet").exits(2).says("cannot play `gauntlet`");
+}
+
+#[test]
 fn calibration_reports_what_could_be_caught() {
     let folder = Folder::with_mocks("");
     let report = folder.fracas("gate --calibrate --head head level --max-pairs 14 --json");
