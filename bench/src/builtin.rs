@@ -13,6 +13,10 @@ impl Source for BuiltIns {
 pub fn load(name_or_path: &str, scale: f64) -> Result<Scenario, LoadError> {
     let mut overrides = Overrides::default();
     overrides.scale = Some(scale);
+    load_with(name_or_path, &overrides)
+}
+
+pub fn load_with(name_or_path: &str, overrides: &Overrides) -> Result<Scenario, LoadError> {
     let name = name_or_path.trim_end_matches(".toml");
-    Scenario::load(&format!("{name}.toml"), &BuiltIns, &overrides)
+    Scenario::load(&format!("{name}.toml"), &BuiltIns, overrides)
 }

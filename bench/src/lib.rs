@@ -5,3 +5,4 @@ pub mod clock;
 pub mod crowds;
 #[cfg(feature = "peers")]
 pub mod peers;
+pub mod race;
