@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 use glam::{I8Vec2, IVec2, Vec2};
 
 use super::grid::Cell;
-use super::layout::{Layout, SIDES, cell_of, coordinates};
 use super::map::Map;
+use super::walls::{SIDES, Walls, cell_of, coordinates};
 
 /// The time to cross a cell at speed 1.
 const CROSSING: f64 = 65_536.0;
@@ -38,27 +38,27 @@ impl FlowField {
     /// Searches the goal's region, weighing each cell by its terrain's speed.
     /// Nothing reaches a goal that is a wall.
     pub fn toward(map: &Map, goal: Cell) -> FlowField {
-        let layout = &map.layout;
-        let mut headings = vec![Heading::None; layout.slots()];
-        let mut wave = Wave { layout, times: vec![NEVER; layout.slots()] };
+        let walls = &map.walls;
+        let mut headings = vec![Heading::None; walls.slots()];
+        let mut wave = Wave { walls, times: vec![NEVER; walls.slots()] };
         // Ordered by (time, cell index).
         let mut front = BinaryHeap::new();
         if !map.is_wall(goal) {
-            front.push(Reverse((0, layout.index(coordinates(goal)))));
+            front.push(Reverse((0, walls.index(coordinates(goal)))));
         }
         while let Some(Reverse((time, index))) = front.pop() {
             if wave.times[index] != NEVER {
                 continue;
             }
-            let at = layout.at(index);
+            let at = walls.at(index);
             wave.times[index] = time;
             if time > 0 {
                 headings[index] = wave.heading(at);
             }
             for next in SIDES.map(|side| at + side) {
-                if layout.is_open(next) && wave.time(next) == NEVER {
+                if walls.is_open(next) && wave.time(next) == NEVER {
                     let arrival = wave.arrival(next, map.speed_of(cell_of(next)));
-                    front.push(Reverse((arrival, layout.index(next))));
+                    front.push(Reverse((arrival, walls.index(next))));
                 }
             }
         }
@@ -73,7 +73,7 @@ impl FlowField {
     pub fn direction(&self, map: &Map, at: Vec2) -> Option<Vec2> {
         let point = map.to_cells(at);
         let cell = map.locate_open(point)?;
-        let direction = match *self.headings.get(map.layout.index(cell))? {
+        let direction = match *self.headings.get(map.walls.index(cell))? {
             Heading::None => return None,
             Heading::Along(slope) => slope.as_vec2(),
             Heading::Into(side) => ((cell + side.as_ivec2()).as_dvec2() + 0.5 - point).as_vec2(),
@@ -84,13 +84,13 @@ impl FlowField {
 
 /// The travel times of the cells that the front has passed.
 struct Wave<'a> {
-    layout: &'a Layout,
+    walls: &'a Walls,
     times: Vec<u64>,
 }
 
 impl Wave<'_> {
     fn time(&self, at: IVec2) -> u64 {
-        self.times[self.layout.index(at)]
+        self.times[self.walls.index(at)]
     }
 
     /// The step to the earlier neighbor on each axis, with its time; the earlier axis comes first.
@@ -118,7 +118,7 @@ impl Wave<'_> {
         let time = self.time(at);
         let [(main, first), (other, second)] = self.upwind(at);
         let corner_ahead =
-            |side| self.layout.is_open(at + side) && !self.layout.is_open(at + main + side);
+            |side| self.walls.is_open(at + side) && !self.walls.is_open(at + main + side);
         if corner_ahead(other) || corner_ahead(-other) {
             return Heading::Into(main.as_i8vec2());
         }

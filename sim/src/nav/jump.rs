@@ -2,11 +2,11 @@
 
 use glam::IVec2;
 
-use super::layout::Layout;
+use super::walls::Walls;
 
 /// Whether a shortest path that arrived at `at` along `heading` may need to leave along `step`.
 /// A zero heading is the start.
-pub(super) fn may_turn(layout: &Layout, at: IVec2, heading: IVec2, step: IVec2) -> bool {
+pub(super) fn may_turn(walls: &Walls, at: IVec2, heading: IVec2, step: IVec2) -> bool {
     if heading == IVec2::ZERO || step == heading {
         return true;
     }
@@ -15,18 +15,18 @@ pub(super) fn may_turn(layout: &Layout, at: IVec2, heading: IVec2, step: IVec2) 
     }
     [heading.perp(), -heading.perp()]
         .into_iter()
-        .any(|side| (step == side || step == side + heading) && opens(layout, at, heading, side))
+        .any(|side| (step == side || step == side + heading) && opens(walls, at, heading, side))
 }
 
 /// The next cell along `step` at which a shortest path may turn or end.
-pub(super) fn jump(layout: &Layout, from: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
+pub(super) fn jump(walls: &Walls, from: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
     if !is_diagonal(step) {
-        return jump_straight(layout, from, step, goal);
+        return jump_straight(walls, from, step, goal);
     }
     let mut at = from;
-    while layout.allows(at, step) {
+    while walls.allows(at, step) {
         at += step;
-        let leads_on = |part| jump_straight(layout, at, part, goal).is_some();
+        let leads_on = |part| jump_straight(walls, at, part, goal).is_some();
         if at == goal || leads_on(step.with_y(0)) || leads_on(step.with_x(0)) {
             return Some(at);
         }
@@ -34,11 +34,11 @@ pub(super) fn jump(layout: &Layout, from: IVec2, step: IVec2, goal: IVec2) -> Op
     None
 }
 
-fn jump_straight(layout: &Layout, from: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
+fn jump_straight(walls: &Walls, from: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
     let side = step.perp();
     let mut at = from + step;
-    while layout.is_open(at) {
-        if at == goal || opens(layout, at, step, side) || opens(layout, at, step, -side) {
+    while walls.is_open(at) {
+        if at == goal || opens(walls, at, step, side) || opens(walls, at, step, -side) {
             return Some(at);
         }
         at += step;
@@ -48,8 +48,8 @@ fn jump_straight(layout: &Layout, from: IVec2, step: IVec2, goal: IVec2) -> Opti
 
 /// Whether a wall on this side has just ended, so that no earlier diagonal reached the cell there.
 #[inline]
-fn opens(layout: &Layout, at: IVec2, heading: IVec2, side: IVec2) -> bool {
-    !layout.is_open(at + side - heading) && layout.is_open(at + side)
+fn opens(walls: &Walls, at: IVec2, heading: IVec2, side: IVec2) -> bool {
+    !walls.is_open(at + side - heading) && walls.is_open(at + side)
 }
 
 fn is_diagonal(step: IVec2) -> bool {

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::error::MapError;
 use super::grid::{Cell, Grid};
-use super::layout::{Layout, cell_of, coordinates};
+use super::walls::{Walls, cell_of, coordinates};
 
 const STANDARD_OPEN: &[u8] = b".GS";
 const STANDARD_WALLS: &[u8] = b"@OTW#";
@@ -40,7 +40,7 @@ pub struct Map {
     speeds: Vec<f32>,
     has_speeds: bool,
     regions: Vec<u32>,
-    pub(super) layout: Layout,
+    pub(super) walls: Walls,
     /// The widest gap between neighboring `f32` positions on the map, in cells.
     pub(super) grain: f64,
 }
@@ -69,11 +69,11 @@ impl Map {
             return Err(MapError::new(grid.line_of_row(cell.y), message));
         }
         let open = grid.cells().filter(|&cell| terrain(cell).is_some_and(|kind| !kind.wall));
-        let layout = Layout::new(grid.width(), grid.height(), open);
+        let walls = Walls::new(grid.width(), grid.height(), open);
         let speeds = legend.iter().map(|kind| kind.map_or(1.0, |kind| kind.speed)).collect();
         let has_speeds = terrains.iter().any(|kind| kind.speed != 1.0);
-        let regions = layout.label_regions();
-        Ok(Map { grid, origin, cell_size, speeds, has_speeds, regions, layout, grain })
+        let regions = walls.label_regions();
+        Ok(Map { grid, origin, cell_size, speeds, has_speeds, regions, walls, grain })
     }
 
     /// The symbols.
@@ -105,7 +105,7 @@ impl Map {
     /// Whether `c` is a wall or lies outside the map.
     #[inline]
     pub fn is_wall(&self, c: Cell) -> bool {
-        !(self.grid.contains(c) && self.layout.is_open(coordinates(c)))
+        !(self.grid.contains(c) && self.walls.is_open(coordinates(c)))
     }
 
     /// Whether `p` lies on the map and in no wall.
@@ -133,7 +133,7 @@ impl Map {
 
     /// The region of an open cell, or `None` for a wall.
     pub fn region(&self, c: Cell) -> Option<RegionId> {
-        (!self.is_wall(c)).then(|| RegionId(self.regions[self.layout.index(coordinates(c))]))
+        (!self.is_wall(c)).then(|| RegionId(self.regions[self.walls.index(coordinates(c))]))
     }
 
     /// Whether both points are open and a path joins them. Costs no search.
@@ -195,7 +195,7 @@ impl Map {
     /// The open cell under a point that is measured in cells.
     #[inline]
     pub(super) fn locate_open(&self, point: DVec2) -> Option<IVec2> {
-        self.locate(point).filter(|&at| self.layout.is_open(at))
+        self.locate(point).filter(|&at| self.walls.is_open(at))
     }
 
     #[inline]

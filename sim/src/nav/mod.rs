@@ -7,7 +7,6 @@ mod error;
 mod flow;
 mod grid;
 mod jump;
-mod layout;
 mod map;
 mod path;
 mod query;
@@ -15,6 +14,7 @@ mod sight;
 mod slide;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 pub use benchmark::PathMap;
 pub use error::MapError;

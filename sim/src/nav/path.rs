@@ -8,8 +8,8 @@ use glam::{IVec2, Vec2};
 
 use super::grid::Cell;
 use super::jump::{jump, may_turn};
-use super::layout::{Layout, SIDES, cell_of, coordinates};
 use super::map::Map;
+use super::walls::{SIDES, Walls, cell_of, coordinates};
 
 // Whole-number costs add up the same in any order, so paths of equal length tie exactly.
 const STRAIGHT: u64 = 1 << 32;
@@ -39,7 +39,7 @@ pub struct Path {
 /// of the largest map that it has searched. A result never depends on earlier searches.
 #[derive(Debug, Default)]
 pub struct PathFinder {
-    nodes: Vec<Node>,
+    nodes: Vec<SearchNode>,
     /// Ordered by (estimated total, estimated rest, cell index).
     frontier: BinaryHeap<Reverse<(u64, u64, usize)>>,
     search: u32,
@@ -47,7 +47,7 @@ pub struct PathFinder {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+struct SearchNode {
     cost: u64,
     parent: u32,
     /// The search that wrote this node; to any other it is blank.
@@ -64,18 +64,18 @@ impl PathFinder {
         if !map.joins(from, to) {
             return None;
         }
-        let (layout, start, goal) = (&map.layout, coordinates(from), coordinates(to));
-        self.begin(layout);
-        self.offer(layout, start, start, 0, goal);
+        let (walls, start, goal) = (&map.walls, coordinates(from), coordinates(to));
+        self.begin(walls);
+        self.offer(walls, start, start, 0, goal);
         while let Some(Reverse((total, rest, index))) = self.frontier.pop() {
             if total - rest > self.nodes[index].cost {
                 continue;
             }
-            let at = layout.at(index);
+            let at = walls.at(index);
             if at == goal {
-                return Some(self.trace(layout, start, goal));
+                return Some(self.trace(walls, start, goal));
             }
-            self.expand(layout, at, goal, algorithm);
+            self.expand(walls, at, goal, algorithm);
         }
         None
     }
@@ -101,53 +101,53 @@ impl PathFinder {
         centers.find(|&center| map.line_of_sight(from, center))
     }
 
-    fn begin(&mut self, layout: &Layout) {
+    fn begin(&mut self, walls: &Walls) {
         if self.search == u32::MAX {
             *self = Self::default();
         }
         self.search += 1;
         self.frontier.clear();
-        if self.nodes.len() < layout.slots() {
-            self.nodes.resize(layout.slots(), Node::default());
+        if self.nodes.len() < walls.slots() {
+            self.nodes.resize(walls.slots(), SearchNode::default());
         }
     }
 
-    fn expand(&mut self, layout: &Layout, at: IVec2, goal: IVec2, algorithm: Algorithm) {
+    fn expand(&mut self, walls: &Walls, at: IVec2, goal: IVec2, algorithm: Algorithm) {
         self.expanded += 1;
-        let Node { cost, parent, .. } = self.nodes[layout.index(at)];
-        let heading = (at - layout.at(parent as usize)).signum();
+        let SearchNode { cost, parent, .. } = self.nodes[walls.index(at)];
+        let heading = (at - walls.at(parent as usize)).signum();
         for step in SIDES.into_iter().flat_map(|side| [side, side + side.perp()]) {
             let next = match algorithm {
-                Algorithm::AStar => layout.allows(at, step).then_some(at + step),
-                Algorithm::JumpPoint if may_turn(layout, at, heading, step) => {
-                    jump(layout, at, step, goal)
+                Algorithm::AStar => walls.allows(at, step).then_some(at + step),
+                Algorithm::JumpPoint if may_turn(walls, at, heading, step) => {
+                    jump(walls, at, step, goal)
                 }
                 Algorithm::JumpPoint => None,
             };
             if let Some(next) = next {
-                self.offer(layout, next, at, cost + octile(at, next), goal);
+                self.offer(walls, next, at, cost + octile(at, next), goal);
             }
         }
     }
 
     /// Queues `at` if this is the cheapest way to it so far.
-    fn offer(&mut self, layout: &Layout, at: IVec2, parent: IVec2, cost: u64, goal: IVec2) {
-        let index = layout.index(at);
+    fn offer(&mut self, walls: &Walls, at: IVec2, parent: IVec2, cost: u64, goal: IVec2) {
+        let index = walls.index(at);
         let node = &mut self.nodes[index];
         if node.search != self.search || cost < node.cost {
-            *node = Node { cost, parent: layout.index(parent) as u32, search: self.search };
+            *node = SearchNode { cost, parent: walls.index(parent) as u32, search: self.search };
             let rest = octile(at, goal);
             self.frontier.push(Reverse((cost + rest, rest, index)));
         }
     }
 
     /// Walks back from the goal, filling in the cells that jumps passed over.
-    fn trace(&self, layout: &Layout, start: IVec2, goal: IVec2) -> Path {
+    fn trace(&self, walls: &Walls, start: IVec2, goal: IVec2) -> Path {
         let mut cells = vec![cell_of(goal)];
         let mut diagonals = 0;
         let mut at = goal;
         while at != start {
-            let parent = layout.at(self.nodes[layout.index(at)].parent as usize);
+            let parent = walls.at(self.nodes[walls.index(at)].parent as usize);
             let step = (parent - at).signum();
             diagonals += (parent - at).abs().min_element();
             while at != parent {

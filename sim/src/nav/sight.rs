@@ -23,10 +23,10 @@ impl Map {
             let border = f64::from(at[axis] + heading[axis].max(0));
             ((border - start[axis]) / (end[axis] - start[axis])).abs()
         };
-        while (last - at).abs().max_element() >= i32::from(self.layout.clearance(at)) {
+        while (last - at).abs().max_element() >= i32::from(self.walls.clearance(at)) {
             let (x, y) = (crossing(at, 0), crossing(at, 1));
             let step = heading * IVec2::new((x <= y).into(), (y <= x).into());
-            if !self.layout.allows(at, step) {
+            if !self.walls.allows(at, step) {
                 return Some(x.min(y) as f32);
             }
             at += step;

@@ -2,8 +2,8 @@
 
 use glam::{BVec2, DVec2, IVec2, Vec2};
 
-use super::layout::Layout;
 use super::map::Map;
+use super::walls::Walls;
 
 /// Under half a cell, so that a body fits every door and touches only the walls that meet at the
 /// nearest corner of its cell.
@@ -29,7 +29,7 @@ impl Map {
             return self.nearest_open(from).unwrap_or(from);
         };
         // One cell for the body's own, and half a cell for its radius.
-        let room = (f32::from(self.layout.clearance(at)) - 1.5) * self.cell_size();
+        let room = (f32::from(self.walls.clearance(at)) - 1.5) * self.cell_size();
         if step.x.abs() < room && step.y.abs() < room {
             return from + step;
         }
@@ -41,21 +41,21 @@ impl Map {
         // Staying a grain from walls means that rounding to `f32` cannot land in one.
         let radius = (f64::from(radius) / cell_size).max(self.grain).min(MAX_RADIUS);
         let mut body =
-            Body { layout: &self.layout, center: self.to_cells(from), radius, touched: false };
+            Slider { walls: &self.walls, center: self.to_cells(from), radius, touched: false };
         body.travel(step.as_dvec2() / cell_size);
         if body.touched { self.to_world(body.center) } else { from + step }
     }
 }
 
 /// A circle whose center is always in an open cell.
-struct Body<'a> {
-    layout: &'a Layout,
+struct Slider<'a> {
+    walls: &'a Walls,
     center: DVec2,
     radius: f64,
     touched: bool,
 }
 
-impl Body<'_> {
+impl Slider<'_> {
     fn cell(&self) -> IVec2 {
         self.center.as_ivec2()
     }
@@ -63,7 +63,7 @@ impl Body<'_> {
     fn travel(&mut self, mut remaining: DVec2) {
         self.settle(self.cell(), DVec2::ZERO);
         while remaining != DVec2::ZERO {
-            let room = f64::from(self.layout.clearance(self.cell())) - 1.5;
+            let room = f64::from(self.walls.clearance(self.cell())) - 1.5;
             let reach = room.max(self.radius / 2.0).max(MIN_STRIDE);
             let stride = remaining * (reach / remaining.length()).min(1.0);
             remaining -= stride;
@@ -87,9 +87,9 @@ impl Body<'_> {
         let wanted = target.floor().as_ivec2();
         let (across, down) = (cell.with_x(wanted.x), cell.with_y(wanted.y));
         let gap = |cell: IVec2| target.distance_squared(cell.as_dvec2() + 0.5);
-        match (self.layout.is_open(across), self.layout.is_open(down)) {
+        match (self.walls.is_open(across), self.walls.is_open(down)) {
             (false, false) => cell,
-            _ if self.layout.is_open(wanted) => wanted,
+            _ if self.walls.is_open(wanted) => wanted,
             (true, true) if gap(down) < gap(across) => down,
             (true, _) => across,
             (false, true) => down,
@@ -103,7 +103,7 @@ impl Body<'_> {
         let outward = side.as_dvec2();
         let corner = middle + outward * 0.5;
         let gap = (corner - self.center) * outward;
-        let is_wall = |step| !self.layout.is_open(cell + step);
+        let is_wall = |step| !self.walls.is_open(cell + step);
         let flat = BVec2::new(is_wall(side.with_y(0)), is_wall(side.with_x(0)));
 
         let before = self.center;

@@ -9,23 +9,23 @@ pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::N
 
 /// The walls of a grid inside a border of wall, so that an open cell's neighbors always exist.
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Walls {
     stride: i32,
     /// King's moves from each cell to the nearest wall, up to 255. A wall has 0.
     clearance: Vec<u8>,
 }
 
-impl Layout {
-    pub fn new(width: u32, height: u32, open: impl Iterator<Item = Cell>) -> Layout {
+impl Walls {
+    pub fn new(width: u32, height: u32, open: impl Iterator<Item = Cell>) -> Walls {
         let clearance = vec![0; (width as usize + 2) * (height as usize + 2)];
-        let mut layout = Layout { stride: width as i32 + 2, clearance };
+        let mut walls = Walls { stride: width as i32 + 2, clearance };
         for cell in open {
-            let index = layout.index(coordinates(cell));
-            layout.clearance[index] = u8::MAX;
+            let index = walls.index(coordinates(cell));
+            walls.clearance[index] = u8::MAX;
         }
-        layout.sweep(0..layout.slots(), -1);
-        layout.sweep((0..layout.slots()).rev(), 1);
-        layout
+        walls.sweep(0..walls.slots(), -1);
+        walls.sweep((0..walls.slots()).rev(), 1);
+        walls
     }
 
     /// Half of a distance transform: each cell learns from the four neighbors already visited.
@@ -41,7 +41,7 @@ impl Layout {
         }
     }
 
-    /// The length of a table that [`Layout::index`] indexes.
+    /// The length of a table that [`Walls::index`] indexes.
     pub fn slots(&self) -> usize {
         self.clearance.len()
     }
