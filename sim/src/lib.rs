@@ -78,6 +78,13 @@ pub use watch::tally::Counts;
 pub use world::Work;
 pub use world::logical::Difference;
 
+/// For the `fracas` command. Promises nothing.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::base::text::StoredText;
+    pub use crate::load::{Absent, KeyRow, KeyTable, TABLES, Type};
+}
+
 /// For the project's own benchmarks. Promises nothing.
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -2,7 +2,6 @@
 
 mod commands;
 mod io;
-mod keys;
 mod pages;
 mod timing;
 

@@ -1,11 +1,12 @@
-//! Text to checked file types to compiled rules.
+//! Files to the model.
 //!
 //! `document` merges the files and overrides into one tree of values, `sections` turn that tree
-//! into the [`Model`] through the typed `reader`, and `lint` looks the model over. Each step notes
-//! its problems in one `report` and keeps going.
+//! into the [`Model`] through the `reader`, which checks each value by its row in `keys`, and `lint`
+//! looks the model over. Each step notes its problems in one `report` and keeps going.
 
 mod bundle;
 mod document;
+mod keys;
 mod lint;
 mod overrides;
 mod reader;
@@ -16,7 +17,9 @@ mod tests;
 
 pub(crate) use bundle::Bundle;
 pub use document::Source;
+pub use keys::TABLES;
 pub use overrides::Overrides;
+pub use reader::key::{Absent, KeyRow, KeyTable, Type};
 pub use report::{Diagnostic, LoadError};
 
 use crate::model::Model;
@@ -72,11 +75,11 @@ impl Scenario {
         let Some(document) = Document::assemble(path, source, overrides, &report) else {
             return Err(report.into_error());
         };
-        let (model, places) = sections::compile(&document, overrides, &report);
+        let (model, notes) = sections::compile(&document, keys::TABLES, overrides, &report);
         if report.has_errors() {
             return Err(report.into_error());
         }
-        lint::check(&model, &places, &report);
+        lint::check(&model, &notes, &report);
         Ok(Self(Arc::new(Loaded {
             fingerprint: document.fingerprint(model.seed, overrides.scale_or_one()),
             bundle: Bundle::new(path, report.files(), overrides.clone()),

@@ -1,8 +1,12 @@
 //! The values that reach the model. What users see of loading is tested in `tests/loading`.
 
-use super::{Overrides, Scenario, sections};
+use super::{Overrides, Scenario, TABLES, Type};
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{
+    ActionId, AttackId, AttributeId, BuffId, DamageTypeId, Defense, Delivery, EffectId, EffectKind,
+    Homing, KeyId, KindId, LayerId, Layout, Mitigation, Order, Place, SpawnFacing, SpawnId,
+    Targets,
+};
 use glam::Vec2;
 
 const EVERY_KEY: &str = include_str!("../../tests/loading/every_key.toml");
@@ -11,28 +15,73 @@ fn load(body: &str) -> Scenario {
     Scenario::from_toml(&format!("format = 1\n{body}")).unwrap()
 }
 
-fn gather_tables<'a>(value: &'a toml::Value, tables: &mut Vec<&'a toml::Table>) {
-    tables.extend(value.as_table());
-    let entries = value.as_table().into_iter().flat_map(toml::Table::values);
-    for child in entries.chain(value.as_array().into_iter().flatten()) {
-        gather_tables(child, tables);
+/// The table's name, the dotted path and the type of each value with a fixed key.
+type Found = Vec<(&'static str, String, Type)>;
+
+fn gather(value: &toml::Value, takes: Type, path: &str, found: &mut Found) {
+    match (takes, value) {
+        (Type::Or(form, _), _) => gather(value, *form, path, found),
+        (Type::List(item) | Type::Few(item, _), toml::Value::Array(items)) => {
+            for (nth, value) in items.iter().enumerate() {
+                gather(value, *item, &format!("{path}.{nth}"), found);
+            }
+        }
+        (Type::Map(entry), toml::Value::Table(entries)) => {
+            for (name, value) in entries {
+                gather(value, *entry, &format!("{path}.{name}"), found);
+            }
+        }
+        (Type::Table(name), toml::Value::Table(entries)) => {
+            let keys = TABLES.iter().find(|keys| keys.name == name).unwrap();
+            for row in keys.rows().filter(|row| entries.contains_key(row.name)) {
+                let path = format!("{path}.{}", row.name);
+                gather(&entries[row.name], row.takes, &path, found);
+                found.push((name, path, row.takes));
+            }
+        }
+        _ => {}
     }
 }
 
-/// A key that is listed but never read is an error, so this shows that each one is read.
+fn keys_of_the_example() -> Found {
+    let (example, mut found) = (toml::Value::Table(EVERY_KEY.parse().unwrap()), Vec::new());
+    gather(&example, Type::Table("scenario"), "", &mut found);
+    found
+}
+
+/// A key that has a row but is never read is an error, so this shows that each one is read.
 #[test]
 fn the_example_holds_every_key_and_loads() {
     let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
     assert!(scenario.warnings().is_empty(), "{:?}", scenario.warnings());
-    let example = toml::Value::Table(EVERY_KEY.parse().unwrap());
-    let mut tables = Vec::new();
-    gather_tables(&example, &mut tables);
-    for keys in sections::TABLES {
-        assert!(keys.iter().count() <= 128);
-        let fits = |table: &toml::Table| table.keys().all(|key| keys.iter().any(|k| k == key));
-        for key in keys.iter() {
-            let shown = tables.iter().any(|table| table.contains_key(key) && fits(table));
-            assert!(shown, "the example lacks `{key}` in {}", keys.what);
+    let found = keys_of_the_example();
+    for keys in TABLES {
+        assert!(keys.rows().count() <= 128);
+        for row in keys.rows() {
+            let end = format!(".{}", row.name);
+            let shown = found.iter().any(|it| it.0 == keys.name && it.1.ends_with(&end));
+            assert!(shown, "the example lacks `{}` in {}", row.name, keys.what);
+        }
+    }
+}
+
+/// A word that its reader lacks, or a range that its field cannot hold, would panic.
+#[test]
+fn every_word_and_the_ends_of_every_range_can_be_read() {
+    let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
+    for (_, path, takes) in keys_of_the_example() {
+        let values = match takes {
+            Type::Words(words) | Type::Or(_, words) => {
+                words.iter().map(|it| it.to_string()).collect()
+            }
+            Type::Whole(least, most) => vec![least.to_string(), most.to_string()],
+            Type::Time(least, most) => vec![least.to_string(), most.to_string()],
+            _ => Vec::new(),
+        };
+        for value in values {
+            let sets = vec![format!("{}={value}", &path[1..])];
+            let error = scenario.with(&Overrides { sets, ..Overrides::default() }).err();
+            assert!(!format!("{error:?}").contains("must be at"), "{error:?}");
         }
     }
 }
@@ -115,7 +164,7 @@ fn defaults_are_those_of_the_format() {
     assert_eq!(attack.targets, Targets { enemy: true, ..Targets::default() });
     assert_eq!((attack.duration, attack.max_hits, attack.max_targets), (1, 1, None));
     let effect = &model.effects[EffectId(0)];
-    assert!(matches!(effect.kind, EffectKind::Damage { damage_type: DamageTypeId::PHYSICAL, .. }));
+    assert!(matches!(effect.kind, EffectKind::Damage { damage_type: DamageTypeId(1), .. }));
     assert_eq!((effect.chance, effect.to_self), (1.0, false));
     let spawn = &model.spawns[SpawnId(0)];
     assert_eq!((spawn.facing, spawn.frame, spawn.count), (SpawnFacing::Degrees(0.0), Some(0), 1));

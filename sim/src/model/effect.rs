@@ -31,7 +31,9 @@ pub struct Effect {
     pub chance: f64,
 }
 
+/// Only the loader makes one, so a kind that it does not read is dead code, and does not compile.
 #[derive(Debug)]
+#[deny(dead_code)]
 pub enum EffectKind {
     Damage {
         amount: Amount,

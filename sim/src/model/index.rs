@@ -114,7 +114,6 @@ impl AttributeId {
 impl DamageTypeId {
     pub const BUILT_IN: [&str; 5] = ["true", "physical", "fire", "ice", "lightning"];
     pub const TRUE: Self = Self(0);
-    pub const PHYSICAL: Self = Self(1);
 }
 
 impl StatusId {

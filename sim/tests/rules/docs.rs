@@ -1,7 +1,10 @@
-//! Each `toml` block of the manual is a whole scenario.
+//! Each `toml` block of the manual is a whole scenario, and each table of keys is generated.
+//!
+//! `FRACAS_WRITE_DOCS=1 cargo test -p fracas-sim --test rules docs` writes those tables.
 
 use crate::judge;
 use crate::repository::{self, Repository, files_under};
+use fracas_sim::tooling::{Absent, KeyRow, KeyTable, TABLES};
 use fracas_sim::{Overrides, Scenario, Source};
 use std::io;
 
@@ -65,4 +68,53 @@ fn the_cookbook_shows_exactly_its_files() {
         assert!(shown, "no block of docs/cookbook.md equals {path}");
     }
     assert_eq!(examples.len(), paths.len(), "a block of docs/cookbook.md has no file");
+}
+
+/// `<!-- keys: TABLE.KEY -->` stands above the table of the group that holds that key.
+#[test]
+fn the_reference_shows_the_table_of_keys() {
+    let mut missing: Vec<_> = TABLES.iter().flat_map(KeyTable::rows).collect();
+    for page in files_under("docs/reference", ".md") {
+        let (old, mut new) = (repository::text(&page), String::new());
+        let mut lines = old.lines().peekable();
+        while let Some(line) = lines.next() {
+            new += &format!("{line}\n");
+            let Some(mark) = line.strip_prefix("<!-- keys: ") else { continue };
+            let (table, key) = mark.trim_end_matches(" -->").split_once('.').unwrap();
+            let keys = TABLES.iter().find(|keys| keys.name == table).unwrap();
+            let group = keys.groups.iter().find(|it| it.iter().any(|row| row.name == key)).unwrap();
+            missing
+                .retain(|row| !group.iter().any(|it| (it.name, it.help) == (row.name, row.help)));
+            new += &markdown(keys, group);
+            while lines.next_if(|line| line.starts_with('|')).is_some() {}
+        }
+        if std::env::var_os("FRACAS_WRITE_DOCS").is_some() {
+            std::fs::write(format!("{}/../{page}", env!("CARGO_MANIFEST_DIR")), new).unwrap();
+        } else {
+            assert!(old.lines().eq(new.lines()), "{page} is stale: set FRACAS_WRITE_DOCS=1");
+        }
+    }
+    let missing: Vec<_> = missing.iter().map(|row| row.name).collect();
+    assert!(missing.is_empty(), "no page has a mark for {missing:?}");
+}
+
+fn markdown(keys: &KeyTable, group: &[KeyRow]) -> String {
+    let has_defaults = group.iter().any(|row| !row.default_in_words().is_empty());
+    let is_sample_whole = !keys.rows().any(KeyRow::is_always_required);
+    let line = |key: &str, default: &str, help: &str| match has_defaults {
+        true => format!("| {key} | {default} | {help} |\n"),
+        false => format!("| {key} | {help} |\n"),
+    };
+    let mut table = line("Key", "Default", "Meaning") + &line("---", "---", "---").replace(' ', "");
+    for row in group {
+        let key = match row.absent {
+            Absent::Alternative(sample) if is_sample_whole => {
+                format!("`{{ {} = {sample} }}`", row.name)
+            }
+            Absent::Alternative(sample) => format!("`{} = {sample}`", row.name),
+            _ => format!("`{}`", row.name),
+        };
+        table += &line(&key, &row.default_in_words(), row.help);
+    }
+    table
 }

@@ -8,40 +8,14 @@ import { el, pageData } from "#web/shared/dom.js";
 /** @type {Record<string, Schema>} */
 export const TABLES = pageData().definitions;
 
-/** The keys of which a box or an effect has exactly one, each with what a new one holds. */
-const VARIANTS = new Map(
-  /** @type {[Schema, Record<string, object>][]} */ ([
-    [
-      TABLES.box,
-      { circle: { circle: 1 }, rect: { rect: [1, 1] }, sector: { sector: 2, angle: 90 } },
-    ],
-    [
-      TABLES.effect,
-      {
-        damage: { damage: 10 },
-        heal: { heal: 10 },
-        buff: { buff: "" },
-        dispel: { dispel: "" },
-        knockback: { knockback: 1 },
-        knockup: { knockup: 10 },
-        launch: { launch: "" },
-        summon: { summon: "" },
-        action: { action: "" },
-        open_cancel: { open_cancel: "combo", duration: 10 },
-        energy: { energy: 1 },
-      },
-    ],
-  ]),
-);
-
-/** The keys that name a definition, and the list that suggests one. @type {Record<string, string>} */
-const SUGGESTIONS = {
-  attack: "attacks",
-  launch: "attacks",
-  next: "actions",
-  action: "actions",
-  summon: "units",
-};
+/**
+ * The keys of which a table has exactly one, each with what a new table then holds.
+ * @param {Schema} schema @returns {Record<string, object> | undefined}
+ */
+function variantsOf(schema) {
+  const snippets = /** @type {Schema[] | undefined} */ (schema.defaultSnippets);
+  return snippets && Object.fromEntries(snippets.map(({ label, body }) => [label, body]));
+}
 
 /** @param {Schema} schema @returns {Schema} */
 function resolve(schema) {
@@ -54,7 +28,7 @@ function fresh(unresolved) {
   const schema = resolve(unresolved);
   if (schema.anyOf) return fresh(schema.anyOf[0]);
   if (schema.enum) return schema.enum[0];
-  if (schema.type === "array") return schema.minItems ? [0, 0] : [];
+  if (schema.type === "array") return schema.minItems === 2 ? [0, 0] : [];
   if (schema.type !== "object") return { string: "", boolean: true }[String(schema.type)] ?? 1;
   const required = /** @type {string[]} */ (schema.required ?? []);
   return Object.fromEntries(required.map((key) => [key, fresh(schema.properties[key])]));
@@ -66,7 +40,7 @@ function fresh(unresolved) {
  * @returns {HTMLElement}
  */
 export function form(store, schema, path, table, skipped = []) {
-  const variants = Object.keys(VARIANTS.get(schema) ?? {});
+  const variants = Object.keys(variantsOf(schema) ?? {});
   const fixed = [...schema.required, ...variants];
   const keys = [...new Set([...fixed, ...Object.keys(schema.properties)])].filter(
     (key) => !skipped.includes(key),
@@ -96,7 +70,7 @@ function field(store, schema, path, value) {
   const common = { "aria-label": label(path), "data-key": JSON.stringify(path) };
   if (schema.properties) return form(store, schema, path, value);
   if (schema.items?.$ref) return list(store, resolve(schema.items), path, value);
-  if (schema.minItems) {
+  if (schema.minItems === 2) {
     const ends = [0, 1].map((nth) => field(store, schema.items, [...path, nth], value[nth]));
     return el("div", { class: "pair" }, ends);
   }
@@ -117,7 +91,7 @@ function field(store, schema, path, value) {
     value: names ? value.join(", ") : plain,
     placeholder: names ? "names, with commas" : undefined,
     title: schema.description,
-    list: SUGGESTIONS[String(path.at(-1))],
+    list: schema["x-names"],
     spellcheck: "false",
     change: ({ target }) => {
       // Saving sends the text, and the browser reports it again as the field loses the focus.
@@ -143,7 +117,7 @@ function parse(schema, text) {
 /** @param {Store} store @param {Schema} schema @param {Path} path @param {any[]} items */
 function list(store, schema, path, items) {
   const what = Object.keys(TABLES).find((name) => TABLES[name] === schema) ?? "entry";
-  const variants = VARIANTS.get(schema) ?? { [what]: fresh(schema) };
+  const variants = variantsOf(schema) ?? { [what]: fresh(schema) };
   const item = (/** @type {any} */ value, /** @type {number} */ nth) => {
     const at = [...path, nth];
     return el("div", { class: "item" }, form(store, schema, at, value), remover(store, at));

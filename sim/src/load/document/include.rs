@@ -1,8 +1,8 @@
 //! Reads a file and all that it includes, and merges them.
 
 use super::source::{self, Source};
-use super::tree::{Entries, Node, Value};
-use super::{bulk, parse};
+use super::tree::{Entries, TomlNode, TomlValue};
+use super::{parse, size};
 use crate::load::report::{Report, Span, quoted};
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
@@ -12,9 +12,9 @@ const MOST_FILES: usize = 10_000;
 const MOST_BYTES: usize = 256 << 20;
 
 /// The one table of all the files, unless one of them cannot be read.
-pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<Node> {
+pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<TomlNode> {
     let start = source::read(source, path, None, report)?;
-    let mut walk = Walk {
+    let mut walk = IncludeWalk {
         source,
         report,
         open: Vec::new(),
@@ -34,10 +34,10 @@ pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<Node> 
         merge(&mut all, file, report);
     }
     merge(&mut all, root, report);
-    Some(Node::new(Value::Table(all), start))
+    Some(TomlNode::new(TomlValue::Table(all), start))
 }
 
-struct Walk<'a> {
+struct IncludeWalk<'a> {
     source: &'a dyn Source,
     report: &'a Report,
     /// The chain of files from the root to the one being read.
@@ -50,7 +50,7 @@ struct Walk<'a> {
     complete: bool,
 }
 
-impl Walk<'_> {
+impl IncludeWalk<'_> {
     /// Takes in the files that this one includes, and returns its own entries.
     fn visit(&mut self, path: String, start: Span) -> Option<Entries> {
         self.bytes += self.report.origin(start).text.len();
@@ -58,12 +58,12 @@ impl Walk<'_> {
             self.report.error(start, too_much());
             return None;
         }
-        bulk::admits(start, &mut self.tables, self.report).then_some(())?;
+        size::admits(start, &mut self.tables, self.report).then_some(())?;
         let mut entries = parse::file(start, self.report)?;
         check_format(entries.remove("format"), start, self.report)?;
         self.open.push(path);
         match entries.remove("include") {
-            Some(Node { value: Value::List(items), .. }) => {
+            Some(TomlNode { value: TomlValue::List(items), .. }) => {
                 for item in &items {
                     self.complete &= self.include(item).is_some();
                 }
@@ -78,7 +78,7 @@ impl Walk<'_> {
         Some(entries)
     }
 
-    fn include(&mut self, item: &Node) -> Option<()> {
+    fn include(&mut self, item: &TomlNode) -> Option<()> {
         let path = self.admit(item).map_err(|cause| self.report.error(item.span, cause)).ok()?;
         if self.seen.insert(path.clone()) {
             let start = source::read(self.source, &path, Some(item.span), self.report)?;
@@ -89,8 +89,8 @@ impl Walk<'_> {
     }
 
     /// The path that an item of `include` names, or why it may not be read.
-    fn admit(&self, item: &Node) -> Result<String, String> {
-        let Value::Text(relative) = &item.value else {
+    fn admit(&self, item: &TomlNode) -> Result<String, String> {
+        let TomlValue::Text(relative) = &item.value else {
             return Err(format!("`include` takes paths in quotes, not {}", item.value.describe()));
         };
         let path = source::beside(self.open.last().map_or("", String::as_str), relative);
@@ -113,10 +113,10 @@ fn too_much() -> String {
 }
 
 /// Absent for a file of another format, whose keys mean nothing here.
-fn check_format(format: Option<Node>, start: Span, report: &Report) -> Option<()> {
+fn check_format(format: Option<TomlNode>, start: Span, report: &Report) -> Option<()> {
     match format {
-        Some(Node { value: Value::Whole(1) | Value::Decimal(1.0), .. }) => {}
-        Some(Node { value, span, .. }) => {
+        Some(TomlNode { value: TomlValue::Whole(1) | TomlValue::Decimal(1.0), .. }) => {}
+        Some(TomlNode { value, span, .. }) => {
             let found = value.describe();
             report.error(span, format!("this version reads only `format = 1`, not {found}"));
             return None;
@@ -134,8 +134,10 @@ fn merge(all: &mut Entries, file: Entries, report: &Report) {
             continue;
         };
         match (&mut earlier.value, node.value) {
-            (Value::List(items), Value::List(more)) => items.extend(more),
-            (Value::Table(entries), Value::Table(more)) => join(&key, entries, more, report),
+            (TomlValue::List(items), TomlValue::List(more)) => items.extend(more),
+            (TomlValue::Table(entries), TomlValue::Table(more)) => {
+                join(&key, entries, more, report)
+            }
             _ => report.defined_twice(&quoted(&key), earlier.key_span, node.key_span),
         }
     }

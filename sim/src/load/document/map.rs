@@ -1,12 +1,12 @@
 //! The rows of `world.map`, from a file of their own or from the value itself.
 
 use super::source::{self, Source};
-use super::tree::{Node, Value};
+use super::tree::{TomlNode, TomlValue};
 use crate::load::report::{Report, Span};
 use crate::nav::{Grid, MapError};
 
 /// A map's symbols, and where they are written.
-pub struct Drawing {
+pub struct MapText {
     pub grid: Grid,
     pub lines: Lines,
 }
@@ -29,9 +29,14 @@ impl Lines {
 
 /// Reads the map, if there is one, and leaves its bare rows as the value of `world.map`. The
 /// fingerprint thus covers the cells, and not the path or the indentation.
-pub fn take(root: &mut Node, path: &str, source: &dyn Source, report: &Report) -> Option<Drawing> {
+pub fn take(
+    root: &mut TomlNode,
+    path: &str,
+    source: &dyn Source,
+    report: &Report,
+) -> Option<MapText> {
     let node = node(root)?;
-    let Value::Text(text) = &node.value else { return None };
+    let TomlValue::Text(text) = &node.value else { return None };
     let (parsed, lines) = if text.contains('\n') {
         let skipped = lines_before(text, node.span, report);
         (Grid::parse_ascii(text), Lines { whole: node.span, skipped })
@@ -42,18 +47,18 @@ pub fn take(root: &mut Node, path: &str, source: &dyn Source, report: &Report) -
         (Grid::parse_moving_ai(&report.origin(whole).text), Lines { whole, skipped: Some(0) })
     };
     let grid = parsed.map_err(|error| lines.report(&error, report)).ok()?;
-    node.value = Value::Text(grid.rows().collect::<Vec<_>>().join("\n"));
-    Some(Drawing { grid, lines })
+    node.value = TomlValue::Text(grid.rows().collect::<Vec<_>>().join("\n"));
+    Some(MapText { grid, lines })
 }
 
 /// The value of `world.map`.
-pub fn node(root: &mut Node) -> Option<&mut Node> {
+pub fn node(root: &mut TomlNode) -> Option<&mut TomlNode> {
     entry(entry(root, "world")?, "map")
 }
 
-fn entry<'a>(table: &'a mut Node, key: &str) -> Option<&'a mut Node> {
+fn entry<'a>(table: &'a mut TomlNode, key: &str) -> Option<&'a mut TomlNode> {
     match &mut table.value {
-        Value::Table(entries) => entries.get_mut(key),
+        TomlValue::Table(entries) => entries.get_mut(key),
         _ => None,
     }
 }

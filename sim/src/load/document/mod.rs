@@ -1,37 +1,44 @@
 //! A scenario's files and overrides as one tree of values. Knows few of its keys.
 
-mod bulk;
 mod include;
 mod map;
 mod parse;
 mod set;
+mod size;
 mod source;
 mod tree;
 mod write;
 
-pub use map::Drawing;
+pub use map::MapText;
 pub use source::Source;
-pub use tree::{Node, Value};
+pub use tree::{TomlNode, TomlValue};
 
 use super::overrides::Overrides;
 use super::report::{Origin, Report};
+use crate::model::Model;
 use xxhash_rust::xxh3::Xxh3;
 
 pub struct Document {
     /// A table, without `format` and `include`.
-    pub root: Node,
+    pub root: TomlNode,
     /// The root file's name without its extension.
     pub stem: String,
     /// `ticks` before any override: what expectations were written for.
-    pub own_ticks: Option<Node>,
+    pub own_ticks: Option<TomlNode>,
     /// Absent too where the map could not be read.
-    pub map: Option<Drawing>,
+    pub map: Option<MapText>,
 }
 
 /// The table of a text that is part of the program.
-pub fn embedded(name: &str, text: &str, report: &Report) -> Node {
+pub fn embedded(name: &str, text: &str, report: &Report) -> TomlNode {
     let start = report.add_origin(Origin::other(name.to_owned(), text));
-    Node::new(Value::Table(parse::file(start, report).unwrap_or_default()), start)
+    TomlNode::new(TomlValue::Table(parse::file(start, report).unwrap_or_default()), start)
+}
+
+/// A value that is part of the program.
+pub fn embedded_value(text: &str, report: &Report) -> TomlNode {
+    let start = report.add_origin(Origin::other("a default".to_owned(), text));
+    parse::value_or_text(text, start, report).expect("it is neither huge nor deep")
 }
 
 impl Document {
@@ -54,10 +61,16 @@ impl Document {
     /// The top-level `scale`, or 1 where that is absent or no number.
     pub fn own_scale(&self) -> f64 {
         match self.root.entries().and_then(|entries| entries.get("scale")).map(|node| &node.value) {
-            Some(Value::Decimal(scale)) => *scale,
-            Some(Value::Whole(scale)) => *scale as f64,
+            Some(TomlValue::Decimal(scale)) => *scale,
+            Some(TomlValue::Whole(scale)) => *scale as f64,
             _ => 1.0,
         }
+    }
+
+    /// `model` was compiled from it, with `scale` on top of the file's own.
+    pub fn into_toml(self, model: &Model, scale: f64) -> String {
+        let scale = scale * self.own_scale();
+        write::text(self.root, model, scale)
     }
 
     /// `seed` is the one in force, wherever it came from.

@@ -1,6 +1,6 @@
 //! TOML text to a tree.
 
-use super::tree::{Entries, Node, Value};
+use super::tree::{Entries, TomlNode, TomlValue};
 use crate::load::report::{Report, Span, quoted};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -38,11 +38,11 @@ fn report_syntax(first: Error, text: &str, start: Span, report: &Report) {
 }
 
 /// One TOML value, or else the text itself.
-pub fn value_or_text(text: &str, start: Span, report: &Report) -> Option<Node> {
+pub fn value_or_text(text: &str, start: Span, report: &Report) -> Option<TomlNode> {
     let mut converter = Converter { start, report, failed: false };
     let node = match DeValue::parse(text) {
         Ok(value) if !value.get_ref().is_datetime() => converter.node(value, 0),
-        _ => Node::new(Value::Text(text.to_owned()), start),
+        _ => TomlNode::new(TomlValue::Text(text.to_owned()), start),
     };
     (!converter.failed).then_some(node)
 }
@@ -120,43 +120,43 @@ struct Converter<'a> {
 impl Converter<'_> {
     fn entries(&mut self, table: DeTable, depth: usize) -> Entries {
         let entries = table.into_iter().map(|(key, value)| {
-            let node = Node { key_span: self.start.at(key.span()), ..self.node(value, depth) };
+            let node = TomlNode { key_span: self.start.at(key.span()), ..self.node(value, depth) };
             (key.into_inner().into_owned(), node)
         });
         entries.collect()
     }
 
-    fn node(&mut self, value: Spanned<DeValue>, depth: usize) -> Node {
+    fn node(&mut self, value: Spanned<DeValue>, depth: usize) -> TomlNode {
         let span = self.start.at(value.span());
         let value = self.value(value.into_inner(), depth).unwrap_or_else(|message| {
             self.report.error(span, message);
             self.failed = true;
-            Value::Bool(false)
+            TomlValue::Bool(false)
         });
-        Node::new(value, span)
+        TomlNode::new(value, span)
     }
 
-    fn value(&mut self, value: DeValue, depth: usize) -> Result<Value, String> {
+    fn value(&mut self, value: DeValue, depth: usize) -> Result<TomlValue, String> {
         let unreadable = |digits: &str| format!("the number {} is out of range", quoted(digits));
         Ok(match value {
-            DeValue::String(text) => Value::Text(text.into_owned()),
-            DeValue::Integer(number) => Value::Whole(
+            DeValue::String(text) => TomlValue::Text(text.into_owned()),
+            DeValue::Integer(number) => TomlValue::Whole(
                 i128::from_str_radix(number.as_str(), number.radix())
                     .map_err(|_| unreadable(number.as_str()))?,
             ),
-            DeValue::Float(number) => {
-                Value::Decimal(number.as_str().parse().map_err(|_| unreadable(number.as_str()))?)
-            }
-            DeValue::Boolean(flag) => Value::Bool(flag),
-            DeValue::Datetime(_) => Value::Date,
+            DeValue::Float(number) => TomlValue::Decimal(
+                number.as_str().parse().map_err(|_| unreadable(number.as_str()))?,
+            ),
+            DeValue::Boolean(flag) => TomlValue::Bool(flag),
+            DeValue::Datetime(_) => TomlValue::Date,
             DeValue::Array(_) | DeValue::Table(_) if depth == DEEPEST => {
                 dismantle(value);
                 return Err(too_deep());
             }
             DeValue::Array(items) => {
-                Value::List(items.into_iter().map(|item| self.node(item, depth + 1)).collect())
+                TomlValue::List(items.into_iter().map(|item| self.node(item, depth + 1)).collect())
             }
-            DeValue::Table(table) => Value::Table(self.entries(table, depth + 1)),
+            DeValue::Table(table) => TomlValue::Table(self.entries(table, depth + 1)),
         })
     }
 }

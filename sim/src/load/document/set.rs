@@ -1,14 +1,14 @@
 //! `--set dotted.path=VALUE`.
 
 use super::parse::{self, DEEPEST};
-use super::tree::{Entries, Node, Value};
+use super::tree::{Entries, TomlNode, TomlValue};
 use crate::load::report::{Misspelling, Origin, Report, Span, quoted};
 
 /// The top-level tables whose keys are settings. Those of every other are names of definitions,
 /// which an override cannot add to, since a misspelled name would change nothing.
 const SETTINGS: [&str; 3] = ["world", "rules", "limits"];
 
-pub fn apply(root: &mut Node, set: &str, report: &Report) -> Option<()> {
+pub fn apply(root: &mut TomlNode, set: &str, report: &Report) -> Option<()> {
     let span = report.add_origin(Origin::other(format!("--set {set}"), set));
     let (path, value) = split(set).map_err(|cause| report.error(span, cause)).ok()?;
     let value = parse::value_or_text(value, span, report)?;
@@ -16,7 +16,7 @@ pub fn apply(root: &mut Node, set: &str, report: &Report) -> Option<()> {
     for depth in 0..path.len() {
         node = descend(node, &path[..=depth], span, report)?;
     }
-    *node = Node { key_span: node.key_span, ..value };
+    *node = TomlNode { key_span: node.key_span, ..value };
     Some(())
 }
 
@@ -43,15 +43,15 @@ fn split(set: &str) -> Result<(Vec<&str>, &str), String> {
 
 /// The child of `node` that the path's last part names. A missing key starts as an empty table.
 fn descend<'a>(
-    node: &'a mut Node,
+    node: &'a mut TomlNode,
     path: &[&str],
     span: Span,
     report: &Report,
-) -> Option<&'a mut Node> {
+) -> Option<&'a mut TomlNode> {
     let (&part, before) = path.split_last()?;
     let (parent, child) = (quoted(&before.join(".")), quoted(part));
     match &mut node.value {
-        Value::Table(entries) => {
+        TomlValue::Table(entries) => {
             let is_definition = matches!(before, [section] if !SETTINGS.contains(section));
             let is_index = !before.is_empty() && part.parse::<usize>().is_ok();
             if (is_definition || is_index) && !entries.contains_key(part) {
@@ -59,10 +59,10 @@ fn descend<'a>(
                 report.unknown(span, format!("{parent} has no {child}"), known);
                 return None;
             }
-            let empty = || Node::new(Value::Table(Entries::new()), span);
+            let empty = || TomlNode::new(TomlValue::Table(Entries::new()), span);
             Some(entries.entry(part.to_owned()).or_insert_with(empty))
         }
-        Value::List(items) => {
+        TomlValue::List(items) => {
             let count = items.len();
             let item = part.parse().ok().and_then(|index: usize| items.get_mut(index));
             if item.is_none() {

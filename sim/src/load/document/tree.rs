@@ -4,41 +4,41 @@ use crate::load::report::{Span, quoted};
 use std::collections::BTreeMap;
 use xxhash_rust::xxh3::Xxh3;
 
-pub type Entries = BTreeMap<String, Node>;
+pub type Entries = BTreeMap<String, TomlNode>;
 
 #[derive(Clone)]
-pub struct Node {
-    pub value: Value,
+pub struct TomlNode {
+    pub value: TomlValue,
     pub span: Span,
     /// Its key; in a list, the value itself.
     pub key_span: Span,
 }
 
 #[derive(Clone)]
-pub enum Value {
+pub enum TomlValue {
     Text(String),
     Whole(i128),
     Decimal(f64),
     Bool(bool),
     Date,
-    List(Vec<Node>),
+    List(Vec<TomlNode>),
     Table(Entries),
 }
 
-impl Node {
-    pub fn new(value: Value, span: Span) -> Self {
+impl TomlNode {
+    pub fn new(value: TomlValue, span: Span) -> Self {
         Self { value, span, key_span: span }
     }
 
     pub fn entries(&self) -> Option<&Entries> {
         match &self.value {
-            Value::Table(entries) => Some(entries),
+            TomlValue::Table(entries) => Some(entries),
             _ => None,
         }
     }
 }
 
-impl Value {
+impl TomlValue {
     /// The value as a message names it.
     pub fn describe(&self) -> String {
         match self {
@@ -70,7 +70,7 @@ impl Value {
 }
 
 pub(super) fn hash_entries<'a>(
-    entries: impl Iterator<Item = (&'a String, &'a Node)>,
+    entries: impl Iterator<Item = (&'a String, &'a TomlNode)>,
     hasher: &mut Xxh3,
 ) {
     hasher.update(b"{");

@@ -1,59 +1,53 @@
 //! A document as one TOML text.
 
-use super::Document;
-use super::tree::{Node, Value};
+use super::tree::{TomlNode, TomlValue};
 use crate::model::Model;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 
 #[derive(Serialize)]
-struct File<'a> {
+struct WrittenFile<'a> {
     format: u32,
     name: &'a str,
     seed: u64,
     ticks: u32,
     scale: Option<f64>,
     #[serde(flatten)]
-    rest: BTreeMap<&'a str, &'a Node>,
+    rest: BTreeMap<&'a str, &'a TomlNode>,
 }
 
-impl Document {
-    /// `model` was compiled from it, with `scale` on top of the file's own.
-    pub fn into_toml(mut self, model: &Model, scale: f64) -> String {
-        const LEFT_OUT: [&str; 5] = ["name", "seed", "ticks", "scale", "expect"];
-        let scale = scale * self.own_scale();
-        // Without a line break, a map of one row would be taken for a path.
-        if let Some(Value::Text(rows)) = super::map::node(&mut self.root).map(|map| &mut map.value)
-        {
-            rows.push('\n');
-        }
-        let entries = self.root.entries().into_iter().flatten();
-        let entries = entries.map(|(key, node)| (key.as_str(), node));
-        let file = File {
-            format: 1,
-            name: &model.name,
-            seed: model.seed,
-            ticks: model.ticks,
-            scale: (scale != 1.0).then_some(scale),
-            rest: entries.filter(|(key, _)| !LEFT_OUT.contains(key)).collect(),
-        };
-        toml::to_string(&file).expect("values that were read as TOML can be written as TOML")
+pub fn text(mut root: TomlNode, model: &Model, scale: f64) -> String {
+    const LEFT_OUT: [&str; 5] = ["name", "seed", "ticks", "scale", "expect"];
+    // Without a line break, a map of one row would be taken for a path.
+    if let Some(TomlValue::Text(rows)) = super::map::node(&mut root).map(|map| &mut map.value) {
+        rows.push('\n');
     }
+    let entries = root.entries().into_iter().flatten();
+    let entries = entries.map(|(key, node)| (key.as_str(), node));
+    let file = WrittenFile {
+        format: 1,
+        name: &model.name,
+        seed: model.seed,
+        ticks: model.ticks,
+        scale: (scale != 1.0).then_some(scale),
+        rest: entries.filter(|(key, _)| !LEFT_OUT.contains(key)).collect(),
+    };
+    toml::to_string(&file).expect("values that were read as TOML can be written as TOML")
 }
 
-impl Serialize for Node {
+impl Serialize for TomlNode {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
-            Value::Text(text) => serializer.serialize_str(text),
-            Value::Whole(number) => match i64::try_from(*number) {
+            TomlValue::Text(text) => serializer.serialize_str(text),
+            TomlValue::Whole(number) => match i64::try_from(*number) {
                 Ok(number) => serializer.serialize_i64(number),
                 Err(_) => serializer.serialize_f64(*number as f64),
             },
-            Value::Decimal(number) => serializer.serialize_f64(*number),
-            Value::Bool(flag) => serializer.serialize_bool(*flag),
-            Value::Date => unreachable!("no key takes a date"),
-            Value::List(items) => serializer.collect_seq(items),
-            Value::Table(entries) => serializer.collect_map(entries),
+            TomlValue::Decimal(number) => serializer.serialize_f64(*number),
+            TomlValue::Bool(flag) => serializer.serialize_bool(*flag),
+            TomlValue::Date => unreachable!("no key takes a date"),
+            TomlValue::List(items) => serializer.collect_seq(items),
+            TomlValue::Table(entries) => serializer.collect_map(entries),
         }
     }
 }

@@ -1,18 +1,14 @@
 //! Attacks, buffs and triggers that can feed themselves.
-//!
-//! Forced actions are left out: a unit plays one action at a time, so they cannot multiply.
 
-use super::Places;
+use super::notes::{Consequence, LintNotes};
 use crate::load::report::{Report, Span, quoted};
-use crate::model::{
-    AttackId, BuffId, EffectKind, Effects, Model, Set, TagId, TriggerId, TriggerOn,
-};
+use crate::model::{AttackId, BuffId, Effects, Model, Set, TagId, TriggerId, TriggerOn};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-/// In one knot of definitions, so many triggers are tried as a cycle's start, those with the
+/// In one strongly connected component, so many triggers are tried as a cycle's start, those with the
 /// longest `chain` first. Trying all would take quadratic time.
 const STARTS: usize = 16;
 /// A longer cycle is cut short in its message.
@@ -23,7 +19,7 @@ const OF_DAMAGE: [TriggerOn; 4] =
     [TriggerOn::Damaged, TriggerOn::HealthBelow, TriggerOn::Kill, TriggerOn::Death];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Node {
+enum Vertex {
     Attack(AttackId),
     Buff(BuffId),
     Trigger(TriggerId),
@@ -32,40 +28,44 @@ enum Node {
 }
 
 /// An edge runs from a cause to what it causes, and says whether that is one deeper.
-type Graph = DiGraphMap<Node, bool>;
+type Graph = DiGraphMap<Vertex, bool>;
 
-pub fn check(model: &Model, places: &Places, report: &Report) {
-    let mut causes = Causes { model, places, graph: Graph::new() };
+pub fn check(model: &Model, notes: &LintNotes, report: &Report) {
+    let mut causes = CauseGraph { model, notes, graph: Graph::new() };
     causes.add_attacks_and_buffs();
-    // Without triggers no `chain` stops a cycle, so each of a knot's members lies on one.
-    for knot in causes.knots() {
-        if let Some(cycle) = knot.first().and_then(|&start| causes.cycle_from(start, &knot)) {
+    // Without triggers no `chain` stops a cycle, so each of a component's members lies on one.
+    for component in causes.components() {
+        if let Some(cycle) =
+            component.first().and_then(|&start| causes.cycle_from(start, &component))
+        {
             causes.warn(&cycle, "and nothing ends it while it finds targets", report);
         }
     }
     causes.add_triggers();
-    for knot in causes.knots() {
-        let mut starts: Vec<_> =
-            knot.iter().filter_map(|&node| Some((Reverse(causes.chain(node)?), node))).collect();
+    for component in causes.components() {
+        let mut starts: Vec<_> = component
+            .iter()
+            .filter_map(|&node| Some((Reverse(causes.chain(node)?), node)))
+            .collect();
         starts.sort_unstable();
         let mut starts = starts.into_iter().take(STARTS);
-        if let Some(cycle) = starts.find_map(|(_, start)| causes.cycle_from(start, &knot)) {
+        if let Some(cycle) = starts.find_map(|(_, start)| causes.cycle_from(start, &component)) {
             causes.warn(&cycle, "as far as `chain` allows", report);
         }
     }
 }
 
-struct Causes<'a> {
+struct CauseGraph<'a> {
     model: &'a Model,
-    places: &'a Places,
+    notes: &'a LintNotes,
     graph: Graph,
 }
 
-impl Causes<'_> {
+impl CauseGraph<'_> {
     fn add_attacks_and_buffs(&mut self) {
-        let (model, places) = (self.model, self.places);
-        for (id, attack) in model.attacks.iter().filter(|(id, _)| places.attacks[*id].is_some()) {
-            let node = Node::Attack(id);
+        let (model, notes) = (self.model, self.notes);
+        for (id, attack) in model.attacks.iter().filter(|(id, _)| notes.attacks[*id].is_some()) {
+            let node = Vertex::Attack(id);
             self.add_effects(node, attack.on_hit, attack.tags);
             self.add_effects(node, attack.on_end, attack.tags);
             self.add_events(node, &OF_A_HIT, attack.tags, false);
@@ -76,69 +76,69 @@ impl Causes<'_> {
                 self.add_events(node, &[TriggerOn::Stun], attack.tags, false);
             }
         }
-        for (id, buff) in model.buffs.iter().filter(|(id, _)| places.buffs[*id].is_some()) {
-            self.add_effects(Node::Buff(id), buff.on_pulse, buff.tags);
+        for (id, buff) in model.buffs.iter().filter(|(id, _)| notes.buffs[*id].is_some()) {
+            self.add_effects(Vertex::Buff(id), buff.on_pulse, buff.tags);
         }
     }
 
     fn add_triggers(&mut self) {
         for (id, trigger) in self.model.triggers.iter() {
-            if self.places.triggers[id].is_none() || trigger.chance == 0.0 {
+            if self.notes.triggers[id].is_none() || trigger.chance == 0.0 {
                 continue;
             }
-            let node = Node::Trigger(id);
+            let node = Vertex::Trigger(id);
             self.add_effects(node, trigger.effects, Set::EMPTY);
             for tag in trigger.tags.iter().map(Some).chain(trigger.tags.is_empty().then_some(None))
             {
-                self.graph.add_edge(Node::Event(trigger.on as u8, tag), node, false);
+                self.graph.add_edge(Vertex::Event(trigger.on as u8, tag), node, false);
             }
         }
     }
 
-    fn add_effects(&mut self, cause: Node, effects: Effects, tags: Set<TagId>) {
-        let (model, deeper) = (self.model, matches!(cause, Node::Trigger(_)));
-        for effect in effects.ids().map(|id| &model.effects[id]).filter(|each| each.chance > 0.0) {
-            match &effect.kind {
-                EffectKind::Launch(launch) => {
-                    self.graph.add_edge(cause, Node::Attack(launch.attack), deeper);
+    fn add_effects(&mut self, cause: Vertex, effects: Effects, tags: Set<TagId>) {
+        let (model, deeper) = (self.model, matches!(cause, Vertex::Trigger(_)));
+        for effect in effects.ids().filter(|&id| model.effects[id].chance > 0.0) {
+            match self.notes.consequences[effect] {
+                Consequence::Attack(attack) => {
+                    self.graph.add_edge(cause, Vertex::Attack(attack), deeper);
                 }
-                EffectKind::Buff(buff) => {
-                    self.graph.add_edge(cause, Node::Buff(*buff), deeper);
+                Consequence::Buff(buff) => {
+                    self.graph.add_edge(cause, Vertex::Buff(buff), deeper);
                 }
-                EffectKind::Damage { .. } => self.add_events(cause, &OF_DAMAGE, tags, deeper),
-                EffectKind::Energy(_) => {
-                    self.add_events(cause, &[TriggerOn::EnergyFull], tags, false);
+                Consequence::Damage => self.add_events(cause, &OF_DAMAGE, tags, deeper),
+                Consequence::Energy => {
+                    self.add_events(cause, &[TriggerOn::EnergyFull], tags, false)
                 }
-                _ => {}
+                Consequence::None => {}
             }
         }
     }
 
-    fn add_events(&mut self, cause: Node, events: &[TriggerOn], tags: Set<TagId>, deeper: bool) {
+    fn add_events(&mut self, cause: Vertex, events: &[TriggerOn], tags: Set<TagId>, deeper: bool) {
         for tag in tags.iter().map(Some).chain([None]) {
             for &on in events {
-                self.graph.add_edge(cause, Node::Event(on as u8, tag), deeper);
+                self.graph.add_edge(cause, Vertex::Event(on as u8, tag), deeper);
             }
         }
     }
 
     /// The sets of nodes that can all reach one another.
-    fn knots(&self) -> impl Iterator<Item = BTreeSet<Node>> {
+    fn components(&self) -> impl Iterator<Item = BTreeSet<Vertex>> {
         let components = kosaraju_scc(&self.graph).into_iter();
         components
             .filter(|nodes| nodes.len() > 1 || self.graph.contains_edge(nodes[0], nodes[0]))
             .map(BTreeSet::from_iter)
     }
 
-    fn chain(&self, node: Node) -> Option<u32> {
+    fn chain(&self, node: Vertex) -> Option<u32> {
         match node {
-            Node::Trigger(id) => Some(self.model.triggers[id].chain.into()),
+            Vertex::Trigger(id) => Some(self.model.triggers[id].chain.into()),
             _ => None,
         }
     }
 
     /// The shallowest way from `start`, at depth 0, back to it that no trigger's `chain` cuts.
-    fn cycle_from(&self, start: Node, knot: &BTreeSet<Node>) -> Option<Vec<Node>> {
+    fn cycle_from(&self, start: Vertex, component: &BTreeSet<Vertex>) -> Option<Vec<Vertex>> {
         let mut came_from = BTreeMap::new();
         let mut queue = VecDeque::from([(start, None, 0)]);
         while let Some((node, before, depth)) = queue.pop_front() {
@@ -156,7 +156,8 @@ impl Causes<'_> {
             }
             for (_, next, &deeper) in self.graph.edges(node) {
                 let depth = depth + u32::from(deeper);
-                if knot.contains(&next) && self.chain(next).is_none_or(|chain| depth <= chain) {
+                if component.contains(&next) && self.chain(next).is_none_or(|chain| depth <= chain)
+                {
                     let add = if deeper { VecDeque::push_back } else { VecDeque::push_front };
                     add(&mut queue, (next, Some(node), depth));
                 }
@@ -165,7 +166,7 @@ impl Causes<'_> {
         None
     }
 
-    fn warn(&self, cycle: &[Node], how_far: &str, report: &Report) {
+    fn warn(&self, cycle: &[Vertex], how_far: &str, report: &Report) {
         let (mut names, spans): (Vec<_>, Vec<_>) =
             cycle.iter().filter_map(|&node| self.describe(node)).unzip();
         if names.len() > NAMED {
@@ -178,13 +179,13 @@ impl Causes<'_> {
         }
     }
 
-    fn describe(&self, node: Node) -> Option<(String, Span)> {
-        let (model, places) = (self.model, self.places);
+    fn describe(&self, node: Vertex) -> Option<(String, Span)> {
+        let (model, notes) = (self.model, self.notes);
         let (kind, name, span) = match node {
-            Node::Attack(id) => ("attack", &model.attacks[id].name, places.attacks[id]),
-            Node::Buff(id) => ("buff", &model.buffs[id].name, places.buffs[id]),
-            Node::Trigger(id) => ("trigger", &model.triggers[id].name, places.triggers[id]),
-            Node::Event(..) => return None,
+            Vertex::Attack(id) => ("attack", &model.attacks[id].name, notes.attacks[id]),
+            Vertex::Buff(id) => ("buff", &model.buffs[id].name, notes.buffs[id]),
+            Vertex::Trigger(id) => ("trigger", &model.triggers[id].name, notes.triggers[id]),
+            Vertex::Event(..) => return None,
         };
         Some((format!("{kind} {}", quoted(name)), span?))
     }

@@ -1,33 +1,26 @@
 //! Warnings that need the whole model.
 
 mod cycles;
+mod notes;
 mod precision;
 
-use super::report::{Report, Span};
-use crate::model::{AttackId, BuffId, Layout, Model, SpawnId, Table, TriggerId};
+pub use notes::{Consequence, LintNotes};
 
-/// Where the model's parts are written. A definition that nothing uses has no place.
-pub struct Places {
-    pub bounds: Span,
-    pub spawns: Table<SpawnId, Span>,
-    pub attacks: Table<AttackId, Option<Span>>,
-    pub buffs: Table<BuffId, Option<Span>>,
-    pub triggers: Table<TriggerId, Option<Span>>,
+use super::report::Report;
+use crate::model::{Layout, Model};
+
+pub fn check(model: &Model, notes: &LintNotes, report: &Report) {
+    precision::check(model, notes, report);
+    cycles::check(model, notes, report);
+    spawns_lie_within_bounds(model, notes, report);
 }
 
-pub fn check(model: &Model, places: &Places, report: &Report) {
-    precision::check(model, places, report);
-    cycles::check(model, places, report);
-    spawns_lie_within_bounds(model, places, report);
-}
-
-fn spawns_lie_within_bounds(model: &Model, places: &Places, report: &Report) {
+fn spawns_lie_within_bounds(model: &Model, notes: &LintNotes, report: &Report) {
     let Some(bounds) = model.world.bounds else { return };
     for (id, spawn) in model.spawns.iter() {
         let is_outside = spawn.at.cmplt(bounds.min).any() || spawn.at.cmpgt(bounds.max).any();
         if is_outside && !matches!(spawn.layout, Layout::Region(_)) {
-            report
-                .warn(places.spawns[id], "`at` is outside `world.bounds`: units are moved inside");
+            report.warn(notes.spawns[id], "`at` is outside `world.bounds`: units are moved inside");
         }
     }
 }

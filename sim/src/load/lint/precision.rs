@@ -1,6 +1,6 @@
 //! Worlds so wide that positions are too coarse for a unit's step.
 
-use super::Places;
+use super::notes::LintNotes;
 use crate::load::report::{Report, quoted};
 use crate::model::{AttributeId, Model, SpawnDef};
 
@@ -8,7 +8,7 @@ use crate::model::{AttributeId, Model, SpawnDef};
 const TOLERATED: f64 = 0.01;
 
 /// Warns once, of the spawn that fares worst.
-pub fn check(model: &Model, places: &Places, report: &Report) {
+pub fn check(model: &Model, notes: &LintNotes, report: &Report) {
     let bends = model.spawns.iter().filter_map(|(id, spawn)| Some((bend(model, spawn)?, id)));
     let worst = bends.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
     let Some((bend, id)) = worst.filter(|&(bend, _)| bend >= TOLERATED) else { return };
@@ -20,7 +20,7 @@ pub fn check(model: &Model, places: &Places, report: &Report) {
         bend * 100.0,
         farthest(model, spawn),
     );
-    let span = if model.world.bounds.is_some() { places.bounds } else { places.spawns[id] };
+    let span = if model.world.bounds.is_some() { notes.bounds } else { notes.spawns[id] };
     report.warn(span, message);
 }
 

@@ -1,22 +1,24 @@
-//! Typed reading of a document. Knows none of its sections.
+//! Reads a document by a table of keys. Knows none of its sections.
 //!
-//! A [`Field`] is a value that may be absent. Each way of reading one gives `None` where it is
-//! absent or wrong, and reports what is wrong, so a section states its defaults and goes on:
+//! A [`Field`] is a value that may be absent, with the type and the default of its key's row.
+//! Reading it reports what is wrong and gives the default, or else `None`, so a section goes on:
 //!
 //! ```text
-//! let fields = field.table(&KEYS);
-//! let radius = fields.get("radius").length().unwrap_or(0.5);
-//! let frames = fields.require("frames").time(1).unwrap_or(1);
+//! let fields = field.table();
+//! let radius = fields.single("radius");
+//! let lifetime = fields.get("lifetime").whole();
 //! ```
 //!
 //! A model that was read with errors is thrown away, so a stand-in value does no harm.
 
 mod field;
+#[doc(hidden)]
+pub mod key;
 mod names;
-mod quantity;
+mod scalar;
 mod table;
 
-pub use field::{Field, Reading};
-pub use names::{Mentions, Names, Serial};
-pub use quantity::{ANY, COORDINATE, LARGEST, NON_NEGATIVE, POSITIVE, SHARE};
-pub use table::{Fields, Keys};
+pub use field::{Field, ReadContext};
+pub use key::Type;
+pub use names::{Mentions, NameId, Names};
+pub use table::{TableReader, unread};

@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 /// The id of something that the model has no table of.
 #[derive(Clone, Copy)]
-pub struct Serial(usize);
+pub struct NameId(usize);
 
-impl Id for Serial {
+impl Id for NameId {
     const CAPACITY: usize = 16_000_000;
 
     fn from_index(index: usize) -> Self {
@@ -126,7 +126,7 @@ impl<I: Id> Names<I> {
         found.into_values().collect()
     }
 
-    pub fn mark_used(&mut self, id: I) {
+    fn mark_used(&mut self, id: I) {
         self.entries[id].used = true;
     }
 

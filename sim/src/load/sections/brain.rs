@@ -1,31 +1,12 @@
 //! `[brains.NAME]`, and the nodes that hold a tree together.
 
 use super::catalog::Catalog;
-use super::leaf;
+use super::leaf::{self, LeafReader};
 use super::scale::Scale;
 use crate::brain::{Comparison, Node, Slot, Tree};
-use crate::load::reader::{COORDINATE, Field, Fields, Keys, Names, Serial};
+use crate::load::reader::{Field, NameId, Names, TableReader, unread};
 use crate::load::report::quoted;
-use crate::model::*;
-
-pub const KEYS: Keys =
-    Keys { what: "a brain", groups: &[&["think", "sight", "paths", "blackboard", "tree"]] };
-
-const BRANCHES: &[&str] =
-    &["sequence", "selector", "invert", "optional", "cooldown", "repeat", "chance", "brain"];
-const OF_MEMORY: &[&str] = &["wait", "set", "test"];
-const KINDS: [&[&str]; 3] = [BRANCHES, OF_MEMORY, leaf::KINDS];
-
-pub const NODE_KEYS: Keys = Keys {
-    what: "a node",
-    groups: &[
-        BRANCHES,
-        OF_MEMORY,
-        leaf::KINDS,
-        &["recheck", "do", "to", "add", "equals", "below", "above"],
-        &["of", "unit", "within", "among", "radius", "stacks", "pace"],
-    ],
-};
+use crate::model::{ActionId, Brain, BrainDef, BrainId, Id, Leaf, Table, salt_of};
 
 /// The `brain` of a unit, whose `actions` must hold all that the brain uses.
 pub fn of_unit(
@@ -48,65 +29,62 @@ pub fn of_unit(
 }
 
 pub fn read(field: Field, ready_made: Field, scale: Scale, catalog: &mut Catalog) -> BrainDef {
-    const PATHS: [(&str, Paths); 3] =
-        [("auto", Paths::Auto), ("flow", Paths::Flow), ("search", Paths::Search)];
-    let fields = field.table(&KEYS);
-    let sight = fields.get("sight").length().unwrap_or(20.0);
-    let mut builder = Builder {
+    let fields = field.table();
+    let sight = fields.single("sight");
+    let mut builder = TreeBuilder {
         tree: Tree::default(),
         values: Names::new("blackboard value", &[]),
         slots: Table::default(),
         is_full: false,
         ready_made,
-        leaves: leaf::Reader { sight, scale, catalog },
+        leaves: LeafReader { sight, scale, catalog },
     };
     fields.get("blackboard").entries().for_each(|entry| builder.declare(entry));
-    builder.node(fields.require("tree"));
+    builder.node(fields.get("tree"));
     BrainDef {
         name: field.key().to_owned(),
         salt: salt_of(field.key()),
-        think: fields.get("think").time(1).unwrap_or(10),
+        think: fields.whole("think"),
         sight,
-        paths: fields.get("paths").choice(&PATHS).unwrap_or(Paths::Auto),
+        paths: fields.choice("paths"),
         tree: builder.tree,
     }
 }
 
-struct Builder<'a> {
+struct TreeBuilder<'a> {
     tree: Tree<Leaf>,
-    values: Names<Serial>,
-    slots: Table<Serial, Slot>,
+    values: Names<NameId>,
+    slots: Table<NameId, Slot>,
     is_full: bool,
     ready_made: Field<'a>,
-    leaves: leaf::Reader<'a>,
+    leaves: LeafReader<'a>,
 }
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     fn declare(&mut self, entry: Field) {
         if self.values.define(entry.key(), entry.key_span(), entry.report()).is_some() {
-            self.slots.push(self.tree.slot(entry.single(COORDINATE).unwrap_or(0.0)));
+            self.slots.push(self.tree.slot(entry.single().unwrap_or(0.0)));
         }
     }
 
     fn node(&mut self, field: Field) {
         if field.is_text() {
-            return self.add(field, field.choice(&leaf::WORDS).map(Node::Leaf), []);
+            return self.add(field, field.word().map(leaf::of_word).map(Node::Leaf), []);
         }
-        let fields = field.table(&NODE_KEYS);
-        let Some(main) = fields.one_of(&KINDS.concat()) else { return };
-        let all = || main.some_items(Tree::<Leaf>::MOST_NODES);
+        let fields = field.table();
+        let Some(main) = fields.alternative() else { return };
         match main.key() {
-            "brain" => self.borrow(main),
+            "brain" => self.ready_made_tree(main),
             "sequence" => {
-                let recheck = fields.get("recheck").flag().unwrap_or(false);
-                self.add(main, Some(Node::Sequence { recheck }), all());
+                let recheck = fields.flag("recheck");
+                self.add(main, Some(Node::Sequence { recheck }), main.items());
             }
-            "selector" => self.add(main, Some(Node::Selector), all()),
+            "selector" => self.add(main, Some(Node::Selector), main.items()),
             "invert" => self.add(main, Some(Node::Invert), [main]),
             "optional" => self.add(main, Some(Node::Optional), [main]),
             "cooldown" | "repeat" | "chance" => {
                 let decorator = self.decorator(main);
-                self.add(main, Some(decorator), [fields.require("do")]);
+                self.add(main, Some(decorator), [fields.get("do")]);
             }
             _ => {
                 let node = self.childless(main, &fields);
@@ -132,42 +110,41 @@ impl Builder<'_> {
     }
 
     /// A ready-made brain's tree, in this place.
-    fn borrow(&mut self, name: Field) {
-        let trees = self.ready_made.entries().map(|brain| (brain.key(), brain.peek("tree")));
-        if let Some(tree) = name.choice(&trees.collect::<Vec<_>>()) {
-            self.node(tree);
+    fn ready_made_tree(&mut self, name: Field) {
+        let brains: Vec<_> = self.ready_made.entries().collect();
+        if let Some(nth) = name.among(&brains.iter().map(|brain| brain.key()).collect::<Vec<_>>()) {
+            self.node(brains[nth].peek("tree"));
         }
     }
 
     fn decorator(&mut self, main: Field) -> Node<Leaf> {
         match main.key() {
             "cooldown" => {
-                Node::Cooldown { ticks: main.time(0).unwrap_or(0), until: self.tree.slot(0.0) }
+                Node::Cooldown { ticks: main.whole().unwrap_or(0), until: self.tree.slot(0.0) }
             }
-            "repeat" => Node::Repeat {
-                times: main.unless_word("forever", 1, |times| times.whole(1..=Limits::LONGEST)),
-                done: self.tree.slot(0.0),
-            },
-            _ => Node::Chance(main.chance()),
+            "repeat" => Node::Repeat { times: main.whole(), done: self.tree.slot(0.0) },
+            "chance" => Node::Chance(main.number().unwrap_or_default()),
+            key => unread(key),
         }
     }
 
-    fn childless(&mut self, main: Field, fields: &Fields) -> Option<Node<Leaf>> {
+    fn childless(&mut self, main: Field, fields: &TableReader) -> Option<Node<Leaf>> {
         let operations: &[&str] = match main.key() {
-            "wait" => return Some(Node::Wait { ticks: main.time(0)?, until: self.tree.slot(0.0) }),
+            "wait" => return Some(Node::Wait { ticks: main.whole()?, until: self.tree.slot(0.0) }),
             "set" => &["to", "add"],
             "test" => &["equals", "below", "above"],
             _ => return self.leaves.read(main, fields).map(Node::Leaf),
         };
         let slot = self.values.find(main).map(|name| self.slots[name]);
         let operation = fields.one_of(operations)?;
-        let (value, slot) = (operation.single(COORDINATE)?, slot?);
+        let (value, slot) = (operation.single()?, slot?);
         Some(match operation.key() {
             "to" => Node::Set(slot, value),
             "add" => Node::Add(slot, value),
             "equals" => Node::Test(slot, Comparison::Equals, value),
             "below" => Node::Test(slot, Comparison::Below, value),
-            _ => Node::Test(slot, Comparison::Above, value),
+            "above" => Node::Test(slot, Comparison::Above, value),
+            key => unread(key),
         })
     }
 }

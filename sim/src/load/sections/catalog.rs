@@ -2,14 +2,15 @@
 
 use super::ready_made;
 use super::vocabulary::Vocabulary;
-use crate::load::reader::{Field, Fields, Mentions, Names, Serial};
+use crate::load::lint::Consequence;
+use crate::load::reader::{Field, Mentions, NameId, Names, TableReader};
 use crate::load::report::{Report, Span};
 use crate::model::{
     ActionId, AttackId, BrainId, BuffId, CancelTagId, CategoryId, Effect, EffectId, FactionId,
     GroupId, KeyId, KindId, PartId, SpawnId, StatusId, Table, TagId, TriggerId,
 };
 
-pub const IDLE: &str = "idle";
+const IDLE: &str = "idle";
 
 /// The most values that may be copied from one definition into others, such as an item's modifiers
 /// into each unit that has it. Without a limit, a small file could ask for any amount of memory.
@@ -30,7 +31,7 @@ pub struct Definitions<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    pub fn gather(top: &Fields<'a>, ready_made_brains: Field<'a>) -> Self {
+    pub fn gather(top: &TableReader<'a>, ready_made_brains: Field<'a>) -> Self {
         let entries = |section| top.get(section).entries().collect::<Vec<_>>();
         let mut actions = entries("actions");
         if let Err(place) = actions.binary_search_by_key(&IDLE, |action| action.key()) {
@@ -59,31 +60,32 @@ pub struct Catalog {
     pub buffs: Names<BuffId>,
     pub triggers: Names<TriggerId>,
     pub brains: Names<BrainId>,
-    pub items: Names<Serial>,
-    pub affixes: Names<Serial>,
+    pub items: Names<NameId>,
+    pub affixes: Names<NameId>,
     pub statuses: Names<StatusId>,
-    pub terrains: Names<Serial>,
-    pub terrain_symbols: Table<Serial, Option<u8>>,
+    pub terrains: Names<NameId>,
+    pub terrain_symbols: Table<NameId, Option<u8>>,
     pub factions: Names<FactionId>,
     pub groups: Names<GroupId>,
     pub group_members: Table<GroupId, Vec<BuffId>>,
-    pub rarities: Names<Serial>,
-    pub rarity_weights: Table<Serial, f64>,
-    pub spawn_names: Names<Serial>,
-    pub named_spawns: Table<Serial, SpawnId>,
+    pub rarities: Names<NameId>,
+    pub rarity_weights: Table<NameId, f64>,
+    pub spawn_names: Names<NameId>,
+    pub named_spawns: Table<NameId, SpawnId>,
     pub tags: Mentions<TagId>,
     pub cancel_tags: Mentions<CancelTagId>,
     pub categories: Mentions<CategoryId>,
     pub parts: Mentions<PartId>,
     pub keys: Mentions<KeyId>,
     pub effects: Table<EffectId, Effect>,
+    pub consequences: Table<EffectId, Consequence>,
     pub launches: Vec<(AttackId, Span)>,
     copies: usize,
 }
 
 impl Catalog {
     /// Definitions that get no id are taken out of `definitions`.
-    pub fn new(top: &Fields, definitions: &mut Definitions) -> Self {
+    pub fn new(top: &TableReader, definitions: &mut Definitions) -> Self {
         let mut statuses = Names::new("status", &StatusId::BUILT_IN);
         definitions.statuses.retain(|status| {
             statuses.define(status.key(), status.key_span(), status.report()).is_some()
@@ -114,6 +116,7 @@ impl Catalog {
             parts: Mentions::new("part", &[]),
             keys: Mentions::new("input key", &KeyId::BUILT_IN),
             effects: Table::default(),
+            consequences: Table::default(),
             launches: Vec::new(),
             copies: 0,
         };

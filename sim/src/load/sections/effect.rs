@@ -1,159 +1,187 @@
-//! Lists of effects.
+//! Lists of effects, and the keys of an effect.
 
 use super::catalog::Catalog;
-use crate::load::reader::{ANY, COORDINATE, Field, Fields, Keys, NON_NEGATIVE};
+use crate::load::lint::Consequence;
+use crate::load::reader::Type::{Map, Name, Number, Or, Whole, Words};
+use crate::load::reader::key::{
+    AMOUNT, ANY_FRACTION, ANY_NUMBER, COORDINATE, FACTOR, KeyRow, LENGTH, NAME, POINT, SHARE,
+    SOME_TIME, TIME, alternative, key, optional, required,
+};
+use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{
-    Amount, Basis, DamageTypeId, Effect, EffectId, EffectKind, Effects, Id, Launch, Place,
-    Placement, Summon, Toward,
+    Amount, Basis, Effect, EffectId, EffectKind, Effects, Id, Launch, Place, Placement, Summon,
+    Toward, Word,
 };
 
-const KINDS: &[&str] = &[
-    "damage",
-    "heal",
-    "buff",
-    "dispel",
-    "knockback",
-    "knockup",
-    "launch",
-    "summon",
-    "action",
-    "open_cancel",
-    "energy",
+/// Gives the effect, and what it can set off for the check on cycles. It asks for its other keys
+/// before it gives up on the main one, so that they are not reported as misplaced.
+type Read = fn(&mut EffectReader) -> Option<(EffectKind, Consequence)>;
+
+/// Each kind of effect: its row in the table of keys, and its reader.
+#[rustfmt::skip]
+const KINDS: &[(KeyRow, Read)] = &[
+    (alternative("damage", ANY_FRACTION, "10", "One [blow](damage.md#from-amount-to-health) of that amount."), |it| {
+        let damage_type = it.catalog.vocabulary.damage_types.find(it.fields.get("type"));
+        let (amount, of) = it.amount();
+        Some((EffectKind::Damage { amount, damage_type: damage_type?, of }, Consequence::Damage))
+    }),
+    (alternative("heal", ANY_FRACTION, "10", "Heals that amount, up to `max_health`."), |it| {
+        let (amount, of) = it.amount();
+        Some((EffectKind::Heal { amount, of }, Consequence::None))
+    }),
+    (alternative("buff", NAME, r#""NAME""#, "Applies that [buff](buffs.md)."), |it| {
+        let buff = it.catalog.buffs.find(it.main)?;
+        Some((EffectKind::Buff(buff), Consequence::Buff(buff)))
+    }),
+    (alternative("dispel", NAME, r#""NAME""#, "Removes that buff: every stack, from every source."), |it| {
+        Some((EffectKind::Dispel(it.catalog.buffs.find(it.main)?), Consequence::None))
+    }),
+    (alternative("knockback", COORDINATE, "1", "[Pushes](#knockback) the target that far."), |it| {
+        let over = it.fields.whole("over");
+        Some((EffectKind::Knockback { over, distance: it.main.single()? }, Consequence::None))
+    }),
+    (alternative("knockup", SOME_TIME, "10", "For that time the target is `airborne`, does not walk and starts only forced actions. Of several, the longest counts."), |it| {
+        Some((EffectKind::Knockup(it.main.whole()?), Consequence::None))
+    }),
+    (alternative("launch", Name("attacks"), r#""NAME""#, "Creates [free instances](#launches) of that attack."), |it| {
+        let (placement, toward) = (it.placement(), it.fields.choice("toward"));
+        let (spread, angle) = (it.fields.single("spread"), it.fields.single("angle"));
+        let attack = it.catalog.attacks.find(it.main)?;
+        it.catalog.launches.push((attack, it.main.span()));
+        let launch = Launch { attack, placement, spread, angle, toward };
+        Some((EffectKind::Launch(launch), Consequence::Attack(attack)))
+    }),
+    (alternative("summon", Name("units"), r#""NAME""#, "Creates [units](#summons) of that kind."), |it| {
+        let (placement, lifetime) = (it.placement(), it.fields.get("lifetime").whole());
+        let summon = Summon { unit: it.catalog.units.find(it.main)?, placement, lifetime };
+        Some((EffectKind::Summon(summon), Consequence::None))
+    }),
+    (alternative("action", Name("actions"), r#""NAME""#, "Forces the target to start that [action](actions.md#which-action-plays)."), |it| {
+        // A unit plays one action at a time, so forced actions cannot multiply.
+        Some((EffectKind::Action(it.catalog.actions.find(it.main)?), Consequence::None))
+    }),
+    (alternative("open_cancel", NAME, r#""combo", duration = 10"#, "Opens that cancel tag, with priority 0, from the tick after its commit. It closes early when an action starts."), |it| {
+        let duration = it.fields.whole("duration");
+        let tag = it.catalog.cancel_tags.declare(it.main)?;
+        Some((EffectKind::OpenCancel { tag, duration }, Consequence::None))
+    }),
+    (alternative("energy", AMOUNT, "1", "The source gains [energy](triggers.md#energy). It takes no `to`."), |it| {
+        Some((EffectKind::Energy(it.main.number()?), Consequence::Energy))
+    }),
 ];
 
-pub const KEYS: Keys = Keys {
-    what: "an effect",
-    groups: &[
-        KINDS,
-        &["to", "chance", "type", "of", "per_level", "scale", "over", "duration"],
-        &["at", "count", "scatter", "spread", "angle", "toward", "lifetime"],
-    ],
+const KIND_ROWS: [KeyRow; KINDS.len()] = {
+    let (mut rows, mut nth) = ([KINDS[0].0; KINDS.len()], 0);
+    while nth < KINDS.len() {
+        rows[nth] = KINDS[nth].0;
+        nth += 1;
+    }
+    rows
 };
+
+#[rustfmt::skip]
+pub const GROUPS: &[&[KeyRow]] = &[&KIND_ROWS, &[
+    key("chance", SHARE, "1", "The chance that the effect takes place."),
+    key("to", Words(&["target", "self"]), r#""target""#, r#"With `"self"`, the effect works on the source."#),
+    key("type", NAME, r#""physical""#, "For `damage`: the damage type."),
+    key("over", SOME_TIME, "1", "For `knockback`: the time that the push takes, from the tick after its commit."),
+    required("duration", TIME, "For `open_cancel`: how long the tag is open.").with(&["open_cancel"]),
+    optional("lifetime", SOME_TIME, "for ever", "For `summon`: how long the units live."),
+], &[
+    key("per_level", ANY_NUMBER, "0", "Added to the amount for each skill level above 1."),
+    key("scale", Map(&ANY_FRACTION), "{}", "`{ ATTRIBUTE = factor }`: adds the source's attribute times the factor."),
+    optional("of", Words(&["max_health", "event"]), "none", r#"Makes the amount a fraction: of the target's `"max_health"`, or, in a trigger, of the `"event"`'s damage. The source's modifiers then don't apply. Not with `per_level` or `scale`."#),
+], &[
+    optional("at", Or(&POINT, &["self", "target", "aim", "here"]), r#"`"self"`; in `on_end`, `"here"`"#, "Where a launch or a summon lands."),
+    key("count", Whole(1, 10_000), "1", "How many, up to 10,000."),
+    key("scatter", LENGTH, "0", "Each lands at a random point within this radius."),
+    key("toward", Words(Toward::WORDS), r#""facing""#, r#"A launch's direction: the source's `"facing"`, or toward the `"aim"` or the `"target"`. Where that point is missing or is its own, the source's facing."#),
+    key("angle", COORDINATE, "0", "Degrees added to the direction."),
+    key("spread", Number(0.0, 360.0), "0", "Degrees from the first instance to the last, centered on the direction. At 360 they form an even ring, the first along the direction."),
+]];
 
 /// Whose effects they are, where that decides what they may say.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
-    Hit,
-    End,
+pub enum EffectList {
+    OnHit,
+    OnEnd,
     Trigger,
     Other,
 }
 
-pub fn list(list: Field, cause: Cause, catalog: &mut Catalog) -> Effects {
+pub fn list(items: Field, list: EffectList, catalog: &mut Catalog) -> Effects {
     let start = catalog.effects.len() as u32;
-    for item in list.items() {
+    for item in items.items() {
         if catalog.effects.len() == EffectId::CAPACITY {
             item.error(format!("one effect too many: the limit is {}", EffectId::CAPACITY));
             break;
         }
-        if let Some(effect) = read(item, cause, catalog) {
-            catalog.effects.push(effect);
-        }
+        add(item, list, catalog);
     }
     Effects { start, end: catalog.effects.len() as u32 }
 }
 
-fn read(field: Field, cause: Cause, catalog: &mut Catalog) -> Option<Effect> {
-    let fields = field.table(&KEYS);
-    let chance = fields.get("chance").chance();
-    let main = fields.one_of(KINDS)?;
-    let to_self = main.key() != "energy"
-        && fields.get("to").choice(&[("target", false), ("self", true)]).unwrap_or(false);
-    Some(Effect { kind: kind(main, &fields, cause, catalog)?, to_self, chance })
+fn add(field: Field, list: EffectList, catalog: &mut Catalog) -> Option<EffectId> {
+    let fields = &field.table();
+    let chance = fields.number("chance");
+    let main = fields.alternative()?;
+    let to_self = main.key() != "energy" && fields.get("to").is("self");
+    let (_, read) = KINDS.iter().find(|(row, _)| row.name == main.key())?;
+    let (kind, consequence) = read(&mut EffectReader { main, fields, list, catalog })?;
+    catalog.consequences.push(consequence);
+    Some(catalog.effects.push(Effect { kind, to_self, chance }))
 }
 
-/// Each arm asks for its other keys before it gives up on the main one.
-fn kind(main: Field, fields: &Fields, cause: Cause, catalog: &mut Catalog) -> Option<EffectKind> {
-    Some(match main.key() {
-        "damage" => {
-            let damage_type = catalog.vocabulary.damage_types.find(fields.get("type"));
-            let damage_type = damage_type.unwrap_or(DamageTypeId::PHYSICAL);
-            let (amount, of) = amount(main, fields, cause, catalog);
-            EffectKind::Damage { amount, damage_type, of }
+struct EffectReader<'a> {
+    /// The key that names the kind.
+    main: Field<'a>,
+    fields: &'a TableReader<'a>,
+    list: EffectList,
+    catalog: &'a mut Catalog,
+}
+
+impl EffectReader<'_> {
+    fn amount(&mut self) -> (Amount, Basis) {
+        let Self { main, fields, .. } = *self;
+        let base = |takes| main.with_type(takes).number().unwrap_or_default();
+        if let Some(of) = fields.get("of").given() {
+            let basis = if of.is("event") { Basis::Event } else { Basis::MaxHealth };
+            if basis == Basis::Event && self.list != EffectList::Trigger {
+                of.error("`of = \"event\"` works only in a trigger's `do`");
+            }
+            fields.refuse("per_level", "does not go with `of`");
+            fields.refuse("scale", "does not go with `of`");
+            return (Amount { base: base(&FACTOR), ..Amount::default() }, basis);
         }
-        "heal" => {
-            let (amount, of) = amount(main, fields, cause, catalog);
-            EffectKind::Heal { amount, of }
+        let factors = self.catalog.vocabulary.attributes.keyed(fields.get("scale")).into_iter();
+        let scale: Vec<_> = factors.filter_map(|(id, by)| Some((id, by.number()?))).collect();
+        let base = base(if scale.is_empty() { &AMOUNT } else { &ANY_NUMBER });
+        (Amount { base, per_level: fields.number("per_level"), scale }, Basis::Absolute)
+    }
+
+    fn placement(&self) -> Placement {
+        let default = if self.list == EffectList::OnEnd { Place::Here } else { Place::Source };
+        Placement {
+            at: self.place(self.fields.get("at")).unwrap_or(default),
+            count: self.fields.whole("count"),
+            scatter: self.fields.single("scatter"),
         }
-        "buff" => EffectKind::Buff(catalog.buffs.find(main)?),
-        "dispel" => EffectKind::Dispel(catalog.buffs.find(main)?),
-        "knockback" => EffectKind::Knockback {
-            over: fields.get("over").time(1).unwrap_or(1),
-            distance: main.single(COORDINATE)?,
-        },
-        "knockup" => EffectKind::Knockup(main.time(1)?),
-        "launch" => EffectKind::Launch(launch(main, fields, cause, catalog)?),
-        "summon" => EffectKind::Summon(Summon {
-            placement: placement(fields, cause),
-            lifetime: fields.get("lifetime").time(1),
-            unit: catalog.units.find(main)?,
-        }),
-        "action" => EffectKind::Action(catalog.actions.find(main)?),
-        "open_cancel" => EffectKind::OpenCancel {
-            duration: fields.require("duration").time(0).unwrap_or(0),
-            tag: catalog.cancel_tags.declare(main)?,
-        },
-        _ => EffectKind::Energy(main.number(NON_NEGATIVE)?),
-    })
-}
+    }
 
-fn amount(main: Field, fields: &Fields, cause: Cause, catalog: &mut Catalog) -> (Amount, Basis) {
-    let of = fields.get("of");
-    if of.is_given() {
-        let basis = of.choice(&[("max_health", Basis::MaxHealth), ("event", Basis::Event)]);
-        if basis == Some(Basis::Event) && cause != Cause::Trigger {
-            of.error("`of = \"event\"` works only in a trigger's `do`");
+    fn place(&self, field: Field) -> Option<Place> {
+        if field.is_list() {
+            return field.point().map(Place::Point);
         }
-        fields.refuse("per_level", "does not go with `of`");
-        fields.refuse("scale", "does not go with `of`");
-        let base = main.fraction(NON_NEGATIVE).unwrap_or(0.0);
-        return (Amount { base, ..Amount::default() }, basis.unwrap_or(Basis::MaxHealth));
+        Some(match field.word()? {
+            "self" => Place::Source,
+            "target" => Place::Target,
+            "aim" => Place::Aim,
+            "here" if matches!(self.list, EffectList::OnHit | EffectList::OnEnd) => Place::Here,
+            "here" => {
+                field.error("`at = \"here\"` works only in an attack's `on_hit` and `on_end`");
+                return None;
+            }
+            word => unread(word),
+        })
     }
-    let factors = catalog.vocabulary.attributes.keyed(fields.get("scale")).into_iter();
-    let scale: Vec<_> = factors.filter_map(|(id, by)| Some((id, by.fraction(ANY)?))).collect();
-    let amount = Amount {
-        base: main.number(if scale.is_empty() { NON_NEGATIVE } else { ANY }).unwrap_or(0.0),
-        per_level: fields.get("per_level").number(ANY).unwrap_or(0.0),
-        scale,
-    };
-    (amount, Basis::Absolute)
-}
-
-fn launch(main: Field, fields: &Fields, cause: Cause, catalog: &mut Catalog) -> Option<Launch> {
-    const TOWARD: [(&str, Toward); 3] =
-        [("facing", Toward::Facing), ("aim", Toward::Aim), ("target", Toward::Target)];
-    let launch = Launch {
-        placement: placement(fields, cause),
-        spread: fields.get("spread").single(0.0..=360.0).unwrap_or(0.0),
-        angle: fields.get("angle").degrees().unwrap_or(0.0),
-        toward: fields.get("toward").choice(&TOWARD).unwrap_or(Toward::Facing),
-        attack: catalog.attacks.find(main)?,
-    };
-    catalog.launches.push((launch.attack, main.span()));
-    Some(launch)
-}
-
-fn placement(fields: &Fields, cause: Cause) -> Placement {
-    let default = if cause == Cause::End { Place::Here } else { Place::Source };
-    Placement {
-        at: place(fields.get("at"), cause).unwrap_or(default),
-        count: fields.get("count").whole(1..=10_000).unwrap_or(1),
-        scatter: fields.get("scatter").length().unwrap_or(0.0),
-    }
-}
-
-fn place(field: Field, cause: Cause) -> Option<Place> {
-    if field.is_list() {
-        return field.point("[x, y]").map(Place::Point);
-    }
-    let place = field.choice(&[
-        ("self", Place::Source),
-        ("target", Place::Target),
-        ("aim", Place::Aim),
-        ("here", Place::Here),
-    ])?;
-    if place == Place::Here && !matches!(cause, Cause::Hit | Cause::End) {
-        field.error("`at = \"here\"` works only in an attack's `on_hit` and `on_end`");
-    }
-    Some(place)
 }

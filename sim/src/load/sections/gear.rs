@@ -2,34 +2,30 @@
 
 use super::catalog::{Catalog, Definitions};
 use super::traits;
-use crate::load::reader::{Field, Keys, Serial};
+use crate::load::reader::{Field, NameId};
 use crate::load::report::quoted;
 use crate::model::{Gear, Table, Traits};
 use std::collections::BTreeMap;
 
-pub const ITEM_KEYS: Keys =
-    Keys { what: "an item", groups: &[&["slot", "affixes"], traits::KEYS, traits::GRANT_KEYS] };
-pub const AFFIX_KEYS: Keys = Keys { what: "an affix", groups: &[traits::KEYS, traits::GRANT_KEYS] };
-
 /// What a piece of gear weighs apart from its lists, counted in copied values.
 const PIECE: usize = 16;
 
-pub struct Armory<'a> {
-    items: Table<Serial, Item<'a>>,
-    affixes: Table<Serial, Traits>,
+pub struct GearTables<'a> {
+    items: Table<NameId, Item<'a>>,
+    affixes: Table<NameId, Traits>,
 }
 
 struct Item<'a> {
     slot: Option<&'a str>,
     traits: Traits,
-    affixes: Vec<Serial>,
+    affixes: Vec<NameId>,
     /// The values that a unit copies to equip it.
     size: usize,
 }
 
-impl<'a> Armory<'a> {
+impl<'a> GearTables<'a> {
     pub fn read(definitions: &Definitions<'a>, catalog: &mut Catalog) -> Self {
-        let affix = |field: &Field| traits::read(&field.table(&AFFIX_KEYS), catalog);
+        let affix = |field: &Field| traits::read(&field.table(), catalog);
         let affixes = definitions.affixes.iter().map(affix).collect();
         let items = definitions.items.iter().map(|&field| item(field, &affixes, catalog)).collect();
         Self { items, affixes }
@@ -62,8 +58,8 @@ impl<'a> Armory<'a> {
     }
 }
 
-fn item<'a>(field: Field<'a>, known: &Table<Serial, Traits>, catalog: &mut Catalog) -> Item<'a> {
-    let fields = field.table(&ITEM_KEYS);
+fn item<'a>(field: Field<'a>, known: &Table<NameId, Traits>, catalog: &mut Catalog) -> Item<'a> {
+    let fields = field.table();
     let traits = traits::read(&fields, catalog);
     let affixes: Vec<_> = catalog.affixes.find_all(fields.get("affixes"));
     let size = size(&traits) + affixes.iter().map(|&affix| size(&known[affix])).sum::<usize>();

@@ -3,7 +3,7 @@
 use super::catalog::Catalog;
 use super::scale::Scale;
 use super::world::symbol_in;
-use crate::load::reader::{Field, Fields, Keys};
+use crate::load::reader::{Field, TableReader, unread};
 use crate::load::report::quoted;
 use crate::model::{Clusters, Layout, Limits};
 use crate::nav::{Cell, Map};
@@ -11,19 +11,14 @@ use glam::Vec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub const SHAPES: &[&str] = &["area", "disc", "ring", "line", "lattice", "region"];
-pub const CLUSTER_KEYS: Keys = Keys { what: "`clusters`", groups: &[&["count", "radius", "seed"]] };
-
-const MOST: u32 = Limits::MOST_UNITS as u32;
-
 /// How many units an entry has in the file, and after scaling.
 #[derive(Clone, Copy)]
-pub struct Headcount {
+pub struct SpawnCount {
     pub written: u32,
     pub scaled: u32,
 }
 
-pub struct Surveyor<'a> {
+pub struct LayoutReader<'a> {
     pub scale: Scale,
     map: Option<&'a Map>,
     /// A map is given, though it may have failed to load.
@@ -31,24 +26,21 @@ pub struct Surveyor<'a> {
     regions: BTreeMap<u8, Arc<[Cell]>>,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> LayoutReader<'a> {
     pub fn new(scale: Scale, map: Option<&'a Map>, has_map: bool) -> Self {
         Self { scale, map, has_map, regions: BTreeMap::new() }
     }
 
     pub fn read(
         &mut self,
-        fields: &Fields,
-        count: Headcount,
+        fields: &TableReader,
+        count: SpawnCount,
         catalog: &mut Catalog,
     ) -> (Vec2, Layout, Option<Clusters>) {
         let at_field = fields.get("at");
-        let at = at_field.point("[x, y]").and_then(|at| self.scale.lengths(at, at_field));
-        let at = at.unwrap_or(Vec2::ZERO);
-        if !fields.has("lattice") {
-            fields.refuse("columns", "needs `lattice`");
-        }
-        let shape = fields.at_most_one_of(SHAPES);
+        let at = at_field.point().and_then(|at| self.scale.lengths(at, at_field));
+        let at = at.unwrap_or_default();
+        let shape = fields.at_most_one_of(&fields.alternatives());
         let clusters = self.clusters(fields, shape);
         let Some(shape) = shape else {
             if fields.has("name") && self.map.is_some_and(|map| !map.is_open_at(at)) {
@@ -67,29 +59,30 @@ impl<'a> Surveyor<'a> {
 
     fn layout(
         &mut self,
-        fields: &Fields,
+        fields: &TableReader,
         field: Field,
-        count: Headcount,
+        count: SpawnCount,
         catalog: &mut Catalog,
     ) -> Option<Layout> {
         let scale = self.scale;
-        let lengths = |form| scale.lengths(field.pair(form, Field::length)?.into(), field);
+        let lengths = || scale.lengths(field.point()?, field);
         Some(match field.key() {
-            "area" => Layout::Area(lengths("[width, height]")?),
-            "disc" => Layout::Ring { inner: 0.0, outer: scale.length(field.length()?, field)? },
+            "area" => Layout::Area(lengths()?),
+            "disc" => Layout::Ring { inner: 0.0, outer: scale.length(field.single()?, field)? },
             "ring" => {
-                let [inner, outer] = lengths("[inner, outer]")?.into();
+                let [inner, outer] = lengths()?.into();
                 if inner > outer {
                     field.error("`ring` is [inner, outer], with the smaller radius first");
                 }
                 Layout::Ring { inner, outer }
             }
-            "line" => line(scale.lengths(field.point("[dx, dy]")?, field)?, count, scale),
+            "line" => line(lengths()?, count, scale),
             "lattice" => {
-                let columns = fields.get("columns").whole(1..=MOST).map(|each| scale.side(each));
-                lattice(field.positive_length()?, columns, count.scaled.max(1))
+                let columns = fields.get("columns").whole().map(|each| scale.side(each));
+                lattice(field.single()?, columns, count.scaled.max(1))
             }
-            _ => Layout::Region(self.region(field, catalog)?),
+            "region" => Layout::Region(self.region(field, catalog)?),
+            key => unread(key),
         })
     }
 
@@ -111,21 +104,25 @@ impl<'a> Surveyor<'a> {
     }
 
     /// More clusters of the same size hold the density both within and between them.
-    fn clusters(&self, fields: &Fields, shape: Option<Field>) -> Option<Clusters> {
+    fn clusters(&self, fields: &TableReader, shape: Option<Field>) -> Option<Clusters> {
         if shape.is_none_or(|shape| matches!(shape.key(), "line" | "lattice")) {
             fields.refuse("clusters", "needs `area`, `disc`, `ring` or `region`");
             return None;
         }
-        let table = fields.get("clusters").table(&CLUSTER_KEYS);
-        let (count, radius) = (table.require("count").whole(1..=MOST), table.require("radius"));
-        let seed = table.get("seed").whole(0..=1_000_000_000);
-        let radius = radius.length()?;
-        Some(Clusters { count: self.scale.count(count?).min(MOST.into()) as u32, radius, seed })
+        let table = fields.get("clusters").table();
+        let (count, radius) = (table.get("count").whole(), table.get("radius"));
+        let seed = table.get("seed").whole();
+        let radius = radius.single()?;
+        Some(Clusters {
+            count: self.scale.count(count?).min(Limits::MOST_UNITS) as u32,
+            radius,
+            seed,
+        })
     }
 }
 
 /// A scaled line is longer by only the root of the scale, so it gains ranks to hold its spacing.
-fn line(span: Vec2, count: Headcount, scale: Scale) -> Layout {
+fn line(span: Vec2, count: SpawnCount, scale: Scale) -> Layout {
     let columns = scale.side(count.written).max(2).min(count.scaled.max(1));
     let along = span / (columns - 1).max(1) as f32;
     let further_ranks = count.scaled.saturating_sub(1) / columns;

@@ -1,11 +1,11 @@
-//! The keys of the format, one file a section: from a document to a model.
+//! From a document to a model, one file a section.
 
 mod action;
 mod attack;
 mod brain;
 mod buff;
 mod catalog;
-mod effect;
+pub mod effect;
 mod expect;
 mod gear;
 mod layout;
@@ -26,96 +26,54 @@ mod world;
 pub use spawn::listed_units;
 
 use super::document::Document;
-use super::lint::Places;
+use super::lint::LintNotes;
 use super::overrides::Overrides;
-use super::reader::{Field, Fields, Keys, Reading};
+use super::reader::key::KeyTable;
+use super::reader::{Field, ReadContext, TableReader};
 use super::report::Report;
 use crate::model::{Id, Limits, Model, Table};
 use catalog::{Catalog, Definitions};
 use scale::Scale;
-use std::cell::Cell;
 use std::collections::HashSet;
 
-const DEFAULT_TICKS: u32 = 600;
-const DEFAULT_TICK_RATE: u32 = 60;
-
-const KEYS: Keys = Keys {
-    what: "a scenario",
-    groups: &[
-        &["format", "include", "name", "description", "seed", "ticks", "tick_rate", "scale"],
-        &["world", "rules", "limits", "damage_types", "layers", "attributes", "statuses"],
-        &["units", "actions", "attacks", "buffs", "triggers", "items", "affixes", "brains"],
-        &["terrain", "spawn", "script", "expect"],
-    ],
-};
-
-/// Every kind of table with fixed keys, for tests that hold an example or a schema to them.
-#[cfg(test)]
-pub const TABLES: &[&Keys] = &[
-    &KEYS,
-    &world::KEYS,
-    &world::TERRAIN_KEYS,
-    &rules::KEYS,
-    &rules::LIMIT_KEYS,
-    &unit::KEYS,
-    &unit::HURTBOX_KEYS,
-    &gear::ITEM_KEYS,
-    &gear::AFFIX_KEYS,
-    &action::KEYS,
-    &action::CANCEL_KEYS,
-    &action::COMMAND_KEYS,
-    &action::REACTS_KEYS,
-    &action::WINDOW_KEYS,
-    &attack::KEYS,
-    &attack::BOX_KEYS,
-    &reaction::KEYS,
-    &buff::KEYS,
-    &traits::MODIFIER_KEYS,
-    &traits::STATUS_KEYS,
-    &trigger::KEYS,
-    &brain::KEYS,
-    &brain::NODE_KEYS,
-    &effect::KEYS,
-    &spawn::KEYS,
-    &layout::CLUSTER_KEYS,
-    &script::KEYS,
-    &expect::KEYS,
-];
-
 /// The model is sound only where the report has no errors.
-pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (Model, Places) {
+pub fn compile(
+    document: &Document,
+    keys: &'static [KeyTable],
+    overrides: &Overrides,
+    report: &Report,
+) -> (Model, LintNotes) {
     let ready_made = ready_made::table(report);
-    let reading = Reading { report, tick_rate: Cell::new(DEFAULT_TICK_RATE) };
-    let root = Field::root(&document.root, &reading);
-    let top = root.table(&KEYS);
-    let tick_rate = top.get("tick_rate").whole(1..=1_000_000).unwrap_or(DEFAULT_TICK_RATE);
-    reading.tick_rate.set(tick_rate);
+    let context = ReadContext::new(keys, report);
+    let root = Field::root(&document.root, &context);
+    let top = root.table();
+    let tick_rate = top.whole("tick_rate");
+    context.tick_rate.set(tick_rate);
     let ticks = run_length(&top, overrides, report);
-    let own_ticks = root.child("ticks", document.own_ticks.as_ref()).time(0);
-    let own_scale = top.get("scale").number(1e-9..=1e9).unwrap_or(1.0);
+    let own_ticks = root.child("ticks", document.own_ticks.as_ref()).whole().unwrap_or_default();
+    let own_scale = top.number("scale");
     let scale = Scale::new(overrides.scale_or_one() * own_scale, report);
 
-    let ready_made = Field::root(&ready_made, &reading);
+    let ready_made = root.child("brains", Some(&ready_made));
     let mut definitions = Definitions::gather(&top, ready_made);
     let catalog = &mut Catalog::new(&top, &mut definitions);
-    let drawing = document.map.as_ref();
-    let world = world::read(top.get("world"), drawing, &definitions.terrains, scale, catalog);
+    let map_text = document.map.as_ref();
+    let world = world::read(top.get("world"), map_text, &definitions.terrains, scale, catalog);
     let rules = rules::read(top.get("rules"), catalog);
     let statuses = traits::statuses(&definitions.statuses, catalog);
     let actions = read_all(&definitions.actions, catalog, action::read);
     let attacks = read_all(&definitions.attacks, catalog, attack::read);
     let buffs = read_all(&definitions.buffs, catalog, buff::read);
     let triggers = read_all(&definitions.triggers, catalog, trigger::read);
-    let armory = gear::Armory::read(&definitions, catalog);
+    let gear = gear::GearTables::read(&definitions, catalog);
     let read_brain = |&brain| brain::read(brain, ready_made, scale, catalog);
     let brains = definitions.brains.iter().map(read_brain).collect();
-    let read_unit = |&unit| unit::read(unit, &armory, &brains, catalog);
+    let read_unit = |&unit| unit::read(unit, &gear, &brains, catalog);
     let units = definitions.units.iter().map(read_unit).collect();
     let has_map = top.get("world").peek("map").is_given();
-    let surveyor = layout::Surveyor::new(scale, world.map.as_ref(), has_map);
-    let (spawns, spawn_places) = spawn::read(top.get("spawn"), surveyor, &units, &actions, catalog);
+    let layouts = layout::LayoutReader::new(scale, world.map.as_ref(), has_map);
+    let (spawns, spawn_places) = spawn::read(top.get("spawn"), layouts, &units, &actions, catalog);
     let script = script::read(top.get("script"), catalog);
-    let own_ticks = own_ticks.unwrap_or(DEFAULT_TICKS);
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
     attack::check_launches(&attacks, catalog, report);
     catalog.warn_of_unused(report);
@@ -126,7 +84,7 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
     let model = Model {
         name: top.get("name").text().unwrap_or(&document.stem).to_owned(),
         description: top.get("description").text().unwrap_or_default().to_owned(),
-        seed: overrides.seed.or(top.get("seed").whole(0..=u64::MAX)).unwrap_or(0),
+        seed: overrides.seed.unwrap_or(top.whole("seed")),
         ticks,
         tick_rate,
         world,
@@ -154,14 +112,15 @@ pub fn compile(document: &Document, overrides: &Overrides, report: &Report) -> (
         expectations,
     };
     catalog.may_copy(tagged_offense(&model), top.get("units"));
-    let places = Places {
+    let notes = LintNotes {
+        consequences: std::mem::take(&mut catalog.consequences),
         bounds: top.get("world").peek("bounds").span(),
         spawns: spawn_places,
         attacks: catalog.attacks.places_of_used(),
         buffs: catalog.buffs.places_of_used(),
         triggers: catalog.triggers.places_of_used(),
     };
-    (model, places)
+    (model, notes)
 }
 
 /// The values that a run works out at its start: each kind of unit's offense, for each set of tags
@@ -174,12 +133,12 @@ fn tagged_offense(model: &Model) -> usize {
     (model.units.len() * model.damage_types.len()).saturating_mul(sets.len())
 }
 
-fn run_length(top: &Fields, overrides: &Overrides, report: &Report) -> u32 {
+fn run_length(top: &TableReader, overrides: &Overrides, report: &Report) -> u32 {
     if let Some(ticks) = overrides.ticks.filter(|&ticks| ticks > Limits::LONGEST) {
         let message = format!("a run lasts at most {} ticks", Limits::LONGEST);
         report.error_in(format!("--ticks {ticks}"), message);
     }
-    overrides.ticks.or(top.get("ticks").time(0)).unwrap_or(DEFAULT_TICKS)
+    overrides.ticks.unwrap_or(top.whole("ticks"))
 }
 
 fn read_all<I: Id, T>(

@@ -8,7 +8,7 @@ use crate::model::BrainId;
 const DRIFT: &str = "drift";
 
 /// The table of the ready-made brains.
-pub fn table(report: &Report) -> document::Node {
+pub fn table(report: &Report) -> document::TomlNode {
     document::embedded("the ready-made brains", include_str!("ready_made_brains.toml"), report)
 }
 

@@ -1,6 +1,7 @@
 //! `--scale`: more units at the same density.
 
-use crate::load::reader::{Field, LARGEST};
+use crate::load::reader::Field;
+use crate::load::reader::key::LARGEST;
 use crate::load::report::{Report, quoted};
 use crate::model::Limits;
 use glam::Vec2;

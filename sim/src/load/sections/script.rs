@@ -1,14 +1,10 @@
 //! `[[script]]`.
 
 use super::catalog::Catalog;
-use super::effect::{self, Cause};
+use super::effect::{self, EffectList};
 use crate::base::ids::Tick;
-use crate::load::reader::{Field, Fields, Keys};
+use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{Order, ScriptEntry, SpawnId};
-
-const ORDERS: &[&str] = &["action", "keys", "hold", "release", "walk", "face", "aim", "do"];
-pub const KEYS: Keys =
-    Keys { what: "a script entry", groups: &[&["tick", "unit", "target"], ORDERS] };
 
 pub fn read(list: Field, catalog: &mut Catalog) -> Vec<ScriptEntry> {
     let mut script: Vec<_> = list.items().filter_map(|item| entry(item, catalog)).collect();
@@ -18,26 +14,27 @@ pub fn read(list: Field, catalog: &mut Catalog) -> Vec<ScriptEntry> {
 }
 
 fn entry(field: Field, catalog: &mut Catalog) -> Option<ScriptEntry> {
-    let fields = field.table(&KEYS);
-    let tick = fields.require("tick").time(0);
-    let unit = catalog.spawn(fields.require("unit"));
+    let fields = field.table();
+    let tick = fields.get("tick").whole();
+    let unit = catalog.spawn(fields.get("unit"));
     let order = order(&fields, unit, catalog);
     Some(ScriptEntry { tick: Tick(tick?), unit: unit?, order: order? })
 }
 
-fn order(fields: &Fields, unit: Option<SpawnId>, catalog: &mut Catalog) -> Option<Order> {
-    let field = fields.one_of(ORDERS)?;
+fn order(fields: &TableReader, unit: Option<SpawnId>, catalog: &mut Catalog) -> Option<Order> {
+    let field = fields.alternative()?;
     Some(match field.key() {
         "action" => Order::Action(catalog.actions.find(field)?),
         "keys" => Order::Keys(catalog.keys.mention_all(field)),
         "hold" => Order::Hold(catalog.keys.mention_all(field)),
         "release" => Order::Release(catalog.keys.mention_all(field)),
-        "walk" => Order::Walk(field.unless_word("stop", 0.0, Field::degrees)),
-        "face" => Order::Face(field.degrees()?),
-        "aim" => Order::Aim(field.point("[x, y]")?),
-        _ => Order::Do {
-            effects: effect::list(field, Cause::Other, catalog),
+        "walk" => Order::Walk(field.single()),
+        "face" => Order::Face(field.single()?),
+        "aim" => Order::Aim(field.point()?),
+        "do" => Order::Do {
+            effects: effect::list(field, EffectList::Other, catalog),
             target: catalog.spawn(fields.get("target")).or(unit)?,
         },
+        key => unread(key),
     })
 }

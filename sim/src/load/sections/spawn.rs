@@ -2,23 +2,14 @@
 
 use super::action;
 use super::catalog::Catalog;
-use super::layout::{self, Headcount, Surveyor};
+use super::layout::{LayoutReader, SpawnCount};
 use super::scale::Scale;
 use crate::base::ids::Tick;
-use crate::load::reader::{Field, Fields, Keys};
+use crate::load::reader::{Field, TableReader, unread};
 use crate::load::report::Span;
 use crate::model::{
     ActionDef, ActionId, FactionId, Id, KindId, Limits, SpawnDef, SpawnFacing, SpawnId, Table,
     UnitDef, Waves,
-};
-
-pub const KEYS: Keys = Keys {
-    what: "a spawn",
-    groups: &[
-        &["unit", "faction", "name", "at", "facing", "tick", "count", "frame"],
-        layout::SHAPES,
-        &["columns", "clusters", "every", "waves", "keep"],
-    ],
 };
 
 pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
@@ -28,7 +19,7 @@ pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
 /// The entries, and where each is written.
 pub fn read(
     list: Field,
-    mut surveyor: Surveyor,
+    mut layouts: LayoutReader,
     units: &Table<KindId, UnitDef>,
     actions: &Table<ActionId, ActionDef>,
     catalog: &mut Catalog,
@@ -40,27 +31,25 @@ pub fn read(
             item.error(format!("one spawn too many: the limit is {}", SpawnId::CAPACITY));
             break;
         }
-        let fields = item.table(&KEYS);
-        let unit = catalog.units.find(fields.require("unit"));
+        let fields = item.table();
+        let unit = catalog.units.find(fields.get("unit"));
         let idle_frames = unit.map_or(u32::MAX, |unit| actions[units[unit].idle].frames);
-        let count = count(&fields, surveyor.scale, &mut listed);
-        let (at, layout, clusters) = surveyor.read(&fields, count, catalog);
-        let keep = fields.get("keep").flag().unwrap_or(false);
+        let count = count(&fields, layouts.scale, &mut listed);
+        let (at, layout, clusters) = layouts.read(&fields, count, catalog);
+        let keep = fields.flag("keep");
         spawns.push(SpawnDef {
             unit: unit.unwrap_or(KindId(0)),
-            faction: (catalog.factions.intern(fields.require("faction")))
-                .unwrap_or(FactionId::NEUTRAL),
+            faction: (catalog.factions.intern(fields.get("faction"))).unwrap_or(FactionId::NEUTRAL),
             name: name(fields.get("name"), SpawnId::from_index(spawns.len()), catalog),
             at,
             facing: facing(fields.get("facing")),
-            tick: Tick(fields.get("tick").time(0).unwrap_or(0)),
+            tick: Tick(fields.whole("tick")),
             count: count.scaled,
             layout,
             clusters,
             waves: waves(&fields, keep),
             keep,
-            frame: (fields.get("frame"))
-                .unless_word("random", 0, |frame| action::frame(frame, idle_frames)),
+            frame: action::frame(fields.get("frame"), idle_frames),
         });
         places.push(item.span());
     }
@@ -75,10 +64,10 @@ fn name(field: Field, spawn: SpawnId, catalog: &mut Catalog) -> Option<String> {
 }
 
 /// Adds the entry's units to those `listed` so far.
-fn count(fields: &Fields, scale: Scale, listed: &mut u64) -> Headcount {
+fn count(fields: &TableReader, scale: Scale, listed: &mut u64) -> SpawnCount {
     const MOST: u64 = Limits::MOST_UNITS;
     let field = fields.get("count");
-    let written = field.whole(0..=MOST as u32).unwrap_or(1);
+    let written = field.whole().unwrap_or_default();
     let count = if fields.has("name") { 1 } else { scale.count(written) };
     if fields.has("name") && written != 1 {
         field.error(format!("a spawn with a `name` is a single unit, but `count` is {written}"));
@@ -89,30 +78,26 @@ fn count(fields: &Fields, scale: Scale, listed: &mut u64) -> Headcount {
         field.error(format!("the spawns come to {total} units{note}, past the limit of {MOST}"));
     }
     *listed = total;
-    Headcount { written, scaled: count.min(MOST) as u32 }
+    SpawnCount { written, scaled: count.min(MOST) as u32 }
 }
 
 fn facing(field: Field) -> SpawnFacing {
-    use SpawnFacing::{Degrees, Inward, Outward, Random};
-    let words = [("random", Random), ("inward", Inward), ("outward", Outward)];
-    let word = words.iter().find(|(word, _)| field.is_word(word)).map(|&(_, facing)| facing);
-    let degrees = || match field.is_text() {
-        true => field.expected("a number or \"random\", \"inward\" or \"outward\""),
-        false => field.degrees().map(Degrees),
-    };
-    word.or_else(degrees).unwrap_or(Degrees(0.0))
+    match field.word() {
+        None => SpawnFacing::Degrees(field.single().unwrap_or_default()),
+        Some("random") => SpawnFacing::Random,
+        Some("inward") => SpawnFacing::Inward,
+        Some("outward") => SpawnFacing::Outward,
+        Some(word) => unread(word),
+    }
 }
 
-fn waves(fields: &Fields, keep: bool) -> Option<Waves> {
+fn waves(fields: &TableReader, keep: bool) -> Option<Waves> {
     if fields.has("name") {
         fields.refuse("every", "does not go with `name`, which is for a single unit");
         if keep {
             fields.refuse("keep", "does not go with `name`, which is for a single unit");
         }
     }
-    if !fields.has("every") {
-        fields.refuse("waves", "needs `every`");
-    }
-    let count = fields.get("waves").whole(1..=Limits::LONGEST);
-    Some(Waves { every: fields.get("every").time(1).or(keep.then_some(1))?, count })
+    let count = fields.get("waves").whole();
+    Some(Waves { every: fields.get("every").whole().or(keep.then_some(1))?, count })
 }

@@ -1,24 +1,14 @@
 //! The keys that buffs, units, items and affixes share, and `[statuses.NAME]`.
 
 use super::catalog::Catalog;
-use super::vocabulary::Subject;
-use crate::load::reader::{ANY, Field, Fields, Keys, NON_NEGATIVE};
+use super::vocabulary::Modified;
+use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{
     AttributeId, BuffId, Change, Grants, Modifier, Operation, Set, StatusDef, StatusId, Table,
     Traits,
 };
 
-pub const KEYS: &[&str] = &["modifiers", "triggers", "swaps", "immune"];
-pub const GRANT_KEYS: &[&str] = &["grants", "invulnerable_to", "guard_layers"];
-
-const OPERATIONS: &[&str] = &["flat", "increased", "more", "override"];
-pub const MODIFIER_KEYS: Keys = Keys {
-    what: "a modifier",
-    groups: &[&["attribute", "add", "convert", "into", "fraction", "keep", "tags"], OPERATIONS],
-};
-pub const STATUS_KEYS: Keys = Keys { what: "a status", groups: &[&["forbids", "stops_walking"]] };
-
-pub fn read(fields: &Fields, catalog: &mut Catalog) -> Traits {
+pub fn read(fields: &TableReader, catalog: &mut Catalog) -> Traits {
     Traits {
         modifiers: (fields.get("modifiers").items())
             .filter_map(|item| modifier(item, catalog))
@@ -32,7 +22,7 @@ pub fn read(fields: &Fields, catalog: &mut Catalog) -> Traits {
     }
 }
 
-pub fn grants(fields: &Fields, catalog: &mut Catalog) -> Grants {
+pub fn grants(fields: &TableReader, catalog: &mut Catalog) -> Grants {
     let statuses: Set<StatusId> = catalog.statuses.find_all(fields.get("grants"));
     let guard_layers = if statuses.contains(StatusId::GUARD) {
         let listed = fields.get("guard_layers").given();
@@ -52,11 +42,11 @@ pub fn statuses(definitions: &[Field], catalog: &mut Catalog) -> Table<StatusId,
         stops_walking: false,
     });
     let defined = definitions.iter().map(|field| {
-        let fields = field.table(&STATUS_KEYS);
+        let fields = field.table();
         StatusDef {
             name: field.key().to_owned(),
             forbids: catalog.categories.mention_all(fields.get("forbids")),
-            stops_walking: fields.get("stops_walking").flag().unwrap_or(false),
+            stops_walking: fields.flag("stops_walking"),
         }
     });
     built_in.into_iter().chain(defined).collect()
@@ -82,7 +72,7 @@ fn immune(list: Field, catalog: &mut Catalog) -> Vec<BuffId> {
 }
 
 fn modifier(field: Field, catalog: &mut Catalog) -> Option<Modifier> {
-    let fields = field.table(&MODIFIER_KEYS);
+    let fields = field.table();
     let tags: Set<_> = catalog.tags.mention_all(fields.get("tags"));
     let change = change(&fields, catalog)?;
     let is_offense = match change {
@@ -97,38 +87,40 @@ fn modifier(field: Field, catalog: &mut Catalog) -> Option<Modifier> {
     Some(Modifier { change, tags })
 }
 
-fn change(fields: &Fields, catalog: &mut Catalog) -> Option<Change> {
+fn change(fields: &TableReader, catalog: &mut Catalog) -> Option<Change> {
     let vocabulary = &mut catalog.vocabulary;
-    let main = fields.one_of(&["attribute", "add", "convert"])?;
+    let main = fields.alternative()?;
     match main.key() {
         "attribute" => {
             let operation = operation(fields);
             Some(match vocabulary.subject(main)? {
-                Subject::Attribute(attribute) => Change::Attribute(attribute, operation?),
-                Subject::Damage(damage_type) => Change::Damage(damage_type, operation?),
+                Modified::Attribute(attribute) => Change::Attribute(attribute, operation?),
+                Modified::Damage(damage_type) => Change::Damage(damage_type, operation?),
             })
         }
         "add" => {
-            let amount = fields.require("flat").number(NON_NEGATIVE);
+            let amount = fields.get("flat").number();
             Some(Change::Add { damage_type: vocabulary.damage_types.find(main)?, amount: amount? })
         }
-        _ => {
+        "convert" => {
             let from = vocabulary.damage_types.find(main);
-            let into = vocabulary.damage_types.find(fields.require("into"));
-            let fraction = fields.require("fraction").fraction(NON_NEGATIVE);
-            let keep = fields.get("keep").flag().unwrap_or(false);
+            let into = vocabulary.damage_types.find(fields.get("into"));
+            let fraction = fields.get("fraction").number();
+            let keep = fields.flag("keep");
             Some(Change::Convert { from: from?, into: into?, fraction: fraction?, keep })
         }
+        key => unread(key),
     }
 }
 
-fn operation(fields: &Fields) -> Option<Operation> {
-    let field = fields.one_of(OPERATIONS)?;
+fn operation(fields: &TableReader) -> Option<Operation> {
+    let field = fields.one_of(&["flat", "increased", "more", "override"])?;
     let operation = match field.key() {
         "flat" => Operation::Flat,
         "increased" => Operation::Increased,
         "more" => Operation::More,
-        _ => Operation::Override,
+        "override" => Operation::Override,
+        key => unread(key),
     };
-    field.fraction(ANY).map(operation)
+    field.number().map(operation)
 }

@@ -1,12 +1,12 @@
 //! `damage_types`, `layers` and `[attributes]`: built-in names, and those that a file adds.
 
-use crate::load::reader::{ANY, Field, Fields, Names, Serial};
+use crate::load::reader::{Field, NameId, Names, TableReader};
 use crate::load::report::quoted;
 use crate::model::{AttributeDef, AttributeId, DamageTypeDef, DamageTypeId, Id, LayerId, Table};
 
 /// What a modifier's `attribute` names.
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub enum Modified {
     Attribute(AttributeId),
     Damage(Option<DamageTypeId>),
 }
@@ -17,12 +17,12 @@ pub struct Vocabulary {
     pub attributes: Names<AttributeId>,
     pub defaults: Table<AttributeId, f64>,
     resistances: Table<DamageTypeId, Option<AttributeId>>,
-    subject_names: Names<Serial>,
-    subjects: Table<Serial, Subject>,
+    subject_names: Names<NameId>,
+    subjects: Table<NameId, Modified>,
 }
 
 impl Vocabulary {
-    pub fn read(top: &Fields) -> Self {
+    pub fn read(top: &TableReader) -> Self {
         let mut vocabulary = Self {
             damage_types: extended("damage type", &DamageTypeId::BUILT_IN, top.get("damage_types")),
             layers: extended("layer", &LayerId::BUILT_IN, top.get("layers")),
@@ -35,7 +35,7 @@ impl Vocabulary {
         for (name, default) in AttributeId::BUILT_IN {
             vocabulary.add_built_in_attribute(name, default);
         }
-        vocabulary.add_built_in_subject("damage", Subject::Damage(None));
+        vocabulary.add_built_in_subject("damage", Modified::Damage(None));
         for (damage_type, name) in vocabulary.damage_types.to_table().iter() {
             vocabulary.add_damage_type(damage_type, name, top.get("damage_types"));
         }
@@ -45,7 +45,7 @@ impl Vocabulary {
         vocabulary
     }
 
-    pub fn subject(&mut self, field: Field) -> Option<Subject> {
+    pub fn subject(&mut self, field: Field) -> Option<Modified> {
         self.subject_names.find(field).map(|name| self.subjects[name])
     }
 
@@ -53,7 +53,7 @@ impl Vocabulary {
     pub fn base_values<'a>(&mut self, table: Field<'a>) -> Vec<(AttributeId, Field<'a>)> {
         let has_base = |entry: &Field| {
             let subject = self.subject_names.lookup(entry.key()).map(|name| self.subjects[name]);
-            let is_damage = matches!(subject, Some(Subject::Damage(_)));
+            let is_damage = matches!(subject, Some(Modified::Damage(_)));
             if is_damage {
                 let message = "takes modifiers only; its base is the amount of each damage effect";
                 entry
@@ -95,26 +95,26 @@ impl Vocabulary {
             let (name, subject) = (quoted(name), quoted(&subject));
             list.error(format!("no damage type can be called {name}, as {subject} is built in"));
         }
-        self.add_built_in_subject(&subject, Subject::Damage(Some(damage_type)));
+        self.add_built_in_subject(&subject, Modified::Damage(Some(damage_type)));
     }
 
     fn add_attribute(&mut self, entry: Field) -> Option<AttributeId> {
         let (name, span, report) = (entry.key(), entry.key_span(), entry.report());
-        let default = entry.fraction(ANY).unwrap_or(0.0);
+        let default = entry.number().unwrap_or(0.0);
         self.subject_names.define(name, span, report)?;
         let id = self.attributes.define(name, span, report);
-        self.subjects.push(id.map_or(Subject::Damage(None), Subject::Attribute));
+        self.subjects.push(id.map_or(Modified::Damage(None), Modified::Attribute));
         id.map(|_| self.defaults.push(default))
     }
 
     fn add_built_in_attribute(&mut self, name: &str, default: f64) -> Option<AttributeId> {
         let id = self.attributes.add_built_in(name)?;
         self.defaults.push(default);
-        self.add_built_in_subject(name, Subject::Attribute(id));
+        self.add_built_in_subject(name, Modified::Attribute(id));
         Some(id)
     }
 
-    fn add_built_in_subject(&mut self, name: &str, subject: Subject) {
+    fn add_built_in_subject(&mut self, name: &str, subject: Modified) {
         self.subject_names.add_built_in(name);
         self.subjects.push(subject);
     }

@@ -2,41 +2,34 @@
 
 use super::catalog::Catalog;
 use super::scale::Scale;
-use crate::load::document::Drawing;
-use crate::load::reader::{Field, Fields, Keys};
+use crate::load::document::MapText;
+use crate::load::reader::{Field, TableReader};
 use crate::load::report::quoted;
 use crate::model::{Bounds, Limits, WorldDef};
 use crate::nav::{Map, Terrain};
 use glam::Vec2;
 
-pub const KEYS: Keys = Keys {
-    what: "`[world]`",
-    groups: &[&["bounds", "map", "map_cell", "map_origin", "separation"]],
-};
-
-pub const TERRAIN_KEYS: Keys = Keys { what: "a terrain", groups: &[&["symbol", "speed", "wall"]] };
-
 pub fn read(
     field: Field,
-    drawing: Option<&Drawing>,
+    map_text: Option<&MapText>,
     terrains: &[Field],
     scale: Scale,
     catalog: &mut Catalog,
 ) -> WorldDef {
-    let fields = field.table(&KEYS);
+    let fields = field.table();
     let legend = legend(terrains, catalog);
     WorldDef {
         bounds: bounds(fields.get("bounds"), scale),
-        map: map(&fields, drawing.zip(legend.as_deref()), scale),
-        separation: fields.get("separation").flag().unwrap_or(false),
+        map: map(&fields, map_text.zip(legend.as_deref()), scale),
+        separation: fields.flag("separation"),
     }
 }
 
 fn bounds(field: Field, scale: Scale) -> Option<Bounds> {
-    const FORM: &str = "[[x0, y0], [x1, y1]]";
-    let [min, max] = field.pair(FORM, |corner| scale.lengths(corner.point(FORM)?, field))?;
+    let [min, max] = field.pair()?.map(|corner| scale.lengths(corner.point()?, field));
+    let (min, max) = (min?, max?);
     if !min.cmplt(max).all() {
-        field.error(format!("`bounds` is {FORM}, with x0 below x1 and y0 below y1"));
+        field.error("`bounds` is [[x0, y0], [x1, y1]], with x0 below x1 and y0 below y1");
     }
     Some(Bounds { min, max })
 }
@@ -46,10 +39,10 @@ fn legend(terrains: &[Field], catalog: &mut Catalog) -> Option<Vec<Terrain>> {
     let mut first_given = [None; 128];
     let mut legend = Vec::new();
     for field in terrains {
-        let fields = field.table(&TERRAIN_KEYS);
-        let speed = fields.get("speed").fraction(1e-6..=1e3).unwrap_or(1.0) as f32;
-        let wall = fields.get("wall").flag().unwrap_or(false);
-        let given = fields.require("symbol");
+        let fields = field.table();
+        let speed = fields.single("speed");
+        let wall = fields.flag("wall");
+        let given = fields.get("symbol");
         let symbol = given.text().and_then(|text| {
             symbol_in(text).or_else(|| given.expected("one visible ASCII character"))
         });
@@ -71,17 +64,13 @@ pub fn symbol_in(text: &str) -> Option<u8> {
     }
 }
 
-fn map(fields: &Fields, parts: Option<(&Drawing, &[Terrain])>, scale: Scale) -> Option<Map> {
+fn map(fields: &TableReader, parts: Option<(&MapText, &[Terrain])>, scale: Scale) -> Option<Map> {
     let field = fields.get("map");
-    if !field.is_given() {
-        fields.refuse("map_cell", "needs `map`");
-        fields.refuse("map_origin", "needs `map`");
-    }
     let (cell, origin) = (fields.get("map_cell"), fields.get("map_origin"));
     field.text()?;
-    let cell = scale.length(cell.positive_length().unwrap_or(1.0), cell);
-    let origin = scale.lengths(origin.point("[x, y]").unwrap_or(Vec2::ZERO), origin)?;
-    let (Drawing { grid, lines }, legend) = parts?;
+    let cell = scale.length(cell.single()?, cell);
+    let origin = scale.lengths(origin.point().unwrap_or_default(), origin)?;
+    let (MapText { grid, lines }, legend) = parts?;
     let far_corner = origin + Vec2::new(grid.width() as f32, grid.height() as f32) * cell?;
     if far_corner.max_element() > Limits::FARTHEST {
         let (limit, note) = (Limits::FARTHEST, scale.note());

@@ -1,7 +1,7 @@
 //! What the page may ask for. It is private to the page, which comes from the same binary.
 
 use super::draft::Draft;
-use super::preview::{self, Setup};
+use super::preview::{self, PreviewRequest};
 use super::splice::Edit;
 use fracas_sim::Diagnostic;
 use serde::Deserialize;
@@ -20,7 +20,7 @@ pub enum Call {
     Redo,
     Save,
     Reload,
-    Preview(Setup),
+    Preview(PreviewRequest),
 }
 
 /// The state after the call, or a preview; with a `refusal` where the call changed nothing.

@@ -155,8 +155,7 @@ impl Draft {
         let mut outputs = Outputs::default();
         let mut ready = Vec::new();
         for (path, text) in unsaved {
-            let bytes = encoding::like(&self.bytes[&path], &self.saved[&path], &text)
-                .ok_or_else(|| format!("cannot tell the encoding of `{path}`"))?;
+            let bytes = encoding::like(&self.bytes[&path], &self.saved[&path], &text);
             self.check_untouched(&path)?;
             ready.push((prepare(&mut outputs, &path, &bytes).map_err(cause)?, path, text, bytes));
         }

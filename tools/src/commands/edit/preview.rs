@@ -13,7 +13,7 @@ const MOST_SHOWN: usize = 100_000;
 const DUMMY_HEALTH: u32 = 1000;
 
 #[derive(Deserialize)]
-pub struct Setup {
+pub struct PreviewRequest {
     action: String,
     /// Kinds of unit; absent, a plain one.
     actor: Option<String>,
@@ -23,7 +23,7 @@ pub struct Setup {
     ticks: u32,
 }
 
-pub fn play(draft: &Draft, setup: &Setup) -> Result<Value, String> {
+pub fn play(draft: &Draft, setup: &PreviewRequest) -> Result<Value, String> {
     let scenario = stage(draft, setup)?;
     let mut options = Options::default();
     options.events = true;
@@ -52,7 +52,7 @@ pub fn play(draft: &Draft, setup: &Setup) -> Result<Value, String> {
 }
 
 /// The draft with an empty world, in which the actor is unit 0 and the dummies follow.
-fn stage(draft: &Draft, setup: &Setup) -> Result<Scenario, String> {
+fn stage(draft: &Draft, setup: &PreviewRequest) -> Result<Scenario, String> {
     if !(1..=MOST_DUMMIES).contains(&setup.places.len()) {
         return Err(format!("a preview takes 1 to {MOST_DUMMIES} dummies"));
     }

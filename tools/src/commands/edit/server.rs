@@ -4,8 +4,8 @@ use super::api;
 use super::draft::Draft;
 use super::guard::Guard;
 use super::http::{self, Request, Response};
+use crate::commands::schema::json_schema;
 use crate::io::failure::Failure;
-use crate::keys::Keys;
 use crate::pages::web::{self, Page};
 use std::fmt::Display;
 use std::net::{Ipv4Addr, TcpListener};
@@ -44,7 +44,7 @@ impl Server {
         let guard = Guard::new(listener.local_addr().map_err(|e| cannot(&e))?.port())?;
         let title = format!("{} - Fracas editor", draft.root());
         let page = Page { title: &title, files: FILES, entry: "editor/main.js", served: true };
-        let page = page.render(&Keys::load().json_schema()).map_err(Failure::bad_input)?;
+        let page = page.render(&json_schema()).map_err(Failure::bad_input)?;
         Ok(Self { listener, site: Arc::new(Site { guard, page, draft: Mutex::new(draft) }) })
     }
 

@@ -1,22 +1,9 @@
 //! The comments above a TOML document's entries.
 
-use toml_edit::{Decor, Item, Key, KeyMut, RawString, Table};
-
-/// The comment lines in some spacing.
-pub fn within(spacing: Option<&RawString>) -> String {
-    let lines = spacing.and_then(RawString::as_str).unwrap_or("").lines().map(str::trim);
-    lines.filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect()
-}
-
-/// The comments on an entry's own line and above it, but not those inside it.
-pub fn around(key: &Key, item: &Item) -> String {
-    let own = item.as_table().map(Table::decor).or(item.as_value().map(|value| value.decor()));
-    let decors = [key.leaf_decor()].into_iter().chain(own);
-    decors.flat_map(|decor| [decor.prefix(), decor.suffix()]).map(within).collect()
-}
+use toml_edit::{Decor, Item, KeyMut, RawString, Table};
 
 /// Puts comment lines above the first line that shows of a table's entries.
-pub fn put_above_first(table: &mut Table, comment: &str) {
+fn put_above_first(table: &mut Table, comment: &str) {
     // A table's own values are written before the tables in it.
     let place = |item: &Item| match item {
         Item::Table(table) if !table.is_dotted() => Some(table.position().unwrap_or(isize::MAX)),
@@ -42,8 +29,6 @@ pub fn put_above(mut key: KeyMut, item: &mut Item, comment: &str) {
 }
 
 fn prepend(decor: &mut Decor, comment: &str) {
-    if !comment.is_empty() {
-        let rest = decor.prefix().and_then(RawString::as_str).unwrap_or("").trim_start();
-        decor.set_prefix(format!("\n{comment}{rest}"));
-    }
+    let rest = decor.prefix().and_then(RawString::as_str).unwrap_or("").trim_start();
+    decor.set_prefix(format!("\n{comment}{rest}"));
 }

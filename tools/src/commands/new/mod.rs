@@ -1,14 +1,14 @@
 //! `fracas new`.
 
 mod comments;
-mod flatten;
 
 use crate::io::failure::Failure;
 use crate::io::loading::{self, Location};
 use crate::io::output::{self, Outputs, harmless};
-use crate::keys::Keys;
+use fracas_sim::tooling::TABLES;
 use fracas_sim::{Overrides, Scenario};
 use std::path::PathBuf;
+use toml_edit::DocumentMut;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,13 +57,13 @@ fn file_for(mut path: PathBuf) -> Result<PathBuf, Failure> {
 
 /// Absent unless it plays exactly as the original does.
 fn starting_file(original: &Scenario, name: &str) -> Option<String> {
-    let mut document = flatten::flatten(original)?;
+    let mut document: DocumentMut = concatenated(original).parse().ok()?;
     document["name"] = toml_edit::value(name);
-    let keys = Keys::load();
-    for (key, item) in document.iter_mut() {
-        if let Some(meaning) = keys.meaning(&key).filter(|_| !item.is_str() && key != "format") {
-            comments::put_above(key, item, &format!("# {meaning}\n"));
-        }
+    for (key, item) in
+        document.iter_mut().filter(|(key, item)| key.get() != "format" && !item.is_str())
+    {
+        let row = TABLES[0].rows().find(|row| row.name == key.get())?;
+        comments::put_above(key, item, &format!("# {}\n", row.plain_help()));
     }
     let text = format!(
         "# Started from the built-in scenario `{}`. It needs no other file.\n\
@@ -72,4 +72,19 @@ fn starting_file(original: &Scenario, name: &str) -> Option<String> {
         document.to_string().trim_start()
     );
     (Scenario::from_toml(&text).ok()?.fingerprint() == original.fingerprint()).then_some(text)
+}
+
+/// The root file, and then those that it includes. What built-in scenarios share is written under
+/// table headers alone, so TOML joins it as the loader does.
+fn concatenated(scenario: &Scenario) -> String {
+    let mut all = String::new();
+    for (nth, (path, text)) in scenario.files().enumerate() {
+        let left_out: &[_] = if nth == 0 { &["include ="] } else { &["include =", "format ="] };
+        if nth > 0 {
+            all += &format!("\n# From {path}.\n");
+        }
+        let lines = text.lines().filter(|line| !left_out.iter().any(|key| line.starts_with(key)));
+        all.extend(lines.flat_map(|line| [line, "\n"]));
+    }
+    all
 }
