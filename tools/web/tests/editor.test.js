@@ -121,3 +121,18 @@ test("every kind of window can be added and removed, and errors show", () =>
     await page.waitForTimeout(300);
     assert.match(await page.getByRole("alert").innerText(), /nothing was saved/);
   }));
+
+test("effects and boxes are added from the schema's samples", () =>
+  withEditor(async (page) => {
+    for (const [list, kind] of [
+      ["on_hit", "open_cancel"],
+      ["boxes", "sector"],
+    ]) {
+      await page.getByLabel(`Add to attacks jab ${list}`, { exact: true }).click();
+      await page.getByRole("button", { name: kind, exact: true }).click();
+      await page.getByRole("textbox", { name: `attacks jab ${list} 1 ${kind}` }).waitFor();
+    }
+    const saved = await save(page);
+    assert.match(saved, /open_cancel = "combo", duration = 10/);
+    assert.match(saved, /sector = 2, angle = 90/);
+  }));

@@ -3,6 +3,7 @@
 //! toml_edit finds the places and writes the values. It does not print the document, since that
 //! would regroup dotted keys.
 
+use fracas_sim::tooling::{Absent, KeyTable, TABLES};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::ops::Range;
@@ -221,11 +222,18 @@ pub fn to_toml(json: &Json) -> Option<Value> {
         Json::Object(entries) => {
             // JSON keeps no order, so the keys that say what a table is are put first.
             let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(key, _)| !["frames", "rect", "sector"].contains(&key.as_str()));
+            entries.sort_by_key(|(key, _)| *key != "frames" && !names_a_kind(key));
             let entries = entries.into_iter().map(|(key, it)| Some((key.as_str(), to_toml(it)?)));
             entries.collect::<Option<InlineTable>>()?.into()
         }
     })
+}
+
+/// Whether it is the key of a shape or of a kind of effect.
+fn names_a_kind(key: &str) -> bool {
+    let tables = TABLES.iter().filter(|keys| ["box", "effect"].contains(&keys.name));
+    let mut rows = tables.flat_map(KeyTable::rows);
+    rows.any(|row| row.name == key && matches!(row.absent, Absent::Alternative(_)))
 }
 
 fn insert(at: usize, text: String) -> Patch {
