@@ -59,8 +59,9 @@ mod world;
 
 pub use api::error::{Error, FileError};
 pub use api::expectation::{Check, check_expectations};
+pub use api::explain;
 pub use api::input::{Input, Key, Players, UnknownUnit};
-pub use api::observer::{Observer, Stage};
+pub use api::observer::Observer;
 pub use api::options::Options;
 pub use api::simulation::Simulation;
 pub use api::stepping;
@@ -69,14 +70,14 @@ pub use base::ids::{Tick, UnitId};
 pub use load::{Diagnostic, LoadError, Overrides, Scenario, Source};
 pub use rules::outcome::Outcome;
 pub use spatial::IndexKind;
+pub use store::state::Difference;
 pub use store::{Checkpoint, RULES_VERSION, Recording, Snapshot};
-pub use tick::limits::LimitError;
+pub use tick::shared::limits::LimitError;
+pub use tick::shared::stage::Stage;
+pub use watch::census::Counts;
 pub use watch::census::{Charge, Content, ContentKind};
 pub use watch::event::{Event, EventKind, InstanceId};
-pub use watch::explain;
-pub use watch::tally::Counts;
 pub use world::Work;
-pub use world::logical::Difference;
 
 /// For the `fracas` command. Promises nothing.
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! Why a simulation cannot start, go on or be read back.
 
-use crate::tick::limits::LimitError;
+use crate::tick::shared::limits::LimitError;
 use std::fmt;
 
 /// Why a simulation could not start or go on.

@@ -2,8 +2,10 @@
 
 use crate::load::Scenario;
 use crate::model::{KeyId, Set, SpawnId};
+use crate::rules::keys::Controls;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::fmt;
 
 const WALK_STEPS: f32 = 127.0;
@@ -66,16 +68,12 @@ impl Input {
         Self { aim: Some(point.map(|part| (part * AIM_STEPS).round() as i32)), ..self }
     }
 
-    pub(crate) fn keys(self) -> Set<KeyId> {
-        Set::from_bits(self.keys)
-    }
-
-    pub(crate) fn heading(self) -> Vec2 {
-        (Vec2::from(self.walk.map(f32::from)) / WALK_STEPS).clamp_length_max(1.0)
-    }
-
-    pub(crate) fn aim(self) -> Option<Vec2> {
-        self.aim.map(|point| Vec2::from(point.map(|part| part as f32)) / AIM_STEPS)
+    fn controls(self) -> Controls {
+        Controls {
+            keys: Set::from_bits(self.keys),
+            heading: (Vec2::from(self.walk.map(f32::from)) / WALK_STEPS).clamp_length_max(1.0),
+            aim: self.aim.map(|point| Vec2::from(point.map(|part| part as f32)) / AIM_STEPS),
+        }
     }
 
     /// Keys add up; a walk or an aim of this one beats the later player's.
@@ -179,8 +177,8 @@ impl Players {
     }
 
     /// One input for each unit.
-    pub(crate) fn merge(&self, inputs: &[Input], merged: &mut Vec<(SpawnId, Input)>) {
-        merged.clear();
+    pub(crate) fn merge(&self, inputs: &[Input], controls: &mut Vec<(SpawnId, Controls)>) {
+        let mut merged: SmallVec<[(SpawnId, Input); 8]> = SmallVec::new();
         for (player, &(_, unit)) in self.0.iter().enumerate() {
             let input = inputs.get(player).copied().unwrap_or_default();
             match merged.iter_mut().find(|earlier| earlier.0 == unit) {
@@ -188,5 +186,7 @@ impl Players {
                 None => merged.push((unit, input)),
             }
         }
+        controls.clear();
+        controls.extend(merged.into_iter().map(|(unit, input)| (unit, input.controls())));
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod expectation;
+pub mod explain;
 pub mod input;
 pub mod observer;
 pub mod options;

@@ -4,15 +4,17 @@ use crate::api::unit_state::{Activity, UnitState};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::*;
 use crate::rules::actor::Actor;
-use crate::rules::formula::positive;
+use crate::rules::buffs::totals;
+use crate::rules::modifiers::positive;
 use crate::rules::plan::Plan;
 use crate::spatial::degrees;
-use crate::world::units::ReadGuard;
-use crate::world::{Grave, World};
+use crate::world::World;
+use crate::world::graves::Grave;
+use crate::world::units::{Columns, ReadGuard};
 use glam::Vec2;
 use std::collections::BTreeMap;
 
-pub struct Reader<'a> {
+pub struct UnitReader<'a> {
     model: &'a Model,
     plan: &'a Plan,
     world: &'a World,
@@ -20,20 +22,17 @@ pub struct Reader<'a> {
     pub now: Tick,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> UnitReader<'a> {
     pub fn new(model: &'a Model, plan: &'a Plan, world: &'a World) -> Self {
-        Self { model, plan, world, guard: world.units.read(), now: world.last_tick() }
+        Self { model, plan, world, guard: Columns::lock(&world.units), now: world.last_tick() }
     }
 
     pub fn unit(&self, id: UnitId) -> Option<UnitState<'a>> {
-        match self.guard.columns().row_of(id) {
+        match self.guard.columns().rows.of(id) {
             Some(row) => Some(self.living(row)),
-            None => self
-                .world
-                .graves
-                .get(&id)
-                .map(|grave| self.dead(grave))
-                .filter(|u| u.name.is_some()),
+            None => {
+                self.world.graves.get(id).map(|grave| self.dead(grave)).filter(|u| u.name.is_some())
+            }
         }
     }
 
@@ -74,30 +73,32 @@ impl<'a> Reader<'a> {
     fn living(&self, row: usize) -> UnitState<'a> {
         let (model, units) = (self.model, self.guard.columns());
         let sheet = &self.world.sheets[units.condition[row].sheet];
-        let actor = units.actor((model, self.plan), sheet, row, self.now);
+        let (playing, timers, buffs) = (&units.playing[row], &units.timers[row], &units.buffs[row]);
+        let extras = units.extras[row].as_deref();
+        let actor =
+            Actor { model, plan: self.plan, now: self.now, sheet, playing, timers, buffs, extras };
         let statuses = actor.grants().statuses;
-        let stacks_of = |buff| (model.buffs[buff].name.as_str(), actor.buffs.stacks(buff));
-        let fatigue = actor.seldom.map_or(0.0, |seldom| seldom.fatigue_at(model, sheet, self.now));
+        let named = |(buff, stacks): (BuffId, u32)| (model.buffs[buff].name.as_str(), stacks);
         UnitState {
             alive: true,
             health: units.health[row].0,
             attributes: self.attributes(&sheet.attributes),
-            stacks: actor.buffs.0.iter().map(|held| stacks_of(held.buff)).collect(),
-            state: activity(&actor, statuses, units.intent[row].heading),
+            stacks: totals(&buffs.0).into_iter().map(named).collect(),
+            state: activity(&actor, statuses, units.intent[row].heading, units.shoved[row].0),
             statuses: statuses.iter().map(|status| model.statuses[status].name.as_str()).collect(),
-            energy: actor.seldom.map_or(0.0, |seldom| seldom.energy),
-            stamina: positive(sheet.attributes[AttributeId::GUARD_STAMINA] - fatigue),
+            energy: extras.map_or(0.0, |extras| extras.energy),
+            stamina: positive(sheet.attributes[AttributeId::GUARD_STAMINA] - actor.fatigue()),
             shield: actor.buffs.in_force().fold(0.0, |sum, held| sum + held.shield),
             ..self.dead(&Grave::of(model, &units, row, self.now))
         }
     }
 }
 
-fn activity(actor: &Actor, statuses: Set<StatusId>, heading: Vec2) -> Activity {
+fn activity(actor: &Actor, statuses: Set<StatusId>, heading: Vec2, is_shoved: bool) -> Activity {
     let wants_to_walk = heading != Vec2::ZERO || actor.def().brain == Some(Brain::Drift);
     if statuses.contains(StatusId::AIRBORNE) {
         Activity::Airborne
-    } else if actor.seldom.is_some_and(|seldom| !seldom.knockbacks.is_empty()) {
+    } else if is_shoved {
         Activity::KnockedBack
     } else if statuses.contains(StatusId::STUNNED) || actor.timers.staggered_until > actor.now {
         Activity::Staggered

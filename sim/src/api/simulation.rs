@@ -2,22 +2,25 @@
 
 use crate::api::error::Error;
 use crate::api::input::{Input, Players};
-use crate::api::observer::{Observer, Stage};
+use crate::api::observer::Observer;
 use crate::api::options::Options;
-use crate::api::reading::Reader;
+use crate::api::reading::UnitReader;
 use crate::api::unit_state::UnitState;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::workers::{WorkerObserver, Workers};
 use crate::load::Scenario;
 use crate::rules::plan::Plan;
 use crate::spatial::{IndexConfig, IndexKind};
-use crate::tick::context::{Blocks, Context};
-use crate::tick::limits::{LimitError, Overrun};
-use crate::tick::scratch::Scratch;
-use crate::tick::{self, Watcher, spawn};
+use crate::store::state::{self, Difference};
+use crate::tick::shared::context::{Blocks, Context};
+use crate::tick::shared::limits::{LimitError, Overrun};
+use crate::tick::shared::log::Log;
+use crate::tick::shared::stage::Stage;
+use crate::tick::{self, Buffers, Resolution, Watcher};
+use crate::watch::census::{Census, Charge, Counts, charges};
 use crate::watch::event::Event;
-use crate::world::logical::Difference;
 use crate::world::{Work, World, order};
+use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
 
@@ -27,7 +30,9 @@ pub struct Simulation {
     pub(crate) plan: Plan,
     pub(crate) options: Options,
     pub(crate) world: World,
-    pub(crate) scratch: Scratch,
+    pub(crate) buffers: Buffers,
+    census: Census,
+    level: Level,
     pool: Option<ThreadPool>,
     pub(crate) stopped: Option<LimitError>,
 }
@@ -36,7 +41,9 @@ impl Simulation {
     /// Starts the threads and spawns the first tick's units.
     pub fn new(scenario: &Scenario, options: Options) -> Result<Self, Error> {
         let mut simulation = Self::empty(scenario, options)?;
-        simulation.run(None, false, spawn::run)?;
+        simulation.run(None, false, |cx, world, buffers, _| {
+            buffers.decide.spawn(cx, world, &buffers.index, &mut buffers.log)
+        })?;
         Ok(simulation)
     }
 
@@ -56,8 +63,10 @@ impl Simulation {
         let (model, pool) = (scenario.model(), pool.transpose().map_err(no_threads)?);
         let plan = Plan::new(model);
         Ok(Self {
-            world: World::new(model, &plan),
-            scratch: new_scratch(scenario, &plan, options),
+            world: World::new((model, &plan)),
+            buffers: new_buffers(scenario, &plan, options),
+            census: Census::default(),
+            level: if options.simd { Level::new() } else { Level::baseline() },
             scenario: scenario.clone(),
             plan,
             options,
@@ -74,29 +83,38 @@ impl Simulation {
     /// the lowest player who gives one. On a tick on which a unit is fed, its brain rests; the script
     /// comes after the input, and so has the last word.
     pub fn feed(&mut self, players: &Players, inputs: &[Input]) {
-        players.merge(inputs, &mut self.scratch.inputs);
+        players.merge(inputs, &mut self.buffers.controls);
     }
 
     /// Plays one tick. It may go on past the scenario's `ticks`.
     ///
     /// After an error the state is that of an unfinished tick, and every later step fails alike.
     pub fn step(&mut self) -> Result<(), LimitError> {
-        self.run(None, false, |cx, world, scratch| tick::step(cx, world, scratch, &mut Unwatched))
+        self.step_watched(None, false, &mut Unwatched)
     }
 
     /// As [`Self::step`], telling `observer` where the tick is.
     pub fn step_observed(&mut self, observer: &dyn Observer) -> Result<(), LimitError> {
-        let (for_workers, mut for_stages) = (Observed(observer), Observed(observer));
-        self.run(Some(&for_workers), false, |cx, world, scratch| {
-            tick::step(cx, world, scratch, &mut for_stages)
-        })
+        self.step_watched(Some(&Observed(observer)), false, &mut Observed(observer))
     }
 
-    pub(crate) fn run(
+    pub(crate) fn step_watched(
         &mut self,
         observer: Option<&dyn WorkerObserver>,
         explaining: bool,
-        work: impl FnOnce(&Context, &mut World, &mut Scratch) -> Result<(), Overrun>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), LimitError> {
+        self.run(observer, explaining, |cx, world, buffers, census| match cx.counting {
+            true => tick::step(cx, world, buffers, &mut Counted(census, watcher)),
+            false => tick::step(cx, world, buffers, watcher),
+        })
+    }
+
+    fn run(
+        &mut self,
+        observer: Option<&dyn WorkerObserver>,
+        explaining: bool,
+        work: impl FnOnce(&Context, &mut World, &mut Buffers, &mut Census) -> Result<(), Overrun>,
     ) -> Result<(), LimitError> {
         let Options { threads, split_finely, events, .. } = self.options;
         let model = self.scenario.model();
@@ -108,12 +126,14 @@ impl Simulation {
                 .in_pool(self.pool.as_ref())
                 .eager(split_finely),
             blocks: if split_finely { Blocks::FINE } else { Blocks::USUAL },
+            level: self.level,
             logging: events || explaining,
             explaining,
             counting: self.options.census,
         };
-        let tick =
-            |workers: Workers| work(&Context { workers, ..cx }, &mut self.world, &mut self.scratch);
+        let tick = |workers: Workers| {
+            work(&Context { workers, ..cx }, &mut self.world, &mut self.buffers, &mut self.census)
+        };
         if self.stopped.is_none()
             && let Err(overrun) = cx.workers.standing_by(tick)
         {
@@ -135,17 +155,36 @@ impl Simulation {
     /// A hash of the whole state. It is the same for the same scenario and tick whatever the
     /// [`Options`], the CPU and the build. It reads every unit, so it costs a few ticks' time.
     pub fn hash(&self) -> u64 {
-        self.world.hash()
+        state::hash(&self.world)
     }
 
     /// The first place at which this state differs from another's; absent where the hashes agree.
     pub fn difference(&self, other: &Self) -> Option<Difference> {
-        self.world.difference(&other.world)
+        state::difference(&self.world, &other.world)
     }
 
     /// Exact totals of work since the first tick.
     pub fn work(&self) -> Work {
         self.world.work
+    }
+
+    /// The work since the start or the last restore, by causes, content and depth.
+    /// It is empty unless [`Options::census`](crate::Options::census) is on.
+    ///
+    /// The charges add up exactly to what [`Self::work`] gained in that time, and are the same on
+    /// any number of threads.
+    pub fn census(&self) -> Vec<Charge> {
+        charges(self.scenario.model(), &self.world.causes, &self.census.total)
+    }
+
+    /// As [`Self::census`], for the last tick alone.
+    pub fn tick_census(&self) -> Vec<Charge> {
+        charges(self.scenario.model(), &self.world.causes, &self.census.tick)
+    }
+
+    /// The sum of [`Self::tick_census`], cheap enough to read after every tick.
+    pub fn tick_counts(&self) -> Counts {
+        self.census.tick.iter().map(|(_, counts)| counts).sum()
     }
 
     /// How many units have spawned so far.
@@ -160,13 +199,13 @@ impl Simulation {
 
     /// The index that the last tick used, never `Auto`, and the grid's cell size.
     pub fn index(&self) -> (IndexKind, Option<f32>) {
-        self.scratch.index.chosen()
+        self.buffers.index.index().chosen()
     }
 
     /// The last tick's events in commit order; none unless [`Options::events`] is on.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let (model, tick) = (self.scenario.model(), self.world.last_tick());
-        self.scratch.log.records.iter().map(move |record| Event::new(model, tick, record))
+        self.buffers.log.records.iter().map(move |record| Event::new(model, tick, record))
     }
 
     /// Each living or named unit, by id.
@@ -191,24 +230,24 @@ impl Simulation {
     #[doc(hidden)]
     pub fn shuffle_storage(&mut self, seed: u64) {
         order::shuffle(&mut self.world.units, seed);
-        self.scratch.index_is_current = false;
+        self.buffers.index.forget();
     }
 
     /// To be called after the world is replaced.
     pub(crate) fn forget_last_tick(&mut self) {
         // A tick that was stopped leaves its work lying about.
         if self.stopped.take().is_some() {
-            self.scratch = new_scratch(&self.scenario, &self.plan, self.options);
+            self.buffers = new_buffers(&self.scenario, &self.plan, self.options);
         }
-        self.scratch.index_is_current = false;
-        self.scratch.inputs.clear();
-        self.scratch.log.records.clear();
+        self.buffers.index.forget();
+        self.buffers.controls.clear();
+        self.buffers.log.clear();
         // Its causes were those of the old world.
-        self.scratch.census = Default::default();
+        self.census = Census::default();
     }
 
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader::new(self.scenario.model(), &self.plan, &self.world)
+    pub(crate) fn reader(&self) -> UnitReader<'_> {
+        UnitReader::new(self.scenario.model(), &self.plan, &self.world)
     }
 }
 
@@ -221,24 +260,47 @@ impl fmt::Debug for Simulation {
     }
 }
 
-fn new_scratch(scenario: &Scenario, plan: &Plan, options: Options) -> Scratch {
+fn new_buffers(scenario: &Scenario, plan: &Plan, options: Options) -> Buffers {
     let Options { index: kind, cell_size, simd, .. } = options;
     let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
-    Scratch::new(scenario.model(), plan, index)
+    Buffers::new((scenario.model(), plan), index)
 }
 
 struct Unwatched;
 
 impl Watcher for Unwatched {}
 
-pub(crate) struct Observed<'a>(pub &'a dyn Observer);
+/// Takes the census, within the stages, beside another watcher.
+struct Counted<'a>(&'a mut Census, &'a mut dyn Watcher);
+
+impl Watcher for Counted<'_> {
+    fn before(&mut self, stage: Stage) {
+        self.1.before(stage);
+    }
+
+    fn after(&mut self, stage: Stage) {
+        self.1.after(stage);
+    }
+
+    fn resolved(&mut self, cx: &Context, tick: Resolution) {
+        self.0.count_resolution(cx, tick);
+        self.1.resolved(cx, tick);
+    }
+
+    fn committed(&mut self, cx: &Context, world: &World, log: &Log) {
+        self.0.count_commit(log);
+        self.1.committed(cx, world, log);
+    }
+}
+
+struct Observed<'a>(&'a dyn Observer);
 
 impl Watcher for Observed<'_> {
     fn before(&mut self, stage: Stage) {
         self.0.stage_started(stage);
     }
 
-    fn after(&mut self, stage: Stage, _: &Context, _: &World, _: &Scratch) {
+    fn after(&mut self, stage: Stage) {
         self.0.stage_finished(stage);
     }
 }

@@ -23,6 +23,16 @@ pub fn offsets_where<T>(items: &[T], passes: impl Fn(&T) -> bool, found: &mut Ve
     gather(runs.len() * RUN, rest);
 }
 
+/// The numbers of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -31,6 +31,60 @@ pub struct Effect {
     pub chance: f64,
 }
 
+/// Which part of the tick carries an effect out.
+#[derive(Clone, Copy, Debug)]
+pub enum Route<'a> {
+    Damage {
+        amount: &'a Amount,
+        damage_type: DamageTypeId,
+        of: Basis,
+    },
+    Heal {
+        amount: &'a Amount,
+        of: Basis,
+    },
+    Buff(BuffId),
+    Dispel(BuffId),
+    /// `commit` changes something else about the recipient.
+    Alter,
+    Launch(&'a Launch),
+    Summon(&'a Summon),
+}
+
+impl Effect {
+    #[inline(always)]
+    pub fn route(&self) -> Route<'_> {
+        match self.kind {
+            EffectKind::Damage { ref amount, damage_type, of } => {
+                Route::Damage { amount, damage_type, of }
+            }
+            EffectKind::Heal { ref amount, of } => Route::Heal { amount, of },
+            EffectKind::Buff(buff) => Route::Buff(buff),
+            EffectKind::Dispel(buff) => Route::Dispel(buff),
+            EffectKind::Launch(ref launch) => Route::Launch(launch),
+            EffectKind::Summon(ref summon) => Route::Summon(summon),
+            EffectKind::Knockback { .. }
+            | EffectKind::Knockup(_)
+            | EffectKind::Action(_)
+            | EffectKind::OpenCancel { .. }
+            | EffectKind::Energy(_) => Route::Alter,
+        }
+    }
+
+    pub fn goes_to_source(&self) -> bool {
+        self.to_self || matches!(self.kind, EffectKind::Energy(_))
+    }
+
+    /// It makes an instance or a unit.
+    pub fn creates(&self) -> bool {
+        matches!(self.route(), Route::Launch(_) | Route::Summon(_))
+    }
+
+    pub fn launch(&self) -> Option<&Launch> {
+        if let Route::Launch(launch) = self.route() { Some(launch) } else { None }
+    }
+}
+
 /// Only the loader makes one, so a kind that it does not read is dead code, and does not compile.
 #[derive(Debug)]
 #[deny(dead_code)]

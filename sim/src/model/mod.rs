@@ -27,7 +27,7 @@ pub use buff::{
     Traits, TriggerDef, TriggerOn,
 };
 pub use effect::{
-    Amount, Basis, Effect, EffectKind, Effects, Launch, Place, Placement, Summon, Toward,
+    Amount, Basis, Effect, EffectKind, Effects, Launch, Place, Placement, Route, Summon, Toward,
 };
 pub use index::{
     ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, DamageTypeId,

@@ -1,18 +1,17 @@
 //! The parts of a unit that actions read and write.
 
 use super::buffs::{Buffs, SPENDABLE};
-use super::formula::{at_most, positive};
-use super::keys::Keys;
+use super::keys::KeyState;
+use super::modifiers::{at_most, positive};
 use super::plan::Plan;
 use super::sheet::Sheet;
 use crate::base::ids::Tick;
 use crate::model::*;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// One playing of an action. Its frame follows from the tick, so time passes without a write.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Playing {
     pub action: ActionId,
     /// The tick of frame 0, modulo 2³². Each tick of hit stop moves it on.
@@ -66,7 +65,7 @@ impl Playing {
 }
 
 /// What a unit has been told to do.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Intent {
     /// The way it walks, as a share of its speed.
     pub heading: Vec2,
@@ -75,7 +74,7 @@ pub struct Intent {
     pub requests: SmallVec<[Request; 4]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Request {
     pub action: ActionId,
     pub forced: bool,
@@ -92,14 +91,14 @@ impl Intent {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cooling {
     Action(ActionId),
     Trigger(TriggerId),
 }
 
 /// Each `until` is the first tick on which it no longer holds.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Timers {
     /// When each has all its charges again.
     pub cooldowns: SmallVec<[(Cooling, Tick); 2]>,
@@ -144,14 +143,12 @@ pub fn prolong(until: &mut Tick, now: Tick, ticks: u32) {
     }
 }
 
-/// State that few units have at any time, kept out of line.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Seldom {
-    pub keys: Keys,
+/// State that few units ever have.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    pub keys: KeyState,
     /// Tags that effects opened, each with the first tick on which it is shut.
     pub opened: Vec<(CancelTagId, Tick)>,
-    /// Each with its step and the ticks it has left.
-    pub knockbacks: Vec<(Vec2, u32)>,
     /// For each of [`SPENDABLE`], the frame of this playing on which it was last spent.
     pub spent_on_frame: [Option<u32>; 2],
     /// Bits of [`SPENDABLE`] that gear no longer grants.
@@ -159,13 +156,6 @@ pub struct Seldom {
     pub energy: f64,
     /// The guard stamina that was missing after a tick.
     pub fatigue: (f64, Tick),
-}
-
-impl Seldom {
-    pub fn fatigue_at(&self, model: &Model, sheet: &Sheet, now: Tick) -> f64 {
-        let seconds = f64::from(now.since(self.fatigue.1)) / f64::from(model.tick_rate);
-        positive(self.fatigue.0 - positive(sheet.attributes[AttributeId::GUARD_REGEN]) * seconds)
-    }
 }
 
 /// A unit on one tick, as the rules of actions see it.
@@ -178,7 +168,7 @@ pub struct Actor<'a> {
     pub playing: &'a Playing,
     pub timers: &'a Timers,
     pub buffs: &'a Buffs,
-    pub seldom: Option<&'a Seldom>,
+    pub extras: Option<&'a Extras>,
 }
 
 impl<'a> Actor<'a> {
@@ -193,6 +183,13 @@ impl<'a> Actor<'a> {
     pub fn is_idle(&self) -> bool {
         let idle = self.def().idle;
         self.playing.action == idle || self.playing.action == self.sheet.swapped(idle)
+    }
+
+    /// The guard stamina that it lacks.
+    pub fn fatigue(&self) -> f64 {
+        let Some((fatigue, then)) = self.extras.map(|extras| extras.fatigue) else { return 0.0 };
+        let seconds = f64::from(self.now.since(then)) / f64::from(self.model.tick_rate);
+        positive(fatigue - positive(self.sheet.attributes[AttributeId::GUARD_REGEN]) * seconds)
     }
 
     /// From a `knockup`, as against a jump.
@@ -232,15 +229,15 @@ impl<'a> Actor<'a> {
     }
 
     fn is_armed(&self, slot: usize) -> bool {
-        let Some(seldom) = self.seldom else { return true };
+        let Some(extras) = self.extras else { return true };
         let gives = |grants: &Grants| grants.statuses.contains(SPENDABLE[slot]);
         let unspent = |bits: u8| bits >> slot & 1 == 0;
-        let began_since = |w: &Window| seldom.spent_on_frame[slot].is_none_or(|at| w.first > at);
+        let began_since = |w: &Window| extras.spent_on_frame[slot].is_none_or(|at| w.first > at);
         self.windows().any(|window| gives(&window.grants) && began_since(window))
             || (self.buffs.in_force()).any(|held| {
                 gives(&self.model.buffs[held.buff].traits.grants) && unspent(held.spent)
             })
-            || (unspent(seldom.spent_by_gear)
+            || (unspent(extras.spent_by_gear)
                 && self.def().gear.iter().any(|gear| gives(&gear.traits.grants)))
     }
 }

@@ -1,15 +1,14 @@
-//! A unit's buffs: stacking, refreshing, groups, shields and expiry.
+//! A unit's buffs: their timers, their groups, and the sheet that follows from them.
 
 use super::agent::Agent;
-use super::formula::at_most;
-use super::plan::Plan;
+use super::plan::Rules;
 use super::sheet::SheetKey;
 use crate::base::ids::Tick;
+use crate::base::prefetch::fetch;
 use crate::model::*;
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct ActiveBuff {
     pub buff: BuffId,
     pub stacks: u16,
@@ -31,76 +30,69 @@ pub struct ActiveBuff {
 pub const SPENDABLE: [StatusId; 2] = [StatusId::COUNTER, StatusId::UNDYING];
 
 /// Oldest first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Buffs(pub SmallVec<[ActiveBuff; 2]>);
 
-/// What an application did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Applied {
-    Refused,
-    /// Only timers changed, so the unit's sheet stays.
-    Refreshed,
-    Changed,
+/// The memory of lists that have become short again, for the next that grows long.
+#[derive(Default)]
+pub struct SpareLists(Vec<Vec<ActiveBuff>>);
+
+impl SpareLists {
+    const MOST: usize = 512;
+    const USUAL_LENGTH: usize = 8;
 }
 
 impl Buffs {
-    /// Applies a buff that is in force from the tick `first` on.
     #[inline(always)]
-    pub fn apply(
-        &mut self,
-        (model, plan): (&Model, &Plan),
-        buff: BuffId,
-        by: Agent,
-        first: Tick,
-    ) -> Applied {
-        let def = &model.buffs[buff];
-        let is_same = |held: &ActiveBuff| {
-            held.buff == buff && (!def.stack_by_source || held.by.unit == by.unit)
-        };
-        let mut changed = false;
-        if def.replaces && def.group.is_some() {
-            let is_rival = |held: &ActiveBuff| model.buffs[held.buff].group == def.group;
-            if self.0.iter().any(|b| is_rival(b) && model.buffs[b.buff].strength > def.strength) {
-                return Applied::Refused;
-            }
-            changed = self.remove(|held| is_rival(held) && !is_same(held));
+    pub fn push(&mut self, new: ActiveBuff, spare: &mut SpareLists) {
+        if self.0.len() == self.0.inline_size() && !self.0.spilled() {
+            let mut list =
+                spare.0.pop().unwrap_or_else(|| Vec::with_capacity(SpareLists::USUAL_LENGTH));
+            list.extend_from_slice(&self.0);
+            self.0 = SmallVec::from_vec(list);
         }
-        let at = self.0.iter().position(is_same).unwrap_or_else(|| {
-            self.0.push(ActiveBuff::new(def, buff, by, first));
-            self.0.len() - 1
-        });
-        changed |= self.0[at].add_stack(def, by, first);
-        if plan.buffs[buff].ordered {
-            self.rank_last(plan, at);
-            changed = true;
-        }
-        if changed { Applied::Changed } else { Applied::Refreshed }
-    }
-
-    fn rank_last(&mut self, plan: &Plan, last: usize) {
-        let mut order: SmallVec<[usize; 8]> =
-            (0..self.0.len()).filter(|&at| plan.buffs[self.0[at].buff].ordered).collect();
-        order.sort_by_key(|&at| (at == last, self.0[at].rank, at));
-        for (rank, at) in order.into_iter().enumerate() {
-            self.0[at].rank = u16::try_from(rank).unwrap_or(u16::MAX);
-        }
+        self.0.push(new);
     }
 
     /// Whether any was removed.
-    pub fn remove(&mut self, mut goes: impl FnMut(&ActiveBuff) -> bool) -> bool {
-        let before = self.0.len();
-        self.0.retain(|held| !goes(held));
-        self.0.len() < before
+    #[inline(always)]
+    pub fn remove(
+        &mut self,
+        spare: &mut SpareLists,
+        mut goes: impl FnMut(&ActiveBuff) -> bool,
+    ) -> bool {
+        let (list, mut kept) = (&mut self.0[..], 0);
+        for at in 0..list.len() {
+            let held = list[at];
+            list[kept] = held;
+            kept += usize::from(!goes(&held));
+        }
+        let any = kept < list.len();
+        self.0.truncate(kept);
+        if self.0.spilled() && kept < self.0.inline_size() {
+            let inline = SmallVec::from_slice(&self.0);
+            let mut list = std::mem::replace(&mut self.0, inline).into_vec();
+            if spare.0.len() < SpareLists::MOST && list.capacity() <= 2 * SpareLists::USUAL_LENGTH {
+                list.clear();
+                spare.0.push(list);
+            }
+        }
+        any
     }
 
-    /// Moves on the pulses of `now` and removes what ends with it. Whether any was removed.
-    pub fn end_tick(&mut self, model: &Model, now: Tick) -> bool {
+    /// Asks the CPU for a list that has outgrown its row.
+    #[inline(always)]
+    pub fn fetch(&self) {
+        fetch(&self.0, 0);
+        fetch(&self.0, 2);
+    }
+
+    /// Moves on the pulses of `now`.
+    #[inline(always)]
+    pub fn pass_pulses(&mut self, model: &Model, now: Tick) {
         for held in self.0.iter_mut().filter(|held| held.next_pulse <= now) {
             held.next_pulse = now.after(model.buffs[held.buff].period.unwrap_or(u32::MAX));
         }
-        self.remove(|held| {
-            held.expires <= now || (held.shield <= 0.0 && model.buffs[held.buff].absorb > 0.0)
-        })
     }
 
     /// The next tick on which one pulses or ends.
@@ -116,43 +108,43 @@ impl Buffs {
     }
 
     /// Settles which of each group is in force, and names the sheet that follows.
-    pub fn settle(&mut self, (model, plan): (&Model, &Plan), kind: KindId) -> SheetKey {
-        if !plan.has_rival_buffs {
-            let mut buffs: SmallVec<_> =
-                self.0.iter().map(|held| (held.buff, held.stacks.into())).collect();
-            buffs.sort_unstable();
-            return SheetKey { kind, buffs };
+    #[inline]
+    pub fn settle(&mut self, (model, plan): Rules, kind: KindId) -> SheetKey {
+        let mut key = SheetKey::bare(kind);
+        let has_rivals = |held: &ActiveBuff| {
+            model.buffs[held.buff].group.is_some() || plan.buffs[held.buff].ordered
+        };
+        if !self.0.iter().any(has_rivals) {
+            key.buffs = totals(&self.0);
+            return key;
         }
-        let mut leaders: SmallVec<[(GroupId, usize); 4]> = SmallVec::new();
-        for (at, held) in self.0.iter().enumerate() {
+        self.elect_leaders(model);
+        key.buffs = totals(self.in_force());
+        // Each counts from its latest application.
+        let mut ranks: SmallVec<[Option<u16>; 8]> = smallvec![None; key.buffs.len()];
+        for held in self.in_force().filter(|held| plan.buffs[held.buff].ordered) {
+            let at = key.buffs.partition_point(|total| total.0 < held.buff);
+            ranks[at] = ranks[at].max(Some(held.rank));
+        }
+        let mut ranked: SmallVec<[_; 8]> = ranks.into_iter().zip(key.buffs).collect();
+        ranked.sort_unstable();
+        SheetKey { kind, buffs: ranked.into_iter().map(|(_, total)| total).collect() }
+    }
+
+    /// Of each group the strongest is in force, and of equals the oldest.
+    fn elect_leaders(&mut self, model: &Model) {
+        let member = |(at, held): (usize, &ActiveBuff)| {
             let def = &model.buffs[held.buff];
-            let Some(group) = def.group else { continue };
-            match leaders.iter_mut().find(|leader| leader.0 == group) {
-                Some(leader) if def.strength > model.buffs[self.0[leader.1].buff].strength => {
-                    leader.1 = at;
-                }
-                Some(_) => {}
-                None => leaders.push((group, at)),
-            }
+            Some((def.group?, at, def.strength))
+        };
+        let mut members: SmallVec<[_; 8]> = self.0.iter().enumerate().filter_map(member).collect();
+        members.sort_unstable_by_key(|&(group, at, _)| (group, at));
+        for group in members.chunk_by(|a, b| a.0 == b.0) {
+            let leader = group.iter().reduce(|best, it| if it.2 > best.2 { it } else { best });
+            group
+                .iter()
+                .for_each(|it| self.0[it.1].waiting = leader.is_some_and(|own| own.1 != it.1));
         }
-        let mut in_force: SmallVec<[(Option<u16>, BuffId, u32); 8]> = SmallVec::new();
-        for (at, held) in self.0.iter_mut().enumerate() {
-            held.waiting =
-                model.buffs[held.buff].group.is_some_and(|g| !leaders.contains(&(g, at)));
-            if held.waiting {
-                continue;
-            }
-            let rank = plan.buffs[held.buff].ordered.then_some(held.rank);
-            match in_force.iter_mut().find(|entry| entry.1 == held.buff) {
-                Some(entry) => {
-                    *entry =
-                        (entry.0.max(rank), held.buff, entry.2.saturating_add(held.stacks.into()));
-                }
-                None => in_force.push((rank, held.buff, held.stacks.into())),
-            }
-        }
-        in_force.sort_unstable();
-        SheetKey { kind, buffs: in_force.iter().map(|&(_, buff, stacks)| (buff, stacks)).collect() }
     }
 
     pub fn in_force(&self) -> impl Iterator<Item = &ActiveBuff> {
@@ -163,18 +155,30 @@ impl Buffs {
         let held = self.0.iter().filter(|held| held.buff == buff);
         held.fold(0, |sum: u32, held| sum.saturating_add(held.stacks.into()))
     }
+}
 
-    /// Lets shields take what they can of a blow, and returns what is left of it.
-    pub fn absorb(&mut self, model: &Model, damage_type: DamageTypeId, mut damage: f64) -> f64 {
-        for held in self.0.iter_mut().filter(|held| !held.waiting) {
-            if model.buffs[held.buff].absorb_types.contains(damage_type) {
-                let absorbed = at_most(held.shield, damage);
-                held.shield -= absorbed;
-                damage -= absorbed;
+/// Each buff with its stacks from all sources, by id.
+#[inline(always)]
+pub fn totals<'a>(buffs: impl IntoIterator<Item = &'a ActiveBuff>) -> SmallVec<[(BuffId, u32); 6]> {
+    let mut totals: SmallVec<[(BuffId, u32); 6]> = SmallVec::new();
+    let mut is_sorted = true;
+    for held in buffs {
+        match totals.last_mut() {
+            Some(last) if last.0 == held.buff => last.1 = last.1.saturating_add(held.stacks.into()),
+            last => {
+                is_sorted &= last.is_none_or(|last| last.0 < held.buff);
+                totals.push((held.buff, held.stacks.into()));
             }
         }
-        damage
     }
+    if !is_sorted {
+        totals.sort_unstable_by_key(|total| total.0);
+        totals.dedup_by(|later, first| {
+            first.1 = first.1.saturating_add(if first.0 == later.0 { later.1 } else { 0 });
+            first.0 == later.0
+        });
+    }
+    totals
 }
 
 /// The last of `ticks` ticks that begin with `first`.
@@ -183,7 +187,9 @@ fn last_of(first: Tick, ticks: Option<u32>) -> Tick {
 }
 
 impl ActiveBuff {
-    fn new(def: &BuffDef, buff: BuffId, by: Agent, first: Tick) -> Self {
+    /// It has no stacks yet.
+    #[inline(always)]
+    pub(super) fn new(def: &BuffDef, buff: BuffId, by: Agent, first: Tick) -> Self {
         Self {
             buff,
             stacks: 0,
@@ -197,8 +203,15 @@ impl ActiveBuff {
         }
     }
 
+    /// Its time is up with the tick `now`, or it is a shield and empty.
+    #[inline(always)]
+    pub fn is_over(&self, model: &Model, now: Tick) -> bool {
+        (self.expires <= now) | ((self.shield <= 0.0) & (model.buffs[self.buff].absorb > 0.0))
+    }
+
     /// Whether more than its timers changed.
-    fn add_stack(&mut self, def: &BuffDef, by: Agent, first: Tick) -> bool {
+    #[inline(always)]
+    pub(super) fn add_stack(&mut self, def: &BuffDef, by: Agent, first: Tick) -> bool {
         if let Some(duration) = def.duration.filter(|_| self.stacks > 0) {
             let left = self.expires.next().since(first);
             let anew = last_of(first, def.duration);

@@ -75,7 +75,7 @@ pub fn admit(
 /// The highest priority with which `tag` is open.
 fn opening(actor: &Actor, tag: CancelTagId) -> Option<i32> {
     let opens = |w: &&Window| w.cancel.contains(&tag) && actor.playing.has_seen(w.cancel_on);
-    let by_effect = (actor.seldom.iter().flat_map(|seldom| &seldom.opened))
+    let by_effect = (actor.extras.iter().flat_map(|extras| &extras.opened))
         .any(|&(opened, until)| opened == tag && until > actor.now);
     actor.windows().filter(opens).map(|window| window.priority).chain(by_effect.then_some(0)).max()
 }

@@ -1,6 +1,6 @@
 //! From an effect's amount to the damage taken.
 
-use super::formula::{HUGE, at_most, positive};
+use super::modifiers::{HUGE, at_most, positive};
 use super::sheet::{Offense, Protection, Sheet};
 use crate::model::*;
 
@@ -22,6 +22,7 @@ pub struct Factors {
 impl Factors {
     pub const NONE: Self = Self { crit: 1.0, part: 1.0, falloff: 1.0, repeat: 1.0, guard: 1.0 };
 
+    #[inline(always)]
     pub fn product(&self) -> f64 {
         self.crit * (self.part * self.falloff * self.repeat * self.guard)
     }
@@ -75,21 +76,14 @@ pub fn convert(
     }
 }
 
-#[inline]
-pub fn mitigate(
-    rules: &RuleChoices,
-    target: &Sheet,
-    damage_type: DamageTypeId,
-    raw: f64,
-    is_pulse: bool,
-) -> Mitigated {
-    let Protection { armor, unresisted } = target.protection[damage_type];
+/// It has no branch on a blow's own values, so a loop over blows becomes vector instructions.
+#[inline(always)]
+pub fn mitigate(rules: &RuleChoices, protection: Protection, raw: f64) -> Mitigated {
+    let Protection { armor, unresisted, damage_taken } = protection;
     let through_armor = |damage: f64| {
-        if armor <= 0.0 || (is_pulse && !rules.armor_on_pulses) {
-            return damage;
-        }
         let removed = armor / (armor + rules.armor_constant + rules.armor_factor * damage);
-        damage * (1.0 - at_most(removed, rules.armor_cap))
+        let left = damage * (1.0 - at_most(removed, rules.armor_cap));
+        if armor <= 0.0 { damage } else { left }
     };
     let after = match rules.mitigation_order[0] {
         Mitigation::Armor => {
@@ -98,10 +92,11 @@ pub fn mitigate(
         }
         Mitigation::Resist => [raw * unresisted, through_armor(raw * unresisted)],
     };
-    Mitigated { after, taken: at_most(after[1] * target.damage_taken, MOST_TAKEN) }
+    Mitigated { after, taken: at_most(after[1] * damage_taken, MOST_TAKEN) }
 }
 
 /// The share of damage left at `distance`, for a first box of `radius`.
+#[inline(always)]
 pub fn falloff(kind: Falloff, distance: f32, radius: f32) -> f64 {
     let share = if distance > 0.0 { f64::from(distance) / f64::from(radius) } else { 0.0 };
     match kind {

@@ -3,16 +3,23 @@
 use crate::base::ids::Tick;
 use crate::model::{Command, KeyId, Set};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Keys {
+/// What a player gives a unit on one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Controls {
+    pub keys: Set<KeyId>,
+    pub heading: Vec2,
+    pub aim: Option<Vec2>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct KeyState {
     pub held: Set<KeyId>,
     /// Oldest first. One press can count as two keys, such as `right` and `forward`.
     pub presses: Vec<(Tick, Set<KeyId>)>,
 }
 
-impl Keys {
+impl KeyState {
     /// `memory` is how many ticks back any command looks.
     pub fn press(&mut self, key: KeyId, facing: Vec2, now: Tick, memory: u32) {
         self.presses.retain(|press| now.since(press.0) < memory);

@@ -1,10 +1,9 @@
 //! What becomes of a candidate.
 
-use crate::base::ids::{Tick, UnitId};
+use crate::base::ids::UnitId;
 use crate::model::*;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use serde::Serialize;
 
 /// What became of an attack that came near a unit. Contacts have `Invulnerable` and those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -89,85 +88,45 @@ impl Relation {
     }
 }
 
-/// Whom an instance has struck.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct HitRecord {
-    /// By target up to `settled`; this tick's new targets follow.
-    pub entries: SmallVec<[Struck; 2]>,
-    settled: u32,
+/// Why a defense that a unit has does not stop an attack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bypass {
+    /// It is invulnerable only to tags that the attack lacks.
+    OtherTags,
+    Uncounterable,
+    Unguardable,
+    /// No box that touches is on the guard's layers.
+    OtherLayers,
+    OutsideArc,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Struck {
-    pub target: UnitId,
-    pub hits: u32,
-    pub last: Tick,
+/// How a blow stands to a guard.
+pub struct GuardTest<F> {
+    pub on_its_layers: bool,
+    /// Asked only where it decides.
+    pub is_within_arc: F,
 }
 
-impl HitRecord {
-    /// Absent unless the targets ascend, as they do between ticks.
-    pub fn of_sorted(entries: SmallVec<[Struck; 2]>) -> Option<Self> {
-        let settled = entries.len() as u32;
-        entries.is_sorted_by(|a, b| a.target < b.target).then_some(Self { entries, settled })
-    }
-
-    fn position(&self, target: UnitId) -> Option<usize> {
-        let settled = self.entries.get(..self.settled as usize)?;
-        settled.binary_search_by_key(&target, |struck| struck.target).ok()
-    }
-
-    pub fn find(&self, target: UnitId) -> Option<&Struck> {
-        self.position(target).map(|at| &self.entries[at])
-    }
-
-    /// At most once a tick for each target.
-    pub fn add(&mut self, target: UnitId, now: Tick) {
-        match self.position(target) {
-            Some(at) => {
-                self.entries[at] = Struck { target, hits: self.entries[at].hits + 1, last: now }
-            }
-            None => self.entries.push(Struck { target, hits: 1, last: now }),
-        }
-    }
-
-    /// Sorts in this tick's targets, and forgets those that no rule will ask about, so that an
-    /// endless aura's record stays small.
-    pub fn settle(&mut self, attack: &AttackDef, now: Tick) {
-        if self.entries.len() == self.settled as usize {
-            return;
-        }
-        let stays_put = matches!(attack.delivery, Delivery::Still | Delivery::Follow);
-        if attack.max_hits == u32::MAX && attack.max_targets.is_none() && stays_put {
-            self.entries.retain(|struck| now.since(struck.last) < attack.hit_interval);
-        }
-        self.entries.sort_unstable_by_key(|struck| struck.target);
-        self.settled = self.entries.len() as u32;
-    }
-}
-
-impl Struck {
-    pub fn forbids(&self, attack: &AttackDef, now: Tick) -> bool {
-        self.hits >= attack.max_hits || now.since(self.last) < attack.hit_interval
-    }
-}
-
-/// The first defense that applies. `guard_faces_it` is asked only of a unit that guards.
-pub fn defense(
-    rules: &RuleChoices,
+/// What one defense makes of an attack. Absent where the unit does not have it.
+pub fn try_defense(
+    defense: Defense,
     attack: &AttackDef,
     grants: &Grants,
-    guard_faces_it: impl Fn() -> bool,
-) -> Option<Outcome> {
+    guard: &GuardTest<impl Fn() -> bool>,
+) -> Option<Result<Outcome, Bypass>> {
     let has = |status| grants.statuses.contains(status);
-    rules.defense_order.iter().find_map(|defense| match defense {
-        Defense::Invulnerable => {
-            is_invulnerable(grants, attack.tags).then_some(Outcome::Invulnerable)
-        }
-        Defense::Counter => {
-            (attack.counterable && has(StatusId::COUNTER)).then_some(Outcome::Countered)
-        }
-        Defense::Guard => (attack.guardable && has(StatusId::GUARD) && guard_faces_it())
-            .then_some(Outcome::Guarded),
+    Some(match defense {
+        Defense::Invulnerable if is_invulnerable(grants, attack.tags) => Ok(Outcome::Invulnerable),
+        Defense::Invulnerable if grants.invulnerable_to.is_empty() => return None,
+        Defense::Invulnerable => Err(Bypass::OtherTags),
+        Defense::Counter if !has(StatusId::COUNTER) => return None,
+        Defense::Counter if !attack.counterable => Err(Bypass::Uncounterable),
+        Defense::Counter => Ok(Outcome::Countered),
+        Defense::Guard if !has(StatusId::GUARD) => return None,
+        Defense::Guard if !attack.guardable => Err(Bypass::Unguardable),
+        Defense::Guard if !guard.on_its_layers => Err(Bypass::OtherLayers),
+        Defense::Guard if !(guard.is_within_arc)() => Err(Bypass::OutsideArc),
+        Defense::Guard => Ok(Outcome::Guarded),
     })
 }
 

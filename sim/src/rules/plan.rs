@@ -1,5 +1,4 @@
-//! What follows from a scenario alone. It is worked out once, so that the tick can skip each rule
-//! that the scenario does not use.
+//! What follows from each definition alone, worked out once.
 
 use super::dice::Dice;
 use super::reach::Arsenals;
@@ -15,6 +14,9 @@ impl TagClass {
     pub const UNTAGGED: Self = Self(0);
 }
 
+/// All that a rule may need of the scenario.
+pub type Rules<'a> = (&'a Model, &'a Plan);
+
 #[derive(Debug)]
 pub struct Plan {
     pub attacks: Table<AttackId, AttackPlan>,
@@ -22,26 +24,13 @@ pub struct Plan {
     pub buffs: Table<BuffId, BuffPlan>,
     pub kinds: Table<KindId, KindPlan>,
     pub tag_classes: Vec<Set<TagId>>,
-    /// Every hurtbox is one centered circle that every box can always strike.
-    pub plain_bodies: bool,
+    /// Every kind of unit [`KindPlan::is_disc`].
+    pub all_discs: bool,
     /// The statuses under which a unit does not walk.
     pub rooting: Set<StatusId>,
     /// The most ticks that a command looks back.
     pub key_memory: u32,
     pub typical_reach: f32,
-    /// Something looks at the index before the tick's `index` stage.
-    pub senses: bool,
-    /// Some kind of unit has a behavior tree.
-    pub thinks: bool,
-    /// Some brain asks for its own unit's buffs.
-    pub brains_read_buffs: bool,
-    pub has_shields: bool,
-    /// Some buff has a group, stacks by source, or counts by its order of application.
-    pub has_rival_buffs: bool,
-    pub has_pulses: bool,
-    pub has_immunities: bool,
-    /// The kinds of event that some trigger waits for, as bits.
-    listened_for: u32,
     /// Each faction has an index group to itself.
     factions_apart: bool,
 }
@@ -50,15 +39,14 @@ pub struct Plan {
 pub struct AttackPlan {
     pub dice: Dice,
     pub class: TagClass,
-    /// The radius, where its boxes are one centered circle that walls do not stop.
-    pub plain_radius: Option<f32>,
     pub reach: f32,
-    /// Commit has more to do for a hit than its effects.
-    pub hits_matter: bool,
+    /// Each of its boxes strikes every layer.
+    pub strikes_every_layer: bool,
+    /// Its hits are noted in both parties' playings, for `cancel_on`. The notes are state, and
+    /// hashes depend on which attacks make them, so this rule is fixed.
+    pub notes_hits: bool,
     /// Some rule reads its hit record.
     pub reads_record: bool,
-    /// Where a target stands has no part in its damage.
-    pub has_fixed_amounts: bool,
     /// Some effect launches it.
     pub launched: bool,
 }
@@ -87,6 +75,10 @@ pub struct BuffPlan {
 #[derive(Debug)]
 pub struct KindPlan {
     pub reach: f32,
+    /// The radius of a disc around its center that its one hurtbox always covers; else negative.
+    pub core: f32,
+    /// That disc is its whole body.
+    pub is_disc: bool,
     /// Those of its actions that have commands.
     pub commanded: Vec<ActionId>,
     /// Only where it has a behavior tree.
@@ -100,39 +92,22 @@ impl Plan {
         let buffs: Table<_, BuffPlan> =
             model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
         let rooting = model.statuses.iter().filter(|(_, status)| status.stops_walking);
+        let switched = all_windows(model).flat_map(|it| &it.hurtboxes_off).copied().collect();
+        let kinds: Table<_, KindPlan> =
+            model.units.values().iter().map(|unit| kind_plan(model, unit, &switched)).collect();
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
-        let thinks = model.units.values().iter().any(|unit| tree_of(model, unit).is_some());
         Self {
-            has_rival_buffs: (model.buffs.iter()).any(|(id, buff)| {
-                buff.group.is_some() || buff.stack_by_source || buffs[id].ordered
-            }),
-            thinks,
-            brains_read_buffs: (model.brains.values().iter())
-                .flat_map(|brain| brain.tree.leaves())
-                .any(|leaf| matches!(leaf, Leaf::Check(Check::HasBuff(Whose::Own, ..)))),
             typical_reach: typical_reach(&attacks),
-            senses: thinks
-                || (model.attacks.values().iter()).any(|attack| {
-                    matches!(attack.delivery, Delivery::Flight { homing: Some(_), .. })
-                }),
             attacks,
             buffs,
             actions: action_plans(model),
-            kinds: model.units.values().iter().map(|unit| kind_plan(model, unit)).collect(),
+            all_discs: kinds.values().iter().all(|kind| kind.is_disc),
+            kinds,
             tag_classes: classes.list,
-            plain_bodies: has_plain_bodies(model),
             rooting: rooting.map(|(id, _)| id).chain([StatusId::STUNNED]).collect(),
             key_memory: commands.map(|command| command.within).max().unwrap_or(1),
-            has_immunities: model.all_traits().any(|traits| !traits.immune.is_empty()),
-            has_pulses: model.buffs.values().iter().any(|buff| buff.period.is_some()),
-            has_shields: model.buffs.values().iter().any(|buff| buff.absorb > 0.0),
-            listened_for: model.triggers.values().iter().fold(0, |bits, t| bits | 1 << t.on as u32),
             factions_apart: model.factions.len() <= usize::from(GROUPS),
         }
-    }
-
-    pub fn listens_for(&self, on: TriggerOn) -> bool {
-        self.listened_for >> on as u32 & 1 == 1
     }
 
     pub fn footprint(&self, kind: KindId, faction: FactionId) -> Footprint {
@@ -140,6 +115,7 @@ impl Plan {
     }
 
     /// The index groups that hold `targets` of `faction`, and whether they hold nobody else.
+    #[inline(always)]
     pub fn groups(&self, targets: Targets, faction: FactionId) -> (GroupMask, bool) {
         const NEUTRAL: GroupMask = 1;
         let own: GroupMask = 1 << group_of(faction);
@@ -190,7 +166,7 @@ fn all_windows(model: &Model) -> impl Iterator<Item = &Window> {
 
 fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackPlan> {
     use TriggerOn::{Crit, Hit, HitTaken};
-    let all_hits_matter =
+    let all_note_hits =
         model.triggers.values().iter().any(|trigger| matches!(trigger.on, Hit | Crit | HitTaken))
             || all_windows(model).any(|window| window.cancel_on != CancelOn::Always)
             || model.units.values().iter().any(|unit| {
@@ -198,20 +174,15 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                     || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty())
             });
     let launched: FxHashSet<AttackId> = (model.effects.values().iter())
-        .filter_map(|effect| match &effect.kind {
-            EffectKind::Launch(launch) => Some(launch.attack),
-            _ => None,
-        })
+        .filter_map(|effect| Some(effect.launch()?.attack))
         .collect();
+    let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
     let plan = |(id, attack): (AttackId, &AttackDef)| AttackPlan {
         dice: Dice::new(model.seed, attack.salt),
         class: classes.of(attack.tags),
-        plain_radius: match &attack.boxes[..] {
-            [only] if !attack.stopped_by_walls => only.shape.centered_circle(),
-            _ => None,
-        },
+        strikes_every_layer: attack.boxes.iter().all(|it| every_layer.without(it.mask).is_empty()),
         reach: attack.boxes.iter().map(|part| part.shape.reach()).fold(0.0, f32::max),
-        hits_matter: all_hits_matter
+        notes_hits: all_note_hits
             || attack.poise_damage > 0.0
             || attack.hit_stop > 0
             || attack.victim_hit_stop > 0
@@ -223,8 +194,6 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                 attack.delivery,
                 Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
             ),
-        has_fixed_amounts: attack.falloff == Falloff::None
-            && !matches!(attack.delivery, Delivery::Jumps { .. }),
         launched: launched.contains(&id),
     };
     model.attacks.iter().map(plan).collect()
@@ -293,9 +262,16 @@ fn turning_points(action: &ActionDef) -> Vec<u32> {
     frames
 }
 
-fn kind_plan(model: &Model, unit: &UnitDef) -> KindPlan {
+/// `switched` are the parts that some window turns off.
+fn kind_plan(model: &Model, unit: &UnitDef, switched: &FxHashSet<PartId>) -> KindPlan {
     let commanded = |action: &ActionId| !model.actions[*action].commands.is_empty();
+    let switches_off = |part| switched.contains(&part);
+    let is_steady =
+        |it: &Hurtbox| it.enabled && !it.layers.is_empty() && !it.part.is_some_and(switches_off);
+    let only = Some(&unit.hurtboxes[0]).filter(|it| unit.hurtboxes.len() == 1 && is_steady(it));
     KindPlan {
+        core: only.and_then(|only| only.shape.core()).unwrap_or(f32::NEG_INFINITY),
+        is_disc: only.is_some_and(|only| only.shape.centered_circle().is_some()),
         reach: unit.hurtboxes.iter().map(|hurtbox| hurtbox.shape.reach()).fold(0.0, f32::max),
         commanded: unit.actions.iter().copied().filter(commanded).collect(),
         arsenals: tree_of(model, unit).map(|brain| Arsenals::new(model, unit, brain.sight)),
@@ -307,18 +283,6 @@ fn tree_of<'a>(model: &'a Model, unit: &UnitDef) -> Option<&'a BrainDef> {
         Brain::Tree(brain) => Some(&model.brains[brain]),
         Brain::Drift => None,
     }
-}
-
-fn has_plain_bodies(model: &Model) -> bool {
-    let plain_unit = |unit: &UnitDef| match &unit.hurtboxes[..] {
-        [only] => only.enabled && only.shape.centered_circle().is_some() && !only.layers.is_empty(),
-        _ => false,
-    };
-    let mut boxes = model.attacks.values().iter().flat_map(|attack| &attack.boxes);
-    let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
-    model.units.values().iter().all(plain_unit)
-        && boxes.all(|part| every_layer.without(part.mask).is_empty())
-        && all_windows(model).all(|window| window.hurtboxes_off.is_empty())
 }
 
 fn typical_reach(attacks: &Table<AttackId, AttackPlan>) -> f32 {

@@ -62,7 +62,7 @@ fn attacks_of<'a>(
         (attack, if let Delivery::Ray { length } = attack.delivery { length } else { 0.0 })
     });
     let launched = window.effects.ids().filter_map(|effect| {
-        let EffectKind::Launch(launch) = &model.effects[effect].kind else { return None };
+        let launch = model.effects[effect].launch()?;
         let attack = &model.attacks[launch.attack];
         Some(match (launch.placement.at, attack.delivery) {
             (Place::Aim | Place::Point(_), _) => (attack, f32::INFINITY),

@@ -2,9 +2,11 @@
 //! statuses, triggers. It is always worked out from the base values, so a buff that has gone leaves
 //! nothing behind, and units with the same buffs share one.
 
-use super::formula::{Formula, at_most, positive};
-use super::plan::{Plan, TagClass};
+use super::dice::Odds;
+use super::modifiers::{ModifierSum, at_most, positive};
+use super::plan::{Rules, TagClass};
 use crate::model::*;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// `max_health` is held above 0, so that health's share of it is never lost.
@@ -54,13 +56,13 @@ impl SheetKey {
 
     fn attributes(&self, model: &Model, tags: Set<TagId>) -> Table<AttributeId, f64> {
         let base = &model.units[self.kind].attributes;
-        let mut formulas: Table<AttributeId, _> = base.iter().map(|_| Formula::NONE).collect();
+        let mut sums: Table<AttributeId, _> = base.iter().map(|_| ModifierSum::NONE).collect();
         for (_, modifier, stacks) in self.modifiers(model, tags) {
             if let Change::Attribute(attribute, operation) = modifier.change {
-                formulas[attribute].add(operation, stacks);
+                sums[attribute].add(operation, stacks);
             }
         }
-        let mut values: Table<_, _> = base.iter().map(|(id, &b)| formulas[id].apply(b)).collect();
+        let mut values: Table<_, _> = base.iter().map(|(id, &b)| sums[id].apply(b)).collect();
         values[AttributeId::MAX_HEALTH] = values[AttributeId::MAX_HEALTH].max(LEAST_MAX_HEALTH);
         values
     }
@@ -73,15 +75,40 @@ pub struct Sheet {
     pub digest: u64,
     pub attributes: Table<AttributeId, f64>,
     pub evasion: f64,
-    pub damage_taken: f64,
-    pub protection: Table<DamageTypeId, Protection>,
     offense: Vec<Offense>,
     pub grants: Grants,
     /// Each once, gear's first.
     pub triggers: Vec<TriggerId>,
-    pub has_shield: bool,
     swaps: Vec<(ActionId, ActionId)>,
-    pub immune: Vec<BuffId>,
+    /// In order.
+    immune: Vec<BuffId>,
+}
+
+/// What each hit reads of its target.
+#[derive(Clone, Copy, Debug)]
+pub struct Defenses {
+    pub evasion: Odds,
+    /// That of its first hurtbox.
+    pub multiplier: f64,
+    pub poise: f64,
+    pub max_health: f64,
+    pub listens: Listens,
+    pub has_shield: bool,
+    /// A hit does more to it than the attack says, or sets off a trigger of its own.
+    pub reacts_to_hits: bool,
+    /// There is more to a blow than the health that it takes.
+    pub reacts_to_blows: bool,
+}
+
+/// The kinds of event that some triggers wait for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Listens(u16);
+
+impl Listens {
+    #[inline(always)]
+    pub fn to(self, on: TriggerOn) -> bool {
+        self.0 >> on as u32 & 1 == 1
+    }
 }
 
 /// What stands against one type of damage.
@@ -91,6 +118,7 @@ pub struct Protection {
     pub armor: f64,
     /// 1 − resistance.
     pub unresisted: f64,
+    pub damage_taken: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +129,7 @@ pub struct Offense {
     /// Multiplies the lengths of attack boxes.
     pub size: f32,
     pub bonus_levels: f64,
-    pub damage: Table<DamageTypeId, Formula>,
+    pub damage: Table<DamageTypeId, ModifierSum>,
     pub added: Vec<(DamageTypeId, f64)>,
     pub conversions: Vec<Conversion>,
 }
@@ -115,15 +143,12 @@ pub struct Conversion {
 }
 
 impl Sheet {
-    pub fn new(model: &Model, plan: &Plan, key: SheetKey) -> Self {
+    pub fn new((model, plan): Rules, key: SheetKey) -> Self {
         let attributes = key.attributes(model, Set::EMPTY);
         let mut sheet = Self {
             digest: digest(&key),
             evasion: at_most(attributes[AttributeId::EVASION], model.rules.evasion_cap),
-            damage_taken: positive(attributes[AttributeId::DAMAGE_TAKEN]),
-            protection: protection(model, &attributes),
             offense: plan.tag_classes.iter().map(|&tags| Offense::new(model, &key, tags)).collect(),
-            has_shield: key.buffs.iter().any(|&(buff, _)| model.buffs[buff].absorb > 0.0),
             grants: Grants::default(),
             triggers: Vec::new(),
             swaps: Vec::new(),
@@ -131,17 +156,55 @@ impl Sheet {
             attributes,
             key: key.clone(),
         };
+        let mut seen = FxHashSet::default();
         for (_, traits, _) in key.givers(model) {
             sheet.grants.add(traits.grants);
             sheet.swaps.extend(&traits.swaps);
             sheet.immune.extend(&traits.immune);
-            for trigger in &traits.triggers {
-                if !sheet.triggers.contains(trigger) {
-                    sheet.triggers.push(*trigger);
-                }
-            }
+            sheet.triggers.extend(traits.triggers.iter().filter(|&&trigger| seen.insert(trigger)));
         }
+        sheet.immune.sort_unstable();
         sheet
+    }
+
+    pub fn defenses(&self, model: &Model) -> Defenses {
+        let unit = &model.units[self.key.kind];
+        let kinds = self.triggers.iter().map(|&trigger| 1 << model.triggers[trigger].on as u32);
+        let listens = Listens(kinds.fold(0, |bits, bit| bits | bit));
+        let has_shield = self.key.buffs.iter().any(|&(buff, _)| model.buffs[buff].absorb > 0.0);
+        Defenses {
+            evasion: Odds::of(self.evasion),
+            multiplier: unit.hurtboxes[0].multiplier,
+            poise: self.attributes[AttributeId::POISE],
+            max_health: self.max_health(),
+            listens,
+            has_shield,
+            reacts_to_hits: listens.to(TriggerOn::HitTaken)
+                || unit.invulnerable_after_hit > 0
+                || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty()),
+            reacts_to_blows: has_shield
+                || listens.to(TriggerOn::Damaged)
+                || listens.to(TriggerOn::HealthBelow),
+        }
+    }
+
+    /// For each type of damage.
+    pub fn protection(&self, model: &Model) -> impl Iterator<Item = Protection> {
+        let [least, most] = model.rules.resist_range;
+        model.damage_types.iter().map(move |(id, def)| {
+            let armored = id != DamageTypeId::TRUE && model.rules.armor_types.contains(id);
+            let resistance = def.resistance.map_or(0.0, |r| self.attributes[r].clamp(least, most));
+            Protection {
+                armor: if armored { self.attributes[AttributeId::ARMOR] } else { 0.0 },
+                unresisted: positive(1.0 - resistance),
+                damage_taken: positive(self.attributes[AttributeId::DAMAGE_TAKEN]),
+            }
+        })
+    }
+
+    #[inline]
+    pub fn is_immune(&self, buff: BuffId) -> bool {
+        self.immune.binary_search(&buff).is_ok()
     }
 
     pub fn max_health(&self) -> f64 {
@@ -175,22 +238,6 @@ fn digest(key: &SheetKey) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&bytes)
 }
 
-fn protection(
-    model: &Model,
-    attributes: &Table<AttributeId, f64>,
-) -> Table<DamageTypeId, Protection> {
-    let [least, most] = model.rules.resist_range;
-    let against = |(id, def): (DamageTypeId, &DamageTypeDef)| {
-        let armored = id != DamageTypeId::TRUE && model.rules.armor_types.contains(id);
-        let resistance = def.resistance.map_or(0.0, |r| attributes[r].clamp(least, most));
-        Protection {
-            armor: if armored { attributes[AttributeId::ARMOR] } else { 0.0 },
-            unresisted: positive(1.0 - resistance),
-        }
-    };
-    model.damage_types.iter().map(against).collect()
-}
-
 impl Offense {
     fn new(model: &Model, key: &SheetKey, tags: Set<TagId>) -> Self {
         let attributes = key.attributes(model, tags);
@@ -200,7 +247,7 @@ impl Offense {
             life_steal: attributes[AttributeId::LIFE_STEAL],
             size: at_most(positive(attributes[AttributeId::AREA]).sqrt(), 1e6) as f32,
             bonus_levels: attributes[AttributeId::BONUS_LEVELS],
-            damage: model.damage_types.iter().map(|_| Formula::NONE).collect(),
+            damage: model.damage_types.iter().map(|_| ModifierSum::NONE).collect(),
             added: Vec::new(),
             conversions: Vec::new(),
         };

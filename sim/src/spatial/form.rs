@@ -72,6 +72,7 @@ impl Form {
         }
     }
 
+    #[inline(always)]
     pub(super) fn scaled(&self, factor: f32) -> Form {
         match *self {
             Form::Circle { radius } => Form::Circle { radius: radius * factor },

@@ -6,6 +6,7 @@
 
 mod angle;
 mod brute;
+pub mod clearance;
 mod discs;
 mod form;
 mod grid;

@@ -3,7 +3,6 @@
 //! In f64, whose rounding is far below that of the f32 inputs.
 
 use glam::{DVec2, Vec2};
-use smallvec::{SmallVec, smallvec};
 
 use super::form::{Form, half_sides};
 
@@ -68,20 +67,22 @@ fn on_path(fraction: f64) -> Option<f64> {
 }
 
 /// The straight parts of a form's boundary.
-pub(super) fn edges(form: &Form) -> SmallVec<[Segment; 4]> {
+#[inline]
+pub(super) fn edges(form: &Form) -> impl Iterator<Item = Segment> + use<> {
     let mirrored = |p: DVec2| DVec2::new(p.x, -p.y);
-    match *form {
-        Form::Circle { .. } => smallvec![],
+    let (count, starts, ends) = match *form {
+        Form::Circle { .. } => (0, [DVec2::ZERO; 4], [DVec2::ZERO; 4]),
         Form::Rect { length, width } => {
             let half = half_sides(length, width);
-            let corners = [half, mirrored(half), -half, -mirrored(half)];
-            (0..4).map(|i| Segment { from: corners[i], to: corners[(i + 1) % 4] }).collect()
+            let [a, b, c, d] = [half, mirrored(half), -half, -mirrored(half)];
+            (4, [a, b, c, d], [b, c, d, a])
         }
         Form::Sector(sector) => {
             let tip = sector.edge().normalize() * f64::from(sector.radius());
-            [tip, mirrored(tip)].map(|to| Segment { from: DVec2::ZERO, to }).into_iter().collect()
+            (2, [DVec2::ZERO; 4], [tip, mirrored(tip), tip, tip])
         }
-    }
+    };
+    (0..count).map(move |nth| Segment { from: starts[nth], to: ends[nth] })
 }
 
 /// The fraction of `path` at which a circle that moves along it first touches the form.
@@ -90,15 +91,16 @@ pub(super) fn first_touch(form: &Form, path: Segment, radius: f64) -> Option<f64
     if touches_at(path.from) {
         return Some(0.0);
     }
-    let on_arc = form
+    let mut first = form
         .radius()
         .and_then(|arc| path.enters_disc(DVec2::ZERO, f64::from(arc) + radius))
         .filter(|&fraction| form.arc_spans(path.at(fraction)));
-    let on_edges = edges(form).into_iter().flat_map(|edge| {
+    for edge in edges(form) {
         let [from, to] = [edge.from, edge.to].map(|corner| path.enters_disc(corner, radius));
-        [from, to, path.meets_side(edge, radius)]
-    });
-    let first = on_edges.chain([on_arc]).flatten().min_by(f64::total_cmp);
+        for fraction in [from, to, path.meets_side(edge, radius)].into_iter().flatten() {
+            first = Some(first.map_or(fraction, |first| first.min(fraction)));
+        }
+    }
     first.or_else(|| touches_at(path.to).then_some(1.0))
 }
 

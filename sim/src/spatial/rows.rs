@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub(super) use crate::base::scan::set_bits;
+
 /// How many groups an index keeps apart.
 pub const GROUPS: u8 = 8;
 
@@ -31,6 +33,28 @@ impl Found {
     #[inline]
     pub fn rows(&self) -> &[u32] {
         &self.buffer[self.held..self.len]
+    }
+
+    #[inline]
+    pub fn rows_mut(&mut self) -> &mut [u32] {
+        &mut self.buffer[self.held..self.len]
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, count: usize) {
+        self.len = self.len.min(self.held + count);
+    }
+
+    /// `stays` is given each of [`Self::rows`] after its place.
+    #[inline(always)]
+    pub fn retain(&mut self, mut stays: impl FnMut(usize, u32) -> bool) {
+        let (rows, mut kept) = (self.rows_mut(), 0);
+        for at in 0..rows.len() {
+            let row = rows[at];
+            rows[kept] = row;
+            kept += usize::from(stays(at, row));
+        }
+        self.truncate(kept);
     }
 
     /// Keeps [`Self::rows`] from the next query, and says where they lie in [`Self::held`].
@@ -87,14 +111,4 @@ impl Found {
     fn grow(&mut self, count: usize) {
         self.buffer.resize((self.len + count) * 2, 0);
     }
-}
-
-/// The numbers of the set bits, lowest first.
-#[inline(always)]
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -24,6 +24,7 @@ impl Shape {
     }
 
     /// The shape with its size and offset multiplied.
+    #[inline(always)]
     pub fn scaled(&self, factor: f32) -> Shape {
         Shape { form: self.form.scaled(factor), offset: self.offset * factor }
     }
@@ -32,6 +33,16 @@ impl Shape {
     pub fn reach(&self) -> f32 {
         self.centered_circle()
             .unwrap_or_else(|| (self.offset.length() + self.form.extent()) * MARGIN)
+    }
+
+    /// The radius of a disc around the owner that the shape covers, where that is simple to say.
+    pub fn core(&self) -> Option<f32> {
+        match self.form {
+            Form::Rect { length, width } if self.offset == Vec2::ZERO => {
+                Some(length.min(width) / 2.0)
+            }
+            _ => self.centered_circle(),
+        }
     }
 
     /// The radius, if the shape is a circle around its owner.
@@ -64,7 +75,7 @@ impl Placed {
     }
 
     /// A circle that holds the shape: a circle's is itself.
-    #[inline]
+    #[inline(always)]
     pub fn bounding_circle(&self) -> Circle {
         match (self.disc(), self.form) {
             (Some(disc), _) => disc,
@@ -122,8 +133,9 @@ impl Placed {
             .or_else(|| self.touches(Circle { center: to, ..moving }).then_some(1.0))
     }
 
+    /// The shape, if it is a whole disc.
     #[inline]
-    fn disc(&self) -> Option<Circle> {
+    pub fn disc(&self) -> Option<Circle> {
         self.form.disc().map(|radius| Circle { center: self.center, radius })
     }
 
@@ -159,7 +171,7 @@ impl Placed {
     }
 
     fn edges(&self) -> impl Iterator<Item = Segment> {
-        outline::edges(&self.form).into_iter().map(|edge| edge.map(|p| self.world(p)))
+        outline::edges(&self.form).map(|edge| edge.map(|p| self.world(p)))
     }
 
     /// Shapes with edges overlap where an edge of one touches the other, or their arcs cross.

@@ -3,7 +3,7 @@
 use crate::api::error::Error;
 use crate::api::simulation::Simulation;
 use crate::base::ids::Tick;
-use crate::tick::limits::LimitError;
+use crate::tick::shared::limits::LimitError;
 use crate::world::World;
 use std::fmt;
 

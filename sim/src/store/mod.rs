@@ -4,6 +4,7 @@ mod checkpoint;
 mod envelope;
 mod recording;
 mod snapshot;
+pub mod state;
 
 pub use checkpoint::Checkpoint;
 pub use envelope::RULES_VERSION;

@@ -8,7 +8,7 @@ use crate::api::options::Options;
 use crate::api::simulation::Simulation;
 use crate::base::ids::Tick;
 use crate::load::Scenario;
-use crate::tick::limits::LimitError;
+use crate::tick::shared::limits::LimitError;
 use serde::{Deserialize, Serialize};
 
 /// All that is needed to play a run again and to tell where it goes differently.

@@ -5,8 +5,7 @@ use crate::api::error::{Error, FileError};
 use crate::api::options::Options;
 use crate::api::simulation::Simulation;
 use crate::load::Scenario;
-use crate::tick::limits::LimitError;
-use crate::world::World;
+use crate::tick::shared::limits::LimitError;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -82,7 +81,8 @@ impl Simulation {
         let scenario = &envelope::pack(&self.scenario);
         let preface = Preface { fingerprint: self.scenario.fingerprint(), scenario };
         let file = postcard::to_extend(&preface, Kind::SNAPSHOT.begin(RULES_VERSION));
-        let file = self.world.save(&self.plan, file.expect("a preface is plain data"));
+        let file =
+            super::state::save(&self.world, &self.plan, file.expect("a preface is plain data"));
         Ok(Snapshot { file: envelope::seal(file), rules_version: RULES_VERSION })
     }
 
@@ -103,7 +103,7 @@ impl Simulation {
     }
 
     fn load(&mut self, state: &[u8]) -> Result<(), FileError> {
-        let world = World::load(self.scenario.model(), &self.plan, state);
+        let world = super::state::load(self.scenario.model(), &self.plan, state);
         let mut world = world.map_err(FileError::impossible)?;
         world.causes.detailed = self.world.causes.detailed;
         self.world = world;

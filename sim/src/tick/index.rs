@@ -2,32 +2,53 @@
 //!
 //! Rows move nowhere else, so the index stays good until the next tick's `index` stage.
 
-use super::context::Context;
-use super::scratch::Scratch;
-use crate::world::World;
+use super::shared::context::Context;
+use crate::rules::plan::Plan;
+use crate::spatial::{Index, IndexConfig};
+use crate::world::access::Bodies;
 use crate::world::components::Position;
+use crate::world::order::RowOrder;
+use crate::world::units::Units;
 use bytemuck::TransparentWrapper;
 
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) {
-    world.units.remove_corpses();
-    scratch.order.keep_up(&mut world.units);
-    order_wide_instances(world, scratch);
-    rebuild(cx, world, scratch);
+pub struct Indexer {
+    pub order: RowOrder,
+    index: Index,
+    /// The index holds every row that the last tick ended with.
+    is_current: bool,
 }
 
-/// Instances that each meet many units are worth querying in spatial order.
-fn order_wide_instances(world: &mut World, scratch: &mut Scratch) {
-    const WIDE: u64 = 12;
-    let overlaps = world.work.candidates.saturating_sub(scratch.candidates_before);
-    scratch.candidates_before = world.work.candidates;
-    if overlaps > WIDE * world.instances.list.len() as u64 {
-        world.instances.list.sort_by_cached_key(|instance| scratch.order.key(instance.position));
+pub fn run<'a>(cx: &Context, units: &mut Units, indexer: &'a mut Indexer) -> &'a Index {
+    units.remove_corpses();
+    indexer.order.keep_up(units);
+    indexer.forget();
+    indexer.catch_up(cx, units);
+    &indexer.index
+}
+
+impl Indexer {
+    pub fn new(plan: &Plan, config: IndexConfig) -> Self {
+        Self {
+            order: RowOrder::new(plan.typical_reach),
+            index: Index::new(config),
+            is_current: false,
+        }
     }
-}
 
-pub fn rebuild(cx: &Context, world: &World, scratch: &mut Scratch) {
-    let guard = world.units.read();
-    let units = guard.columns();
-    scratch.index.rebuild(Position::peel_slice(units.position), units.footprint, cx.workers);
-    scratch.index_is_current = true;
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// To be called when the rows have been moved or replaced.
+    pub fn forget(&mut self) {
+        self.is_current = false;
+    }
+
+    pub fn catch_up(&mut self, cx: &Context, units: &Units) {
+        if !std::mem::replace(&mut self.is_current, true) {
+            let bodies = Bodies::lock(units);
+            let Bodies { position, footprint, .. } = bodies.columns();
+            self.index.rebuild(Position::peel_slice(position), footprint, cx.workers);
+        }
+    }
 }

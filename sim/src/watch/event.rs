@@ -4,7 +4,7 @@ use crate::base::ids::{Tick, UnitId};
 use crate::model::Model;
 use crate::rules::outcome::Outcome;
 use crate::spatial::degrees;
-use crate::tick::log::{ContactRecord, DamageRecord, Record};
+use crate::tick::shared::log::{ContactRecord, DamageRecord, Record};
 use serde::Serialize;
 
 /// One fact of a tick. It serializes to a line of `fracas run --events`.
@@ -268,7 +268,7 @@ fn contact_event(model: &Model, contact: ContactRecord) -> EventKind<'_> {
 
 fn damage_event(model: &Model, damage: DamageRecord) -> EventKind<'_> {
     let DamageRecord { source, target, amount, absorbed, overkill, .. } = damage;
-    let (from, name) = damage.origin.names(model, damage.attack);
+    let (from, name) = damage.origin.names(model);
     let damage_type = &model.damage_types[damage.damage_type].name;
     EventKind::Damage { source, target, amount, damage_type, absorbed, overkill, from, name }
 }

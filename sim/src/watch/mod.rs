@@ -3,4 +3,3 @@
 pub mod census;
 pub mod event;
 pub mod explain;
-pub mod tally;

@@ -1,15 +1,16 @@
 //! The components of a unit that are not the rules' own types.
 
+use super::sparse::Blank;
 use crate::base::ids::{Tick, UnitId};
 use crate::brain::Memory;
 use crate::model::{FactionId, KindId, Set, StatusId};
-use crate::rules::actor::Seldom;
+use crate::rules::actor::{Extras, Intent, Timers};
 use crate::rules::agent::SheetId;
 use bytemuck::TransparentWrapper;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Identity {
     pub id: UnitId,
     pub kind: KindId,
@@ -24,79 +25,99 @@ pub struct Position(pub Vec2);
 #[derive(Clone, Copy, Debug)]
 pub struct Facing(pub Vec2);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, TransparentWrapper)]
+#[repr(transparent)]
 pub struct Health(pub f64);
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub kills: u32,
     pub experience: f64,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Extra(pub Option<Box<Seldom>>);
-
-impl Extra {
-    pub fn get(&self) -> Option<&Seldom> {
-        self.0.as_deref()
-    }
-
-    pub fn get_mut(&mut self) -> &mut Seldom {
-        self.0.get_or_insert_default()
-    }
+/// Each with its step and the ticks that it has left, oldest first.
+#[derive(Clone, Debug)]
+pub struct Knockbacks {
+    pub active: SmallVec<[(Vec2, u32); 4]>,
+    /// The unit has had one. The hash tells that from never having had any.
+    pub ever: bool,
 }
 
 /// What a brain keeps from thought to thought.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mind {
     /// It may have died since.
     pub target: Option<UnitId>,
     pub memory: Memory,
 }
 
+impl Blank for Score {
+    const BLANK: &'static Self = &Self { kills: 0, experience: 0.0 };
+}
+
+impl Blank for Knockbacks {
+    const BLANK: &'static Self = &Self { active: SmallVec::new_const(), ever: false };
+}
+
+impl Blank for Mind {
+    const BLANK: &'static Self =
+        &Self { target: None, memory: Memory { running: None, slots: SmallVec::new_const() } };
+}
+
+impl Blank for Intent {
+    const BLANK: &'static Self =
+        &Self { heading: Vec2::ZERO, aim: None, requests: SmallVec::new_const() };
+}
+
+impl Blank for Timers {
+    const BLANK: &'static Self = &Self {
+        cooldowns: SmallVec::new_const(),
+        frozen_until: Tick(0),
+        staggered_until: Tick(0),
+        stunned_until: Tick(0),
+        airborne_until: Tick(0),
+        invulnerable_until: Tick(0),
+        last_tick: None,
+    };
+}
+
+impl Blank for Option<Box<Extras>> {
+    const BLANK: &'static Self = &None;
+}
+
 // The components below are caches: they follow from those above and from the rules' own.
 
-/// What `resolve` reads of nearly every target.
+/// What the tick reads of nearly every target.
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
-    /// As `act` left them.
-    pub statuses: Set<StatusId>,
     pub sheet: SheetId,
     /// It has a status or a ward that may stop an attack.
     pub defends: bool,
-    /// No timer, key or push is pending: until it is roused, only its action's frames pass.
+    /// No timer or key is pending: until it is woken, only its action's frames pass.
     pub calm: bool,
-    /// Its step holds a knockback, which gives way to nobody.
-    pub shoved: bool,
     /// Its row stays until the next `index` stage.
     pub dead: bool,
 }
 
-impl Condition {
-    /// Of a living unit that `act` has yet to see.
-    pub fn new(sheet: SheetId) -> Self {
-        Self {
-            statuses: Set::EMPTY,
-            sheet,
-            defends: false,
-            calm: false,
-            shoved: false,
-            dead: false,
-        }
-    }
-}
+/// As `act` left them.
+#[derive(Clone, Copy, Debug)]
+pub struct Statuses(pub Set<StatusId>);
 
-/// What `move` adds to the position.
+/// What walking and root motion add to the position on each tick.
 #[derive(Clone, Copy, Debug, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Step(pub Vec2);
 
-/// The next tick on which `act` must look at the unit. Looking earlier changes nothing.
+/// It has an active knockback, and so gives way to nobody.
 #[derive(Clone, Copy, Debug)]
+pub struct Shoved(pub bool);
+
+/// The next tick on which `act` must look at the unit. Looking earlier changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wake(pub Tick);
 
 impl Wake {
-    /// Whoever changes what `act` reads sets this.
+    /// Set by each way of changing what `act` reads; see `access`.
     pub const AT_ONCE: Self = Self(Tick(0));
 }
 
@@ -105,5 +126,5 @@ impl Wake {
 pub struct BuffsDue(pub Tick);
 
 /// No thought of the unit comes before this tick. An earlier one, such as 0, changes nothing.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct NextThought(pub Tick);

@@ -1,16 +1,15 @@
-//! Attack instances. They come and go by the thousand each tick, so they live in one list.
+//! Attack instances. They come and go by the thousand each tick, too many to be entities.
 
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{AttackDef, AttackId, Delivery};
 use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
-use crate::rules::outcome::HitRecord;
 use crate::rules::plan::Plan;
+use crate::rules::record::HitRecord;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Instance {
     pub attack: AttackId,
     pub by: Agent,
@@ -24,22 +23,14 @@ pub struct Instance {
     pub facing: Vec2,
     pub record: HitRecord,
     /// Where this tick's step began.
-    #[serde(skip)]
     pub from: Vec2,
-    /// Where a target stopped it on this tick.
-    #[serde(skip)]
-    pub rest: Option<Vec2>,
     /// How far it got on this tick, where a wall cut its path short.
-    #[serde(skip)]
     pub to_wall: Option<f32>,
     /// Its boxes are live on this tick.
-    #[serde(skip)]
     pub active: bool,
     /// It ends with this tick whatever happens, so it needs no record.
-    #[serde(skip)]
     pub brief: bool,
     /// Where its source was last seen.
-    #[serde(skip)]
     pub row_hint: u32,
 }
 
@@ -47,6 +38,7 @@ pub struct Instance {
 pub type InstanceKey = (Tick, UnitId, AttackId, u32);
 
 impl Instance {
+    #[inline(always)]
     pub fn new(attack: AttackId, by: Agent, born: Tick, position: Vec2, facing: Vec2) -> Self {
         Self {
             attack,
@@ -58,7 +50,6 @@ impl Instance {
             facing,
             record: HitRecord::default(),
             from: position,
-            rest: None,
             to_wall: None,
             active: true,
             brief: false,
@@ -77,6 +68,7 @@ impl Instance {
     }
 
     /// How it moves: an action's instance stands where its owner does, whatever its attack says.
+    #[inline(always)]
     pub fn delivery(&self, attack: &AttackDef) -> Delivery {
         match attack.delivery {
             Delivery::Ray { .. } => attack.delivery,
@@ -86,6 +78,7 @@ impl Instance {
     }
 
     /// The end of the path that its boxes sweep on this tick, which begins at `from`.
+    #[inline(always)]
     pub fn path_end(&self, attack: &AttackDef) -> Option<Vec2> {
         match self.delivery(attack) {
             Delivery::Flight { .. } => Some(self.position),
@@ -97,37 +90,59 @@ impl Instance {
     }
 }
 
+/// How many of each attack each source has opened for the coming `query`.
+pub type Opened = FxHashMap<(UnitId, AttackId), u32>;
+
+/// The live instances, in no order that matters.
 #[derive(Clone, Default)]
 pub struct Instances {
-    /// In no order that matters.
-    pub list: Vec<Instance>,
-    /// How many of each attack each source has opened for the coming `query`.
-    opened: FxHashMap<(UnitId, AttackId), u32>,
+    /// Each is one thread's task. The nth takes the new instances of the nth block of rows, so a
+    /// shard's instances lie near one another.
+    pub shards: Vec<Vec<Instance>>,
+    pub opened: Opened,
 }
 
 impl Instances {
+    /// Any more would make too long a task.
+    const LONGEST_SHARD: usize = 1024;
+
     /// The instances of a state in which `next` is played next.
     pub fn resumed(list: Vec<Instance>, next: Tick) -> Self {
-        let mut opened = FxHashMap::default();
+        let mut opened = Opened::default();
         for instance in list.iter().filter(|instance| instance.born == next) {
             let count = opened.entry((instance.by.unit, instance.attack)).or_default();
             *count = (instance.number + 1).max(*count);
         }
-        Self { list, opened }
+        Self { shards: vec![list], opened }
     }
 
-    /// Adds an instance, and gives it its number.
-    pub fn open(&mut self, mut instance: Instance) -> &mut Instance {
-        let count = self.opened.entry((instance.by.unit, instance.attack)).or_default();
-        instance.number = *count;
-        *count += 1;
-        self.list.push(instance);
-        let last = self.list.len() - 1;
-        &mut self.list[last]
+    pub fn len(&self) -> usize {
+        self.shards.iter().map(Vec::len).sum()
     }
 
-    /// Called once all of a tick's instances are open.
-    pub fn restart_numbers(&mut self) {
-        self.opened.clear();
+    pub fn iter(&self) -> impl Iterator<Item = &Instance> {
+        self.shards.iter().flatten()
+    }
+
+    /// The first so many shards.
+    pub fn homes(&mut self, blocks: usize) -> &mut [Vec<Instance>] {
+        self.shards.resize_with(self.shards.len().max(blocks), Vec::new);
+        &mut self.shards[..blocks]
+    }
+
+    /// Moves what is too much for a shard to empty ones beyond the first `blocks`.
+    pub fn even_out(&mut self, blocks: usize) {
+        let mut spare = blocks;
+        for nth in 0..self.shards.len() {
+            while self.shards[nth].len() > Self::LONGEST_SHARD {
+                while self.shards.get(spare).is_some_and(|shard| !shard.is_empty()) {
+                    spare += 1;
+                }
+                let mut moved = std::mem::take(&mut self.homes(spare + 1)[spare]);
+                let kept = self.shards[nth].len() - Self::LONGEST_SHARD / 2;
+                moved.extend(self.shards[nth].drain(kept..));
+                self.shards[spare] = moved;
+            }
+        }
     }
 }

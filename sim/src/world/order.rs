@@ -3,6 +3,7 @@
 //! The order is planned now and then, and reached by a bounded number of swaps each tick. No result
 //! depends on it.
 
+use super::access::Bodies;
 use super::units::Units;
 use crate::base::ids::UnitId;
 use crate::base::prefetch::ahead;
@@ -60,25 +61,26 @@ impl RowOrder {
         }
         self.ticks_to_next_plan -= 1;
         let end = self.plan.len().min(self.done + self.plan.len().div_ceil(PERIOD));
-        let mut guard = units.write();
-        for (coming, entry) in ahead(&self.plan[self.done..end]) {
-            if let Some(row) = coming.and_then(|&coming| guard.row_of(UnitId(coming))) {
-                guard.fetch(row);
-            }
-            let Some(&entry) = entry else { continue };
-            // Deaths since the plan was made leave gaps in it, and move some units ahead.
-            if let Some(row) = guard.row_of(UnitId(entry)).filter(|&row| row >= self.filled) {
-                if row != self.filled {
-                    guard.swap(self.filled, row);
+        units.rearrange(|rows| {
+            for (coming, entry) in ahead(&self.plan[self.done..end]) {
+                if let Some(row) = coming.and_then(|&coming| rows.row_of(UnitId(coming))) {
+                    rows.columns.fetch(row);
                 }
-                self.filled += 1;
+                let Some(&entry) = entry else { continue };
+                // Deaths since the plan was made leave gaps in it, and move some units ahead.
+                if let Some(row) = rows.row_of(UnitId(entry)).filter(|&row| row >= self.filled) {
+                    if row != self.filled {
+                        rows.swap(self.filled, row);
+                    }
+                    self.filled += 1;
+                }
             }
-        }
+        });
         self.done = end;
     }
 
     fn make_plan(&mut self, units: &Units) {
-        let guard = units.read();
+        let guard = Bodies::lock(units);
         let columns = guard.columns();
         let numbered = columns.position.iter().zip(columns.identity);
         let plan = self.sorted(numbered.map(|(position, identity)| (position.0, identity.id.0)));
@@ -89,10 +91,11 @@ impl RowOrder {
 /// Puts the rows in random order, to show that no result depends on it.
 pub fn shuffle(units: &mut Units, seed: u64) {
     units.remove_corpses();
-    let rows = units.row_count();
-    let mut guard = units.write();
-    for row in 1..rows {
-        let roll = Dice::new(seed, row as u64).roll(Purpose::X);
-        guard.swap(row, (roll * (row + 1) as f64) as usize);
-    }
+    let count = units.row_count();
+    units.rearrange(|rows| {
+        for row in 1..count {
+            let roll = Dice::new(seed, row as u64).roll(Purpose::X);
+            rows.swap(row, (roll * (row + 1) as f64) as usize);
+        }
+    });
 }

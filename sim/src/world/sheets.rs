@@ -1,51 +1,67 @@
 //! The sheets in use, each worked out once.
 
-use crate::model::{KindId, Model};
+use crate::model::DamageTypeId;
 use crate::rules::agent::SheetId;
-use crate::rules::plan::Plan;
-use crate::rules::sheet::{Sheet, SheetKey};
+use crate::rules::plan::Rules;
+use crate::rules::sheet::{Defenses, Protection, Sheet, SheetKey};
 use rustc_hash::FxHashMap;
 use std::ops::Index;
 
 /// Below this many sheets, none is ever dropped.
 const ROOMY: usize = 4096;
 
+#[derive(Default)]
 pub struct Sheets {
     /// Begins with each kind's sheet without buffs.
     list: Vec<Sheet>,
+    /// What each hit reads of its target's sheet, side by side: by sheet, and by sheet and type.
+    defenses: Vec<Defenses>,
+    protection: Vec<Protection>,
+    damage_types: usize,
     known: FxHashMap<SheetKey, SheetId>,
     free: Vec<SheetId>,
     crowded_at: usize,
 }
 
 impl Sheets {
-    pub fn new(model: &Model, plan: &Plan) -> Self {
-        let crowded_at = model.units.len() + ROOMY;
-        let mut sheets =
-            Self { list: Vec::new(), known: FxHashMap::default(), free: Vec::new(), crowded_at };
+    pub fn new(rules @ (model, _): Rules) -> Self {
+        let (crowded_at, damage_types) = (model.units.len() + ROOMY, model.damage_types.len());
+        let mut sheets = Self { crowded_at, damage_types, ..Self::default() };
         for (kind, _) in model.units.iter() {
-            sheets.intern((model, plan), SheetKey::bare(kind));
+            sheets.intern(rules, SheetKey::bare(kind));
         }
         sheets
     }
 
-    /// The sheet of a unit without buffs.
-    pub fn bare(kind: KindId) -> SheetId {
-        SheetId(kind.0.into())
+    #[inline]
+    pub fn find(&self, key: &SheetKey) -> Option<SheetId> {
+        self.known.get(key).copied()
     }
 
-    pub fn intern(&mut self, (model, plan): (&Model, &Plan), key: SheetKey) -> SheetId {
-        if let Some(&id) = self.known.get(&key) {
+    pub fn intern(&mut self, rules @ (model, _): Rules, key: SheetKey) -> SheetId {
+        if let Some(id) = self.find(&key) {
             return id;
         }
-        let sheet = Sheet::new(model, plan, key.clone());
+        let sheet = Sheet::new(rules, key.clone());
         let id = self.free.pop().unwrap_or(SheetId(self.list.len() as u32));
-        match self.list.get_mut(id.0 as usize) {
-            Some(unused) => *unused = sheet,
-            None => self.list.push(sheet),
+        let at = id.0 as usize;
+        for (nth, protection) in sheet.protection(model).enumerate() {
+            put(&mut self.protection, at * self.damage_types + nth, protection);
         }
+        put(&mut self.defenses, at, sheet.defenses(model));
+        put(&mut self.list, at, sheet);
         self.known.insert(key, id);
         id
+    }
+
+    #[inline(always)]
+    pub fn defenses(&self, id: SheetId) -> &Defenses {
+        &self.defenses[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn protection(&self, id: SheetId, against: DamageTypeId) -> Protection {
+        self.protection[id.0 as usize * self.damage_types + usize::from(against.0)]
     }
 
     /// One more than the highest id.
@@ -75,14 +91,19 @@ impl Sheets {
     }
 }
 
+/// `at` is a place in the list, or its end.
+fn put<T>(list: &mut Vec<T>, at: usize, value: T) {
+    match list.get_mut(at) {
+        Some(unused) => *unused = value,
+        None => list.push(value),
+    }
+}
+
 impl Clone for Sheets {
     fn clone(&self) -> Self {
-        Self {
-            list: self.list.clone(),
-            known: self.known.clone(),
-            free: self.free.clone(),
-            ..*self
-        }
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
     }
 
     /// Only within one scenario, where equal keys mean equal sheets.
@@ -97,13 +118,16 @@ impl Clone for Sheets {
         self.list.extend_from_slice(new);
         self.known.clone_from(&source.known);
         self.free.clone_from(&source.free);
-        self.crowded_at = source.crowded_at;
+        self.defenses.clone_from(&source.defenses);
+        self.protection.clone_from(&source.protection);
+        (self.crowded_at, self.damage_types) = (source.crowded_at, source.damage_types);
     }
 }
 
 impl Index<SheetId> for Sheets {
     type Output = Sheet;
 
+    #[inline(always)]
     fn index(&self, id: SheetId) -> &Sheet {
         &self.list[id.0 as usize]
     }

@@ -1,6 +1,7 @@
 //! Times a tick's stages with the caller's clock.
 
-use crate::api::observer::{Observer, Stage};
+use crate::api::observer::Observer;
+use crate::tick::shared::stage::Stage;
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;

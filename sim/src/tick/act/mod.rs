@@ -2,152 +2,162 @@
 //!
 //! A unit is looked at only on ticks on which something changes for it.
 
+mod output;
 mod performer;
+mod site;
 mod timeline;
 
-use super::context::Context;
-use super::dispatch::{Dispatcher, Occasion, agent_in};
-use super::limits::Overrun;
-use super::log::Record;
-use super::scratch::Scratch;
-use crate::base::ids::UnitId;
+pub use output::Acted;
+
+use super::shared::context::Context;
+use super::shared::dispatch::{Dispatcher, Occasion};
+use super::shared::limits::{Overrun, Room};
+use super::shared::log::Log;
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::offsets_where;
-use crate::rules::actor::Request;
-use crate::rules::choice::{Admission, Refusal};
 use crate::rules::dice::Dice;
+use crate::world::access::Actors;
 use crate::world::components::Wake;
-use crate::world::instance::Instance;
 use crate::world::sheets::Sheets;
-use crate::world::units::ColumnsMut;
-use crate::world::{Origin, Parties, World};
-use glam::Vec2;
+use crate::world::{Direct, Origin, Parties, World};
 use performer::Performer;
-use timeline::{Opening, Timeline};
+use site::{InWindow, OwnShard, ShardBuffers};
+use timeline::Timeline;
 
 const ROWS_PER_THREAD: usize = 8192;
 
-/// What `act` found in one block.
+#[derive(Default)]
+pub struct Buffers {
+    blocks: Vec<Acted>,
+    threads: Vec<ThreadBuffers>,
+}
+
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Acted {
+struct ThreadBuffers {
     awake: Vec<u16>,
     /// Those of the awake for whom more than time has passed.
-    roused: Vec<u16>,
-    opened: Vec<Opening>,
-    /// Rows that entered a window with effects, and which window.
-    entered: Vec<(u32, u32)>,
-    expiring: Vec<UnitId>,
-    started: Vec<Record>,
-    /// Kept while explaining.
-    pub verdicts: Vec<(UnitId, Request, Result<Admission, Refusal>)>,
+    changed: Vec<u16>,
+    shard: ShardBuffers,
 }
 
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
-    let (rows, size) = (world.units.row_count(), cx.blocks.size());
-    scratch.acted.resize_with(cx.blocks.count(rows), Acted::default);
-    let mut guard = world.units.write();
-    let blocks = guard.columns().chunks(size).zip(&mut scratch.acted).enumerate();
-    cx.workers.for_work(rows, ROWS_PER_THREAD).each(blocks, |(block, (units, out))| {
-        act_block(cx, &world.sheets, units, block * size, out);
+/// Adds the windows' effects to `directs`, and then those that the last tick deferred.
+pub fn run<'a>(
+    cx: &Context,
+    world: &mut World,
+    directs: &mut Vec<Direct>,
+    log: &mut Log,
+    Buffers { blocks, threads }: &'a mut Buffers,
+) -> Result<&'a [Acted], Overrun> {
+    let World { units, sheets, instances, summons, deferred, .. } = world;
+    let (size, count) = (cx.blocks.size(), cx.blocks.count(units.row_count()));
+    let workers = cx.workers.for_work(units.row_count(), ROWS_PER_THREAD);
+    blocks.resize_with(count, Acted::default);
+    threads.resize_with(threads.len().max(workers.threads()), ThreadBuffers::default);
+    let room = Room::new(cx.model, instances.len(), directs.len(), summons.len());
+    let mut opened = std::mem::take(&mut instances.opened);
+    let mut guard = Actors::lock(units.exclusive());
+    let tasks = blocks.iter_mut().zip(instances.homes(count)).zip(guard.columns().blocks(size));
+    workers.each_with(threads, tasks.enumerate(), |buffers, (nth, ((out, shard), mut units))| {
+        let ThreadBuffers { awake, changed, shard: buffers } = buffers;
+        let shard = &mut OwnShard { shard, opened_before: &opened, buffers };
+        out.expiring.clear();
+        out.verdicts.clear();
+        carry_on(cx, &mut units, nth * size, awake, changed, shard);
+        perform(cx, sheets, &mut units, nth * size, changed, shard, out);
+        play_windows(cx, &mut units, nth * size, shard, &room, out);
     });
-
-    let mut dispatcher = Dispatcher {
-        cx,
-        born: cx.now,
-        units: guard.columns(),
-        graves: &world.graves,
-        instances: &mut world.instances,
-        summons: &mut world.summons,
-        queue: &mut scratch.direct,
-        log: &mut scratch.log,
-    };
-    scratch.expiring.clear();
-    for acted in &mut scratch.acted {
-        scratch.expiring.append(&mut acted.expiring);
-        gather(&mut dispatcher, acted)?;
+    opened.clear();
+    instances.opened = opened;
+    for acted in &mut *blocks {
+        directs.append(&mut acted.directs);
+        summons.append(&mut acted.summons);
+        log.records.append(&mut acted.log.records);
+        log.unlucky.append(&mut acted.log.unlucky);
     }
-    if world.instances.list.len() as u64 > cx.model.limits.instances {
+    room.check()?;
+    if instances.len() as u64 > cx.model.limits.instances {
         return Err(Overrun::Instances);
     }
-    world.instances.restart_numbers();
-    scratch.direct.append(&mut world.deferred);
-    Ok(())
+    instances.even_out(count);
+    directs.append(deferred);
+    Ok(blocks)
 }
 
-/// A window's effects have their unit as source and as target, so the order of rows is harmless.
-fn gather(dispatcher: &mut Dispatcher, acted: &mut Acted) -> Result<(), Overrun> {
-    let cx = dispatcher.cx;
-    dispatcher.log.records.append(&mut acted.started);
-    for Opening { by, row, playing, attack, brief, active } in acted.opened.drain(..) {
-        // `move` puts it where its owner is.
-        let free = Instance::new(attack, by, cx.now, Vec2::ZERO, Vec2::X);
-        let instance = Instance { playing: Some(playing), brief, active, row_hint: row, ..free };
-        if cx.plan.attacks[instance.attack].launched {
-            dispatcher.instances.open(instance);
-        } else {
-            dispatcher.instances.list.push(instance);
+/// Plays on for the awake for whom only time has passed, and lists the others.
+#[inline(never)]
+fn carry_on(
+    cx: &Context,
+    units: &mut Actors,
+    first_row: usize,
+    awake: &mut Vec<u16>,
+    changed: &mut Vec<u16>,
+    shard: &mut OwnShard,
+) {
+    let identities = units.identity;
+    let (conditions, playings, wakes) = units.clocks();
+    offsets_where(wakes, |wake| wake.0 <= cx.now, awake);
+    changed.clear();
+    for (coming, current) in ahead(awake) {
+        if let Some(&offset) = coming {
+            fetch(conditions, offset.into());
+            fetch(playings, offset.into());
+            fetch(identities, offset.into());
+        }
+        let Some(&offset) = current else { continue };
+        let (at, row) = (usize::from(offset), (first_row + usize::from(offset)) as u32);
+        let (identity, condition) = (identities[at], conditions[at]);
+        let timeline = Timeline { cx, row, identity, condition, playing: &mut playings[at] };
+        match (wakes[at] != Wake::AT_ONCE).then(|| timeline.carry_on(shard)).flatten() {
+            Some(next) => wakes[at] = Wake(next),
+            None if condition.dead => {}
+            None => changed.push(offset),
         }
     }
-    for (row, window) in acted.entered.drain(..) {
-        let by = agent_in(&dispatcher.units.shared(), row as usize);
-        let action = dispatcher.units.playing[row as usize].action;
-        let def = &cx.model.actions[action];
-        let parties = Parties { by, target: by.unit, origin: Origin::Window(action) };
-        let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());
-        let occasion = Occasion { parties, dice, event: 0.0, here: None };
-        dispatcher.dispatch(def.windows[window as usize].effects, occasion)?;
-    }
-    Ok(())
 }
 
-fn act_block(
+#[inline(never)]
+fn perform(
     cx: &Context,
     sheets: &Sheets,
-    mut units: ColumnsMut,
+    units: &mut Actors,
     first_row: usize,
+    changed: &[u16],
+    shard: &mut OwnShard,
     out: &mut Acted,
 ) {
-    out.verdicts.clear();
-    let mut awake = std::mem::take(&mut out.awake);
-    offsets_where(units.wake, |wake| wake.0 <= cx.now, &mut awake);
-    let mut roused = std::mem::take(&mut out.roused);
-    roused.clear();
-    let row_of = |offset: usize| (first_row + offset) as u32;
-    for (coming, current) in ahead(&awake) {
-        if let Some(&offset) = coming {
-            fetch(units.condition, offset.into());
-            fetch(units.playing, offset.into());
-            fetch(units.identity, offset.into());
-        }
+    for (coming, current) in ahead(changed) {
+        coming.inspect(|&&offset| units.fetch(offset.into()));
         let Some(&offset) = current else { continue };
-        let at = usize::from(offset);
-        let timeline = Timeline {
-            cx,
-            row: row_of(at),
-            identity: units.identity[at],
-            condition: units.condition[at],
-            playing: &mut units.playing[at],
-        };
-        let wake = &mut units.wake[at];
-        match (wake.0 != Wake::AT_ONCE.0).then(|| timeline.carry_on(out)).flatten() {
-            Some(next) => *wake = Wake(next),
-            None if units.condition[at].dead => {}
-            None => roused.push(offset),
-        }
+        let (unit, row) = (units.unit(offset.into()), (first_row + usize::from(offset)) as u32);
+        Performer { cx, sheet: &sheets[unit.condition.sheet], unit, row, shard, out }.act();
     }
-    for (coming, current) in ahead(&roused) {
-        if let Some(&offset) = coming {
-            fetch(units.timers, offset.into());
-            fetch(units.intent, offset.into());
-            fetch(units.extra, offset.into());
-            fetch(units.facing, offset.into());
-            fetch(units.step, offset.into());
-        }
-        let Some(&offset) = current else { continue };
-        let (unit, row) = (units.unit(offset.into()), row_of(offset.into()));
-        Performer { cx, sheet: &sheets[unit.condition.sheet], unit, row, out }.act();
+}
+
+fn play_windows(
+    cx: &Context,
+    units: &mut Actors,
+    first_row: usize,
+    shard: &mut OwnShard,
+    room: &Room,
+    out: &mut Acted,
+) {
+    let mut entered = std::mem::take(&mut shard.buffers.entered);
+    for (row, window) in entered.drain(..) {
+        let at = row as usize - first_row;
+        let (by, action) = (units.agent(at), units.clocks().1[at].action);
+        let (def, site) = (
+            &cx.model.actions[action],
+            InWindow { whereabouts: units.whereabouts(at), shard, room },
+        );
+        let parties = Parties { by, target: by.unit, origin: Origin::Window(action) };
+        let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());
+        let Acted { directs: queue, summons, log, .. } = out;
+        Dispatcher { cx, born: cx.now, site, queue, summons, log }.dispatch(
+            def.windows[window as usize].effects,
+            Occasion { parties, dice, event: 0.0, here: None },
+        );
     }
-    out.roused = roused;
-    out.awake = awake;
+    shard.buffers.entered = entered;
+    shard.buffers.opened.clear();
 }

@@ -1,28 +1,30 @@
 //! The whole of `act` for one unit: it advances, picks among its requests, and takes its stance.
 
-use super::Acted;
+use super::output::Acted;
+use super::site::OwnShard;
 use super::timeline::{Timeline, loops_unattended};
 use crate::base::ids::Tick;
 use crate::model::*;
-use crate::rules::actor::{Request, Seldom};
+use crate::rules::actor::{Extras, Request};
 use crate::rules::choice::{Admission, admit};
 use crate::rules::sheet::Sheet;
-use crate::tick::context::Context;
-use crate::tick::log::Record;
-use crate::tick::start::start_action;
+use crate::tick::shared::context::Context;
+use crate::tick::shared::log::Record;
+use crate::tick::shared::start::start_action;
+use crate::world::access::ActorMut;
 use crate::world::components::Wake;
-use crate::world::units::UnitMut;
 use glam::Vec2;
 
-pub(super) struct Performer<'a> {
+pub(super) struct Performer<'a, 's> {
     pub cx: &'a Context<'a>,
     pub sheet: &'a Sheet,
-    pub unit: UnitMut<'a>,
+    pub unit: ActorMut<'a>,
     pub row: u32,
+    pub shard: &'a mut OwnShard<'s>,
     pub out: &'a mut Acted,
 }
 
-impl Performer<'_> {
+impl Performer<'_, '_> {
     #[inline(always)]
     pub fn act(&mut self) {
         let advanced = self.advance();
@@ -32,7 +34,7 @@ impl Performer<'_> {
         let actor = self.unit.actor(self.cx.rules(), self.sheet, self.cx.now);
         let grants = actor.grants();
         let is_dazed = grants.statuses.contains(StatusId::STUNNED) && actor.is_idle();
-        let (identity, condition) = (*self.unit.identity, *self.unit.condition);
+        let (identity, condition) = (self.unit.identity, *self.unit.condition);
         let mut timeline = Timeline {
             cx: self.cx,
             row: self.row,
@@ -40,7 +42,7 @@ impl Performer<'_> {
             condition,
             playing: self.unit.playing,
         };
-        timeline.enter_windows(advanced, is_dazed, self.out);
+        timeline.enter_windows(advanced, is_dazed, self.shard);
         let by_frames = timeline.next_turning_point();
         let by_timers = self.take_stance(grants);
         *self.unit.wake = Wake(by_frames.min(by_timers));
@@ -57,7 +59,10 @@ impl Performer<'_> {
     #[inline(always)]
     fn has_recent_presses(&self) -> bool {
         let (memory, now) = (self.cx.plan.key_memory, self.cx.now);
-        self.unit.extra.get().is_some_and(|seldom| seldom.keys.within(memory, now).next().is_some())
+        self.unit
+            .extras
+            .as_ref()
+            .is_some_and(|extras| extras.keys.within(memory, now).next().is_some())
     }
 
     /// Whether the frame moved on.
@@ -72,9 +77,9 @@ impl Performer<'_> {
         }
         let is_down = |key| {
             self.unit
-                .extra
-                .get()
-                .is_some_and(|seldom| seldom.keys.is_down(key, self.unit.facing.0, now))
+                .extras
+                .as_ref()
+                .is_some_and(|extras| extras.keys.is_down(key, self.unit.facing.0, now))
         };
         let is_let_go = def.hold.is_some_and(|key| !is_down(key));
         if !is_let_go
@@ -92,7 +97,7 @@ impl Performer<'_> {
     #[inline(always)]
     fn start(&mut self, action: ActionId, frame: u32) {
         if self.cx.logging && (action, self.unit.playing.action) != (self.idle(), self.idle()) {
-            self.out.started.push(Record::Action { unit: self.unit.identity.id, action, frame });
+            self.out.log.push(Record::Action { unit: self.unit.identity.id, action, frame });
         }
         start_action(self.cx, &mut self.unit, action, frame);
     }
@@ -105,7 +110,7 @@ impl Performer<'_> {
         let statuses = actor.grants().statuses;
         let is_commanded = |action: &&ActionId| {
             let mut commands = cx.model.actions[**action].commands.iter();
-            actor.seldom.is_some_and(|seldom| commands.any(|c| seldom.keys.matches(c, cx.now)))
+            actor.extras.is_some_and(|extras| commands.any(|c| extras.keys.matches(c, cx.now)))
         };
         let commanded = (cx.plan.kinds[self.unit.identity.kind].commanded.iter())
             .filter(is_commanded)
@@ -127,7 +132,7 @@ impl Performer<'_> {
     fn take_stance(&mut self, grants: Grants) -> Tick {
         let cx = self.cx;
         let defenses = [StatusId::INVULNERABLE, StatusId::COUNTER, StatusId::GUARD];
-        self.unit.condition.statuses = grants.statuses;
+        self.unit.statuses.0 = grants.statuses;
         self.unit.condition.defends = grants.statuses.meets(defenses.into_iter().collect())
             || !grants.invulnerable_to.is_empty();
 
@@ -147,26 +152,16 @@ impl Performer<'_> {
         if root_motion != Vec2::ZERO && !is_frozen {
             step += self.unit.facing.0.rotate(root_motion) / cx.model.tick_rate as f32;
         }
-        let mut is_pushed = false;
-        if let Some(seldom) = &mut self.unit.extra.0 {
-            is_pushed = !seldom.knockbacks.is_empty();
-            seldom.knockbacks.retain_mut(|(push, ticks_left)| {
-                step += *push;
-                *ticks_left -= 1;
-                *ticks_left > 0
-            });
-        }
         self.unit.step.0 = step;
-        self.unit.condition.shoved = is_pushed;
 
         let is_held = cx.model.actions[self.unit.playing.action].hold.is_some();
-        let restless = is_frozen || is_pushed || is_held || self.has_recent_presses();
+        let restless = is_frozen || is_held || self.has_recent_presses();
         let by_timer = if restless { cx.now.next() } else { self.unit.timers.next_change(cx.now) };
         let starts_afresh =
-            |seldom: &Seldom| seldom.opened.is_empty() && seldom.spent_on_frame == [None; 2];
+            |extras: &Extras| extras.opened.is_empty() && extras.spent_on_frame == [None; 2];
         self.unit.condition.calm = by_timer == Tick::NEVER
             && !grants.statuses.contains(StatusId::STUNNED)
-            && self.unit.extra.get().is_none_or(starts_afresh);
+            && self.unit.extras.as_deref().is_none_or(starts_afresh);
         by_timer
     }
 }

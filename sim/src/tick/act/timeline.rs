@@ -1,23 +1,14 @@
 //! A unit's way through its action's frames: the windows it enters, and when it next needs a look.
 
-use super::Acted;
+use super::site::OwnShard;
 use crate::base::ids::Tick;
 use crate::model::*;
 use crate::rules::actor::Playing;
-use crate::rules::agent::{Agent, CauseId};
-use crate::tick::context::Context;
+use crate::rules::agent::Agent;
+use crate::tick::shared::context::Context;
 use crate::world::components::{Condition, Identity};
-
-/// An action's instance, before it is made.
-#[derive(Clone, Copy)]
-pub(super) struct Opening {
-    pub by: Agent,
-    pub row: u32,
-    pub playing: u32,
-    pub attack: AttackId,
-    pub brief: bool,
-    pub active: bool,
-}
+use crate::world::instance::Instance;
+use glam::Vec2;
 
 pub(super) struct Timeline<'a> {
     pub cx: &'a Context<'a>,
@@ -35,7 +26,7 @@ impl Timeline<'_> {
     /// Plays on where only time has passed and the stance stays, which reads little of the unit.
     /// If that was so, returns when to look again.
     #[inline(always)]
-    pub fn carry_on(mut self, out: &mut Acted) -> Option<Tick> {
+    pub fn carry_on(mut self, out: &mut OwnShard) -> Option<Tick> {
         let (now, action) = (self.cx.now, self.playing.action);
         let plan = &self.cx.plan.actions[action];
         if !self.condition.calm || self.condition.dead || !plan.keeps_stance {
@@ -58,7 +49,7 @@ impl Timeline<'_> {
 
     /// `is_dazed`: it is stunned in its idle action, whose `attack` and `do` then do nothing.
     #[inline(always)]
-    pub fn enter_windows(&mut self, advanced: bool, is_dazed: bool, out: &mut Acted) {
+    pub fn enter_windows(&mut self, advanced: bool, is_dazed: bool, out: &mut OwnShard) {
         let (cx, playing) = (self.cx, *self.playing);
         let windows = &cx.model.actions[playing.action].windows;
         let frame = playing.elapsed(cx.now);
@@ -74,7 +65,7 @@ impl Timeline<'_> {
                 continue;
             }
             if !window.effects.is_empty() && !is_dazed {
-                out.entered.push((self.row, nth as u32));
+                out.buffers.entered.push((self.row, nth as u32));
             }
             let Some(attack) = window.attack else { continue };
             let brief = cx.plan.actions[playing.action].brief[nth];
@@ -84,11 +75,14 @@ impl Timeline<'_> {
                 other.attack == window.attack && (was_entered || (other_nth < nth && enters(other)))
             };
             if brief || !windows.iter().enumerate().any(opened_it) {
-                let (Identity { id: unit, faction, .. }, offense) =
-                    (self.identity, self.condition.sheet);
-                let by = Agent { unit, offense, faction, depth: 0, cause: CauseId::ROOT };
-                let (row, playing, active) = (self.row, playing.number, !is_dazed);
-                out.opened.push(Opening { by, row, playing, attack, brief, active });
+                let by = Agent::root(self.identity.id, self.identity.faction, self.condition.sheet);
+                // No other instance can have the same key, unless an effect launches this attack.
+                let is_launched = cx.plan.attacks[attack].launched;
+                let number = if is_launched { out.take_numbers(by.unit, attack, 1) } else { 0 };
+                // `move` puts it where its owner is.
+                let free = Instance::new(attack, by, cx.now, Vec2::ZERO, Vec2::X);
+                let (playing, active, row_hint) = (Some(playing.number), !is_dazed, self.row);
+                out.shard.push(Instance { number, playing, brief, active, row_hint, ..free });
             }
         }
     }

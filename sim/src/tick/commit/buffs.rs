@@ -1,119 +1,154 @@
 //! Buffs are applied, dispelled and expire; then the sheets of those who changed are looked up anew.
 
-use super::Committer;
+use super::stores::{Writer, change_sheet};
+use crate::base::ids::UnitId;
 use crate::base::prefetch::{ahead, fetch};
+use crate::base::scan::set_bits;
 use crate::model::BuffId;
-use crate::rules::buffs::{Applied, Buffs};
-use crate::rules::damage::health_after_max_change;
-use crate::tick::log::Record;
-use crate::tick::resolve::Resolved;
-use crate::world::components::BuffsDue;
+use crate::rules::buffs::{ActiveBuff, Buffs, totals};
+use crate::rules::stacking::{LONG_LIST, Stacker};
+use crate::tick::resolve::Pending;
+use crate::tick::shared::log::Record;
+use smallvec::SmallVec;
 
-impl Committer<'_> {
-    pub(super) fn apply_buffs(&mut self, first_row: usize, block: &Resolved) {
-        let cx = self.cx;
-        self.work.buffs += block.buffs.len() as u64;
-        let may_be_refused = cx.plan.has_immunities || !self.ledger.deaths.is_empty();
-        for (coming, deed) in ahead(&block.buffs) {
-            if let Some(coming) = coming {
-                let row = first_row + usize::from(coming.offset);
-                fetch(self.units.buffs, row);
-                fetch(self.units.due, row);
-                coming.blame.fetch(self.strikes);
-                if may_be_refused {
-                    fetch(self.units.condition, row);
+pub fn apply(writer: &mut Writer) {
+    writer.buffers.changed.resize(writer.cx.blocks.size().div_ceil(64), 0);
+    let mut to_long_lists = std::mem::take(&mut writer.buffers.by_target);
+    for (coming, current) in ahead(&writer.resolved.buffs) {
+        if let Some(coming) = coming {
+            writer.units.fetch_buffs(coming.offset.into());
+            coming.source.strike().inspect(|id| fetch(writer.strikes.0, id.0 as usize));
+        }
+        let Some(pending) = current else { continue };
+        let row = usize::from(pending.offset);
+        let condition = writer.units.condition(row);
+        if condition.dead || writer.sheets[condition.sheet].is_immune(pending.what) {
+            continue;
+        }
+        // A list that is long stays so until this loop ends, which keeps its applications in order.
+        if writer.units.buffs(row).0.len() > LONG_LIST {
+            to_long_lists.push(*pending);
+        } else {
+            apply_to_one::<false>(writer, std::slice::from_ref(pending));
+        }
+    }
+    to_long_lists.sort_by_key(|pending| pending.offset);
+    for same_target in to_long_lists.chunk_by(|a, b| a.offset == b.offset) {
+        match same_target.len() {
+            ..8 => apply_to_one::<false>(writer, same_target),
+            _ => apply_to_one::<true>(writer, same_target),
+        }
+    }
+    to_long_lists.clear();
+    writer.buffers.by_target = to_long_lists;
+}
+
+#[inline(always)]
+fn apply_to_one<const INDEXED: bool>(writer: &mut Writer, applications: &[Pending<BuffId>]) {
+    let Writer { cx, strikes, resolved, units, buffers, .. } = writer;
+    let (row, identities) = (usize::from(applications[0].offset), units.identity);
+    let changed = units.edit_buffs(
+        row,
+        #[inline(always)]
+        |buffs| {
+            let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
+            let mut stacker = if INDEXED { stacker.indexed() } else { stacker };
+            for &Pending { source, what: buff, .. } in applications {
+                let by = source.agent(&resolved.parties, *strikes);
+                if stacker.apply(buff, by, cx.now.next()) && cx.logging {
+                    log_application(
+                        &stacker,
+                        (buff, by.unit),
+                        identities[row].id,
+                        &mut buffers.records,
+                    );
                 }
             }
-            let Some(deed) = deed else { continue };
-            let (row, buff) = (first_row + usize::from(deed.offset), deed.what);
-            let condition = &self.units.condition[row];
-            if may_be_refused
-                && (condition.dead || self.sheets[condition.sheet].immune.contains(&buff))
-            {
-                continue;
-            }
-            let by = deed.blame.agent(&block.parties, self.strikes);
-            let before = cx.logging.then(|| self.units.buffs[row].clone());
-            let buffs = &mut self.units.buffs[row];
-            let applied = buffs.apply(cx.rules(), buff, by, cx.now.next());
-            self.units.due[row] = BuffsDue(buffs.due());
-            if applied == Applied::Changed {
-                fetch(self.units.condition, row);
-                fetch(self.units.identity, row);
-                self.ledger.changed.push(row);
-            }
-            if let Some(before) = before.filter(|_| applied != Applied::Refused) {
-                self.log_removals(row, &before);
-                let (target, stacks) =
-                    (self.units.identity[row].id, self.units.buffs[row].stacks(buff));
-                self.log.push(Record::Buff { source: by.unit, target, buff, stacks });
-            }
+            stacker.finish()
+        },
+    );
+    buffers.changed[row / 64] |= u64::from(changed) << (row % 64);
+}
+
+#[cold]
+fn log_application(
+    stacker: &Stacker,
+    new: (BuffId, UnitId),
+    target: UnitId,
+    out: &mut Vec<Record>,
+) {
+    let replaced = stacker.buffers.replaced.iter().map(|old| (old.buff, old.by.unit));
+    let record =
+        |(buff, source)| Record::Buff { source, target, buff, stacks: stacker.stacks(buff) };
+    out.extend(replaced.chain([new]).map(record));
+}
+
+pub fn dispel(writer: &mut Writer) {
+    let mut dispels = std::mem::take(&mut writer.buffers.by_target);
+    dispels.extend_from_slice(&writer.resolved.dispels);
+    dispels.sort_by_key(|pending| pending.offset);
+    for same_target in dispels.chunk_by(|a, b| a.offset == b.offset) {
+        let mut turns: SmallVec<[_; 8]> = same_target.iter().map(|it| it.what).zip(0..).collect();
+        turns.sort_unstable();
+        turns.dedup_by_key(|turn| turn.0);
+        let turn = |held: &ActiveBuff| {
+            turns.binary_search_by_key(&held.buff, |turn| turn.0).ok().map(|at| turns[at].1)
+        };
+        remove(writer, same_target[0].offset.into(), |_| {}, turn);
+    }
+    dispels.clear();
+    writer.buffers.by_target = dispels;
+}
+
+pub fn expire(writer: &mut Writer) {
+    let (model, now, emptied) =
+        (writer.cx.model, writer.cx.now, std::mem::take(&mut writer.buffers.emptied));
+    for offsets in [&writer.resolved.due, &emptied] {
+        for (coming, current) in ahead(offsets) {
+            coming.inspect(|&&offset| writer.units.fetch_buffs(offset.into()));
+            let Some(&offset) = current else { continue };
+            let turn = |held: &ActiveBuff| held.is_over(model, now).then_some(0);
+            remove(writer, offset.into(), |buffs| buffs.pass_pulses(model, now), turn);
         }
     }
+    writer.buffers.emptied = emptied;
+}
 
-    pub(super) fn dispel(&mut self, row: usize, buff: BuffId) {
-        self.take_buffs(row, |buffs| buffs.remove(|held| held.buff == buff));
+/// Removes each buff that has a `turn`. Events come by turn, and then oldest first.
+#[inline(always)]
+fn remove(
+    Writer { cx, units, buffers, .. }: &mut Writer,
+    row: usize,
+    first: impl FnOnce(&mut Buffs),
+    turn: impl Fn(&ActiveBuff) -> Option<u32>,
+) {
+    if cx.logging {
+        let (target, held) = (units.identity[row].id, &units.buffs(row).0);
+        let left = totals(held.iter().filter(|held| turn(held).is_none()));
+        let mut going: SmallVec<[_; 8]> =
+            held.iter().filter_map(|it| Some((turn(it)?, it))).collect();
+        going.sort_by_key(|going| going.0);
+        buffers.records.extend(going.iter().map(|&(_, &ActiveBuff { buff, by, .. })| {
+            let stacks = left.binary_search_by_key(&buff, |it| it.0).map_or(0, |at| left[at].1);
+            Record::Buff { source: by.unit, target, buff, stacks }
+        }));
     }
+    let changed = units.edit_buffs(row, |buffs| {
+        first(buffs);
+        buffs.remove(&mut buffers.stacker.spare, |held| turn(held).is_some())
+    });
+    buffers.changed[row / 64] |= u64::from(changed) << (row % 64);
+}
 
-    pub(super) fn expire_buffs(&mut self, first_row: usize, block: &Resolved) {
-        let (model, now) = (self.cx.model, self.cx.now);
-        for (coming, offset) in ahead(&block.due) {
-            if let Some(&coming) = coming {
-                fetch(self.units.buffs, first_row + usize::from(coming));
+pub fn settle(Writer { cx, sheets, first_row, units, buffers, .. }: &mut Writer) {
+    for (first, word) in (0..).step_by(64).zip(&mut buffers.changed) {
+        for row in set_bits(std::mem::take(word)).map(|bit| first + bit) {
+            let kind = units.identity[row].kind;
+            let key = units.edit_buffs(row, |buffs| buffs.settle(cx.rules(), kind));
+            match sheets.find(&key) {
+                Some(sheet) => change_sheet(cx, sheets, units, row, sheet),
+                None => buffers.unsheeted.push(((*first_row + row) as u32, key)),
             }
-            let Some(&offset) = offset else { continue };
-            self.take_buffs(first_row + usize::from(offset), |buffs| buffs.end_tick(model, now));
-        }
-        // The blocks' blows were committed in this same order, so this block's come first.
-        let end = first_row + self.cx.blocks.size();
-        while let Some(row) = self.ledger.drained.pop_front_if(|row| *row < end) {
-            self.take_buffs(row, |buffs| buffs.end_tick(model, now));
-        }
-    }
-
-    /// `take` says whether it removed any.
-    #[inline]
-    fn take_buffs(&mut self, row: usize, take: impl FnOnce(&mut Buffs) -> bool) {
-        let before = self.cx.logging.then(|| self.units.buffs[row].clone());
-        if take(&mut self.units.buffs[row]) {
-            self.ledger.changed.push(row);
-        }
-        self.units.due[row] = BuffsDue(self.units.buffs[row].due());
-        if let Some(before) = before {
-            self.log_removals(row, &before);
-        }
-    }
-
-    fn log_removals(&mut self, row: usize, before: &Buffs) {
-        let (target, buffs) = (self.units.identity[row].id, &self.units.buffs[row]);
-        for old in &before.0 {
-            let by_source = self.cx.model.buffs[old.buff].stack_by_source;
-            let remains = (buffs.0.iter())
-                .any(|held| held.buff == old.buff && (!by_source || held.by.unit == old.by.unit));
-            if !remains {
-                let (source, buff) = (old.by.unit, old.buff);
-                self.log.push(Record::Buff { source, target, buff, stacks: buffs.stacks(buff) });
-            }
-        }
-    }
-
-    pub(super) fn recompute(&mut self) {
-        let cx = self.cx;
-        while let Some(row) = self.ledger.changed.pop() {
-            let unit = self.units.unit(row);
-            let sheet =
-                self.sheets.intern(cx.rules(), unit.buffs.settle(cx.rules(), unit.identity.kind));
-            let old = self.sheets[std::mem::replace(&mut unit.condition.sheet, sheet)].max_health();
-            let new = self.sheets[sheet].max_health();
-            if new != old {
-                unit.health.0 = health_after_max_change(
-                    cx.model.rules.health_on_max_change,
-                    unit.health.0,
-                    old,
-                    new,
-                );
-            }
-            self.rouse(row);
         }
     }
 }

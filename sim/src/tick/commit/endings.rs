@@ -1,97 +1,184 @@
 //! What hits and pulses launch, and the instances that end with this tick.
 
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::base::prefetch::fetch;
+use crate::model::{AttackDef, AttackId, Delivery, Window};
 use crate::rules::agent::Agent;
-use crate::tick::context::Context;
-use crate::tick::dispatch::{Dispatcher, Occasion};
-use crate::tick::limits::Overrun;
+use crate::rules::record::{HitRecord, Struck};
 use crate::tick::movement::flown_in;
+use crate::tick::query::{Found, Lane};
+use crate::tick::resolve::Verdicts;
+use crate::tick::shared::context::Context;
+use crate::tick::shared::dispatch::{Anywhere, Dispatcher, Occasion};
+use crate::tick::shared::limits::Overrun;
+use crate::world::access::Combatants;
 use crate::world::causes::{Causes, Link};
-use crate::world::instance::Instance;
-use crate::world::units::Columns;
-use crate::world::{Direct, Origin, Parties};
+use crate::world::instance::{Instance, Instances};
+use crate::world::{Direct, Exclusive, Origin, Parties};
 use glam::Vec2;
 
-pub(super) fn run_errands(
-    dispatcher: &mut Dispatcher,
-    errands: &mut Vec<Direct>,
-) -> Result<(), Overrun> {
-    for Direct { effect, parties, .. } in errands.drain(..) {
-        let here = match parties.origin {
-            Origin::Hit(number) => {
-                let instance = &dispatcher.instances.list[number as usize];
-                instance.rest.or(Some(instance.position))
-            }
-            _ => None,
-        };
-        dispatcher.create(&dispatcher.cx.model.effects[effect], parties, here)?;
-    }
-    Ok(())
+const INSTANCES_PER_THREAD: usize = 2048;
+
+#[derive(Default)]
+pub struct Buffers {
+    creations: Vec<Direct>,
+    shards: Vec<ShardBuffers>,
+    ended: Vec<Ended>,
 }
 
-/// Notes where each instance that a target stopped came to rest.
-pub(super) fn come_to_rest<'a>(
-    instances: &mut [Instance],
-    rests: impl Iterator<Item = &'a (u32, Vec2)>,
-) {
-    for &(number, rest) in rests {
-        instances[number as usize].rest = Some(rest);
+#[derive(Default)]
+#[repr(align(128))]
+struct ShardBuffers {
+    ended: Vec<Ended>,
+    /// The memory of ended instances' hit records, for the next.
+    spare: Vec<Vec<Struck>>,
+}
+
+/// A free instance with `on_end`, and where it ended.
+type Ended = (Instance, Vec2);
+
+impl Buffers {
+    /// Carries out the launches and summonses of hits and pulses, in the order of their targets.
+    pub fn create(
+        &mut self,
+        mut dispatcher: Dispatcher<Anywhere>,
+        Verdicts { found, blocks, .. }: Verdicts,
+        causes: &mut Causes,
+    ) -> Result<(), Overrun> {
+        let cx = dispatcher.cx;
+        self.creations.extend(blocks.iter().flat_map(|block| &block.creations));
+        self.creations.sort_by_key(|creation| creation.parties.target);
+        for Direct { effect, mut parties, .. } in self.creations.drain(..) {
+            parties.by.cause = parties.cause(causes, cx.now);
+            let mut here = None;
+            if let Origin::Hit(_, id) = parties.origin {
+                let instance = found.strikes[id].instance(dispatcher.site.instances);
+                here = found.rest(&found.strikes[id]).or(Some(instance.position));
+            }
+            dispatcher.create(&cx.model.effects[effect], parties, here);
+            dispatcher.check()?;
+        }
+        Ok(())
+    }
+
+    /// Stores this tick's hit records, and removes the instances that can hit no more.
+    pub fn end_instances(
+        &mut self,
+        cx: &Context,
+        units: Exclusive,
+        instances: &mut Instances,
+        found: Found,
+    ) {
+        let guard = Combatants::lock(&units);
+        let (units, workers) =
+            (guard.columns(), cx.workers.for_work(instances.len(), INSTANCES_PER_THREAD));
+        self.shards.resize_with(found.lanes.len(), ShardBuffers::default);
+        let tasks = instances.shards.iter_mut().zip(found.lanes).zip(&mut self.shards);
+        workers.each(tasks, |((shard, lane), buffers)| {
+            buffers.store_records(cx, shard, lane);
+            buffers.end_instances(cx, &units, shard, lane);
+        });
+    }
+
+    pub fn play_ends(
+        &mut self,
+        dispatcher: &mut Dispatcher<Anywhere>,
+        causes: &mut Causes,
+    ) -> Result<(), Overrun> {
+        let cx = dispatcher.cx;
+        self.shards.iter_mut().for_each(|shard| self.ended.append(&mut shard.ended));
+        self.ended.sort_unstable_by_key(|ended| ended.0.key());
+        for (instance, here) in self.ended.drain(..) {
+            let Instance { attack, by, .. } = instance;
+            let cause = causes.extend(by.cause, Link::Attack(attack), cx.now, by.unit);
+            let parties =
+                Parties { by: Agent { cause, ..by }, target: by.unit, origin: Origin::End(attack) };
+            let dice = instance.dice(cx.plan).at(Tick::NEVER, by.unit);
+            let occasion = Occasion { parties, dice, event: 0.0, here: Some(here) };
+            dispatcher.dispatch(cx.model.attacks[attack].on_end, occasion);
+            dispatcher.check()?;
+        }
+        Ok(())
     }
 }
 
-/// `ended` is scratch space.
-pub(super) fn end_instances(
-    dispatcher: &mut Dispatcher,
-    ended: &mut Vec<Instance>,
-    causes: &mut Causes,
-) -> Result<(), Overrun> {
-    let (cx, units) = (dispatcher.cx, dispatcher.units.shared());
-    dispatcher.instances.list.retain_mut(|instance| {
-        let attack = &cx.model.attacks[instance.attack];
-        if instance.born > cx.now {
-            return true;
-        }
-        if !instance.brief && goes_on(cx, &units, instance, attack) {
-            instance.record.settle(attack, cx.now);
-            let rest = instance.rest.take();
-            if matches!(instance.delivery(attack), Delivery::Jumps { .. }) {
-                instance.position = rest.unwrap_or(instance.position);
+impl ShardBuffers {
+    const USUAL_RECORD: usize = 24;
+    const MOST_SPARE: usize = 1024;
+
+    fn store_records(&mut self, cx: &Context, shard: &mut [Instance], lane: &Lane) {
+        let mut struck = &lane.struck[..];
+        for &(nth, count) in &lane.records {
+            let Instance { record, attack, .. } = &mut shard[usize::from(nth)];
+            if record.0.capacity() == 0 {
+                record.0 =
+                    self.spare.pop().unwrap_or_else(|| Vec::with_capacity(Self::USUAL_RECORD));
+                self.spare.last().inspect(|next| fetch(next, 0));
             }
-            return true;
+            let targets = struck.split_off(..count as usize).unwrap_or_default();
+            record.add(targets, &cx.model.attacks[*attack], cx.now);
         }
-        if instance.playing.is_none() && !attack.on_end.is_empty() {
-            ended.push(Instance { record: Default::default(), ..*instance });
-        }
-        false
-    });
-    ended.sort_unstable_by_key(Instance::key);
-    for instance in ended.drain(..) {
-        let (attack, source) = (&cx.model.attacks[instance.attack], instance.by.unit);
-        let cause = causes.extend(instance.by.cause, Link::Attack(instance.attack), cx.now, source);
-        let occasion = Occasion {
-            parties: Parties {
-                by: Agent { cause, ..instance.by },
-                target: source,
-                origin: Origin::End(instance.attack),
-            },
-            dice: instance.dice(cx.plan).at(Tick::NEVER, source),
-            event: 0.0,
-            here: instance.rest.or(instance.path_end(attack)).or(Some(instance.position)),
-        };
-        dispatcher.dispatch(attack.on_end, occasion)?;
     }
-    Ok(())
+
+    fn end_instances(
+        &mut self,
+        cx: &Context,
+        units: &Combatants,
+        shard: &mut Vec<Instance>,
+        lane: &Lane,
+    ) {
+        let mut rests = &lane.rests[..];
+        // From the back, so that the one that fills a gap has been seen.
+        for nth in (0..shard.len()).rev() {
+            let instance = &mut shard[nth];
+            let attack = &cx.model.attacks[instance.attack];
+            let is_at_rest = rests.last().is_some_and(|rest| usize::from(rest.0) == nth);
+            let rest = is_at_rest.then(|| rests.split_off_last()).flatten().map(|rest| rest.1);
+            if instance.born > cx.now {
+                continue;
+            }
+            if !instance.brief && goes_on(cx, units, instance, attack, rest.is_some()) {
+                if matches!(instance.delivery(attack), Delivery::Jumps { .. }) {
+                    instance.position = rest.unwrap_or(instance.position);
+                }
+                continue;
+            }
+            if instance.record.0.capacity() > 0 {
+                let HitRecord(mut list) = std::mem::take(&mut instance.record);
+                if self.spare.len() < Self::MOST_SPARE && list.capacity() <= 4 * Self::USUAL_RECORD
+                {
+                    list.clear();
+                    self.spare.push(list);
+                }
+            }
+            if instance.playing.is_none() && !attack.on_end.is_empty() {
+                let here = rest.or(instance.path_end(attack)).unwrap_or(instance.position);
+                self.ended.push((instance.clone(), here));
+            }
+            if nth + 1 == shard.len() {
+                shard.truncate(nth);
+            } else {
+                shard.swap_remove(nth);
+            }
+        }
+    }
 }
 
 /// Whether it can still hit on a later tick.
-fn goes_on(cx: &Context, units: &Columns, instance: &Instance, attack: &AttackDef) -> bool {
+#[inline(always)]
+fn goes_on(
+    cx: &Context,
+    units: &Combatants,
+    instance: &Instance,
+    attack: &AttackDef,
+    is_at_rest: bool,
+) -> bool {
     let source_row = || units.row_near(instance.by.unit, instance.row_hint);
     if let Some(number) = instance.playing {
         return source_row()
             .is_some_and(|row| has_frames_left(cx, units, row, number, instance.attack));
     }
-    let (ticks, struck) = (cx.now.since(instance.born) + 1, instance.record.entries.len());
+    let (ticks, struck) = (cx.now.since(instance.born) + 1, instance.record.0.len());
     match attack.delivery {
         Delivery::Still | Delivery::Ray { .. } => ticks < attack.duration,
         Delivery::Follow => ticks < attack.duration && source_row().is_some(),
@@ -101,13 +188,13 @@ fn goes_on(cx: &Context, units: &Columns, instance: &Instance, attack: &AttackDe
                 && instance.to_wall.is_none()
                 && attack.max_targets.is_none_or(|most| struck < most as usize)
         }
-        Delivery::Jumps { jumps, .. } => instance.rest.is_some() && ticks <= jumps,
+        Delivery::Jumps { jumps, .. } => is_at_rest && ticks <= jumps,
     }
 }
 
 fn has_frames_left(
     cx: &Context,
-    units: &Columns,
+    units: &Combatants,
     row: usize,
     number: u32,
     attack: AttackId,

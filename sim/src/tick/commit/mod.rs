@@ -1,145 +1,147 @@
 //! `commit`: the one writer of health, buffs and attributes.
 //!
-//! It walks the targets in row order, which is safe for all that stays within one unit. What crosses
-//! units is put in the ledger, and sorted by id before it takes effect.
+//! What stays within one unit is stored a block of rows at a time, and each row has one writer. What
+//! crosses units is done on one thread, in the order of ids.
 
+mod alterations;
 mod buffs;
-mod contacts;
-mod damage;
+mod deaths;
 mod endings;
-mod others;
-mod reactions;
+mod interrupts;
+mod stores;
 mod triggers;
 
-use super::context::Context;
-use super::dispatch::Dispatcher;
-use super::limits::Overrun;
-use super::log::Log;
-use super::query::Strike;
-use super::resolve::{Resolved, Steal};
-use super::scratch::Scratch;
-use crate::world::causes::Causes;
-use crate::world::components::Wake;
-use crate::world::instance::Instance;
-use crate::world::sheets::Sheets;
-use crate::world::units::ColumnsMut;
-use crate::world::{Direct, Graves, Work, World};
-use std::collections::VecDeque;
+use super::movement::Moved;
+use super::resolve::Verdicts;
+use super::shared::context::Context;
+use super::shared::cues::Firing;
+use super::shared::dispatch::Dispatcher;
+use super::shared::limits::Overrun;
+use super::shared::log::Log;
+use crate::world::access::{Actors, Bodies, Recipients};
+use crate::world::{Work, World};
+use stores::{BlockBuffers, Writer};
+
+const WRITES_PER_THREAD: usize = 2048;
 
 #[derive(Default)]
-pub struct Ledger {
-    /// How many of `limits.events` this tick has used.
-    pub events: u64,
-    staggers: Vec<contacts::Stagger>,
-    /// Rows whose frame is to hold, and for how long.
-    victim_stops: Vec<(usize, u32)>,
-    asked: Vec<reactions::Asked>,
-    deaths: Vec<damage::Death>,
-    steals: Vec<Steal>,
-    /// Rows whose shields took damage, block by block.
-    drained: VecDeque<usize>,
-    /// Rows whose buffs in force may have changed.
-    changed: Vec<usize>,
-    firings: Vec<triggers::Firing>,
-    errands: Vec<Direct>,
-    ended: Vec<Instance>,
+pub struct Buffers {
+    blocks: Vec<BlockBuffers>,
+    deaths: deaths::Buffers,
+    interrupts: interrupts::Buffers,
+    endings: endings::Buffers,
+    firings: Vec<Firing>,
+    triggers: triggers::Buffers,
 }
 
-struct Committer<'a> {
-    cx: &'a Context<'a>,
-    units: ColumnsMut<'a>,
-    sheets: &'a mut Sheets,
-    instances: &'a mut [Instance],
-    strikes: &'a [Strike],
-    graves: &'a mut Graves,
-    causes: &'a mut Causes,
-    work: &'a mut Work,
-    ledger: &'a mut Ledger,
-    log: &'a mut Log,
-}
-
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
-    let Scratch { resolved, ledger, log, lanes, strikes, expiring, moved, .. } = scratch;
-    let blocks = || resolved.iter().enumerate().map(|(nth, block)| (nth * cx.blocks.size(), block));
-    let mut guard = world.units.write();
-    let mut committer = Committer {
-        cx,
-        units: guard.columns(),
-        sheets: &mut world.sheets,
-        instances: &mut world.instances.list,
-        strikes,
-        graves: &mut world.graves,
-        causes: &mut world.causes,
-        work: &mut world.work,
-        ledger,
-        log,
-    };
-    moved.iter().flat_map(|block| &block.entries).for_each(|&entry| committer.cue_entry(entry));
-    for (first_row, block) in blocks() {
-        committer.contacts(first_row, block);
-        committer.blows(first_row, block);
-        committer.check_events()?;
+pub fn run(
+    cx: &Context,
+    world: &mut World,
+    moved: &[Moved],
+    verdicts: Verdicts,
+    log: &mut Log,
+    buffers: &mut Buffers,
+) -> Result<(), Overrun> {
+    let Buffers { blocks, firings, .. } = buffers;
+    blocks.resize_with(verdicts.blocks.len(), BlockBuffers::default);
+    firings.clear();
+    count_work(&mut world.work, verdicts);
+    triggers::cue_entries(cx, world, moved, firings);
+    for block in verdicts.blocks {
+        firings.extend(block.aftermath.firings.iter().chain(&block.wounds.firings));
+        log.records.extend(block.aftermath.records.iter().chain(&block.wounds.records));
     }
-    committer.deaths(expiring);
-    blocks().for_each(|(first_row, block)| committer.heals(first_row, block));
-    committer.steal_life();
-    committer.staggers();
-    committer.reactions();
-    for (first_row, block) in blocks() {
-        committer.apply_buffs(first_row, block);
-        committer.other_effects(first_row, block);
-        committer.expire_buffs(first_row, block);
-        committer.recompute();
+
+    write_blocks(cx, world, verdicts, blocks, |writer| writer.store_wounds());
+    buffers.deaths.settle(cx, world, verdicts.blocks, firings, log);
+    interrupts::run(cx, world, verdicts.blocks, firings, log, &mut buffers.interrupts);
+    write_blocks(cx, world, verdicts, blocks, |writer| {
+        writer.heal();
+        buffs::apply(writer);
+        buffs::dispel(writer);
+        alterations::apply(writer);
+        buffs::expire(writer);
+        buffs::settle(writer);
+    });
+    stores::give_new_sheets(cx, world, blocks);
+    for block in blocks {
+        firings.append(&mut block.firings);
+        log.records.append(&mut block.records);
     }
-    committer.gather_errands(resolved);
-    committer.check_events()?;
+    if verdicts.events + firings.len() as u64 > cx.model.limits.events {
+        return Err(Overrun::Events);
+    }
 
-    let mut dispatcher = Dispatcher {
-        cx,
-        born: cx.now.next(),
-        units: guard.columns(),
-        graves: &world.graves,
-        instances: &mut world.instances,
-        summons: &mut world.summons,
-        queue: &mut world.deferred,
-        log,
-    };
-    let rests = lanes.iter().flat_map(|lane| &lane.rests);
-    endings::come_to_rest(&mut dispatcher.instances.list, rests);
-    endings::run_errands(&mut dispatcher, &mut ledger.errands)?;
-    endings::end_instances(&mut dispatcher, &mut ledger.ended, &mut world.causes)?;
-    world.work.triggers += triggers::fire(&mut dispatcher, &mut ledger.firings, &mut world.causes)?;
-    drop(guard);
+    let World { units, graves, instances, causes, deferred, summons, work, .. } = world;
+    let units = units.exclusive();
+    let (born, ending) = (cx.now.next(), &mut buffers.endings);
+    let mut actors = Actors::lock(units);
+    let site = (actors.columns(), &*graves, &mut *instances);
+    ending.create(
+        Dispatcher::anywhere(cx, born, site, (deferred, summons), log),
+        verdicts,
+        causes,
+    )?;
+    drop(actors);
+    ending.end_instances(cx, units, instances, verdicts.found);
+    let mut actors = Actors::lock(units);
+    let site = (actors.columns(), &*graves, instances);
+    let mut dispatcher = Dispatcher::anywhere(cx, born, site, (deferred, summons), log);
+    ending.play_ends(&mut dispatcher, causes)?;
+    work.triggers += buffers.triggers.fire(&mut dispatcher, firings, causes)?;
+    drop(actors);
 
-    damage::bury(cx, world, &mut ledger.deaths);
+    buffers.deaths.bury(cx, world);
     world.summons.sort_by_key(|summoned| summoned.summoner);
     world.work.unit_ticks += world.units.alive() as u64;
-    world.tick = cx.now.next();
+    world.tick = born;
     world.sweep();
     log.publish();
     Ok(())
 }
 
-impl Committer<'_> {
-    fn check_events(&self) -> Result<(), Overrun> {
-        let events = self.ledger.events + self.ledger.firings.len() as u64;
-        if events > self.cx.model.limits.events { Err(Overrun::Events) } else { Ok(()) }
+fn count_work(work: &mut Work, verdicts: Verdicts) {
+    for lane in verdicts.found.lanes {
+        work.queries += lane.total.queries;
+        work.tested += lane.total.tested;
+        work.candidates += lane.total.candidates;
     }
+    for block in verdicts.blocks {
+        work.hits += block.counts.hits;
+        work.pulses += block.counts.pulses;
+        work.blows += block.blows.len() as u64;
+        work.buffs += block.buffs.len() as u64;
+        work.deaths += block.wounds.deaths.len() as u64;
+    }
+}
 
-    /// To be called after changing anything that `act` reads.
-    fn rouse(&mut self, row: usize) {
-        self.units.wake[row] = Wake::AT_ONCE;
-    }
-
-    /// Takes the launches and summonses of hits and pulses, in the order of their targets.
-    fn gather_errands(&mut self, blocks: &[Resolved]) {
-        self.ledger.errands.extend(blocks.iter().flat_map(|block| &block.errands));
-        self.ledger.errands.sort_by_key(|errand| errand.parties.target);
-        for Direct { parties, .. } in &mut self.ledger.errands {
-            if let Some(link) = parties.origin.link(self.instances) {
-                parties.by.cause =
-                    self.causes.extend(parties.by.cause, link, self.cx.now, parties.by.unit);
-            }
-        }
-    }
+fn write_blocks(
+    cx: &Context,
+    world: &mut World,
+    verdicts: Verdicts,
+    buffers: &mut [BlockBuffers],
+    write: fn(&mut Writer),
+) {
+    let World { units, sheets, graves, instances, .. } = world;
+    let units = units.exclusive();
+    let (bodies, mut recipients) = (Bodies::lock(&units), Recipients::lock(units));
+    let (bodies, strikes, size) = (bodies.columns(), verdicts.found.strikes, cx.blocks.size());
+    let writes = verdicts.blocks.iter().map(|it| it.event_count() as usize + it.due.len()).sum();
+    let tasks = verdicts.blocks.iter().zip(buffers).zip(recipients.columns().blocks(size));
+    let workers = cx.workers.for_work(writes, WRITES_PER_THREAD);
+    workers.each(tasks.enumerate(), |(nth, ((resolved, buffers), units))| {
+        let first_row = nth * size;
+        write(&mut Writer {
+            cx,
+            sheets,
+            graves,
+            instances,
+            strikes,
+            bodies,
+            first_row,
+            resolved,
+            units,
+            buffers,
+        });
+    });
 }

@@ -6,8 +6,8 @@ use crate::rules::dice::{Dice, Purpose};
 use crate::rules::lanes::{LANES, Vectors};
 use crate::rules::separation::{Body, NOTICE, Squad};
 use crate::spatial::{Disc, DiscGrid, Near};
-use crate::tick::context::Context;
-use crate::world::units::{Columns, ColumnsMut};
+use crate::tick::shared::context::Context;
+use crate::world::access::Movers;
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
@@ -58,8 +58,8 @@ impl Crowd {
         Self { kinds: kinds.collect(), classes: radii.iter().map(class).collect(), level }
     }
 
-    pub fn gather(&mut self, cx: &Context, units: &Columns) {
-        let rows = units.identity.iter().zip(units.position).zip(units.condition);
+    pub fn gather(&mut self, cx: &Context, units: &Movers) {
+        let rows = units.identity.iter().zip(&*units.position).zip(units.condition);
         for ((identity, position), _) in rows.filter(|(_, condition)| !condition.dead) {
             if let Some((_, class)) = self.kinds[identity.kind] {
                 let (id, tag) = (identity.id.0, identity.kind.0.into());
@@ -75,13 +75,7 @@ impl Crowd {
     }
 
     /// Writes the steps that the units from `first` on take among the others.
-    pub fn steps(
-        &self,
-        units: &ColumnsMut,
-        first: usize,
-        steps: &mut [Vec2],
-        feelers: &mut Feelers,
-    ) {
+    pub fn steps(&self, units: &Movers, first: usize, steps: &mut [Vec2], feelers: &mut Feelers) {
         let Feelers { seekers, bodies, near, .. } = feelers;
         seekers.clear();
         bodies.clear();
@@ -111,7 +105,7 @@ impl Crowd {
     fn step_in_squads<S: Simd>(
         &self,
         simd: S,
-        units: &ColumnsMut,
+        units: &Movers,
         first: usize,
         steps: &mut [Vec2],
         Feelers { seekers, bodies, near, squad }: &mut Feelers,
@@ -142,7 +136,7 @@ impl Crowd {
 }
 
 #[inline(always)]
-fn yields(units: &ColumnsMut, row: usize) -> bool {
+fn yields(units: &Movers, row: usize) -> bool {
     let step = units.step[row].0;
-    ((step.x != 0.0) | (step.y != 0.0)) & !units.condition[row].shoved
+    ((step.x != 0.0) | (step.y != 0.0)) & !units.shoved[row].0
 }

@@ -1,12 +1,12 @@
 //! A unit's step on a map: walls, and the terrain that it enters.
 
-use super::{hold_within, is_outside};
+use super::bounds::{hold_within, is_outside};
 use crate::base::ids::UnitId;
 use crate::model::{Bounds, Brain, TriggerOn};
 use crate::nav::Map;
-use crate::tick::context::Context;
-use crate::world::components::Wake;
-use crate::world::units::ColumnsMut;
+use crate::tick::shared::context::Context;
+use crate::world::access::Movers;
+use crate::world::sheets::Sheets;
 use glam::Vec2;
 
 /// A unit whose step ended on another symbol than it began on.
@@ -20,16 +20,16 @@ pub struct Ground<'a> {
     cx: &'a Context<'a>,
     map: &'a Map,
     bounds: Bounds,
-    notes_entries: bool,
+    sheets: &'a Sheets,
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(cx: &'a Context<'a>, map: &'a Map, bounds: Bounds) -> Self {
-        Self { cx, map, bounds, notes_entries: cx.plan.listens_for(TriggerOn::TerrainEnter) }
+    pub fn new(cx: &'a Context<'a>, sheets: &'a Sheets, map: &'a Map, bounds: Bounds) -> Self {
+        Self { cx, map, bounds, sheets }
     }
 
     #[inline]
-    pub fn step(&self, units: &mut ColumnsMut, row: usize, mut step: Vec2, out: &mut Vec<Entry>) {
+    pub fn step(&self, units: &mut Movers, row: usize, mut step: Vec2, out: &mut Vec<Entry>) {
         let (map, from) = (self.map, units.position[row].0);
         if is_outside(self.bounds, from + step) {
             units.position[row].0 += step;
@@ -49,17 +49,18 @@ impl<'a> Ground<'a> {
             to = if map.line_of_sight(from, held) { held } else { from };
         }
         units.position[row].0 = to;
-        if self.notes_entries || map.has_speeds() {
-            self.cross(units, row, from, out);
+        let listens =
+            self.sheets.defenses(units.condition[row].sheet).listens.to(TriggerOn::TerrainEnter);
+        if listens || map.has_speeds() {
+            self.cross(units, row, from, listens.then_some(out));
         }
     }
 
-    fn cross(&self, units: &mut ColumnsMut, row: usize, from: Vec2, out: &mut Vec<Entry>) {
+    fn cross(&self, units: &mut Movers, row: usize, from: Vec2, out: Option<&mut Vec<Entry>>) {
         let symbol = self.map.symbol_at(units.position[row].0);
         if let Some(symbol) = symbol.filter(|_| symbol != self.map.symbol_at(from)) {
-            // `act` reads the terrain's speed.
-            units.wake[row] = Wake::AT_ONCE;
-            if self.notes_entries {
+            units.enter_terrain(row);
+            if let Some(out) = out {
                 out.push(Entry { unit: units.identity[row].id, symbol });
             }
         }
@@ -67,13 +68,11 @@ impl<'a> Ground<'a> {
 }
 
 /// Mirrors the facing on each axis on which a wall's `push` went against it.
-fn turn_away(units: &mut ColumnsMut, row: usize, push: Vec2) {
+fn turn_away(units: &mut Movers, row: usize, push: Vec2) {
     let rounding = 4.0 * f32::EPSILON * units.position[row].0.abs().max_element();
     for axis in 0..2 {
-        let facing = &mut units.facing[row].0[axis];
-        if push[axis].abs() > rounding && push[axis] * *facing < 0.0 {
-            *facing = -*facing;
-            units.wake[row] = Wake::AT_ONCE;
+        if push[axis].abs() > rounding {
+            units.turn_from(row, axis, -push[axis]);
         }
     }
 }

@@ -2,23 +2,26 @@
 
 use crate::base::prefetch::fetch;
 use crate::model::*;
-use crate::rules::formula::at_most;
+use crate::rules::modifiers::at_most;
 use crate::spatial::{Circle, Neighbor, direction};
-use crate::tick::context::Context;
-use crate::tick::seeking::Seeker;
-use crate::tick::view::View;
-use crate::world::instance::Instance;
+use crate::tick::shared::context::Context;
+use crate::tick::shared::seeking::Seeker;
+use crate::tick::shared::view::View;
+use crate::world::instance::{Instance, Instances};
 use glam::Vec2;
 
-const INSTANCES_PER_TASK: usize = 1024;
+const INSTANCES_PER_THREAD: usize = 1024;
 /// How many instances ahead an owner's row is fetched.
 const LEAD: usize = 16;
 
-pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut [Instance]) {
+/// One list of neighbors for each thread.
+pub type Buffers = Vec<Vec<Neighbor>>;
+
+pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut Instances, buffers: &mut Buffers) {
     let view = seeker.view;
-    let workers = cx.workers.for_work(instances.len(), INSTANCES_PER_TASK);
-    workers.each(instances.chunks_mut(INSTANCES_PER_TASK), |instances| {
-        let mut nearest = Vec::new();
+    let workers = cx.workers.for_work(instances.len(), INSTANCES_PER_THREAD);
+    buffers.resize_with(buffers.len().max(workers.threads()), Vec::new);
+    workers.each_with(buffers, instances.shards.iter_mut(), |nearest, instances| {
         for nth in 0..instances.len() {
             fetch(instances, nth + 2 * LEAD);
             if let Some(coming) = instances.get(nth + LEAD).filter(|it| it.playing.is_some()) {
@@ -31,7 +34,7 @@ pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut [Instance]) {
                     fetch(view.units.playing, row);
                 }
             }
-            move_instance(seeker, &mut instances[nth], &mut nearest);
+            move_instance(seeker, &mut instances[nth], nearest);
         }
     });
 }
@@ -91,7 +94,7 @@ fn follow(view: &View, instance: &mut Instance) {
     let playing = &view.units.playing[row];
     let is_in_window = playing.number == number
         && playing.windows(view.model, view.now).any(|w| w.attack == Some(instance.attack));
-    let is_stunned = view.units.condition[row].statuses.contains(StatusId::STUNNED);
+    let is_stunned = view.units.statuses[row].0.contains(StatusId::STUNNED);
     instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
 }
 

@@ -1,151 +1,154 @@
-//! `resolve`: in parallel over blocks of targets, and read-only, each candidate gets an outcome and
-//! each effect its amounts.
+//! `resolve`: in parallel over blocks of targets, and read-only, each candidate gets an outcome, each
+//! effect its amounts, and each target its new health.
 
-mod effects;
+mod block;
+mod blows;
+mod contacts;
+mod direct;
 mod hits;
 mod output;
-mod recipe;
+mod program;
+mod wounds;
 
-pub use output::*;
-pub use recipe::Recipes;
+pub use output::{
+    AskedReaction, Attempt, Breakdown, Contact, Death, Fate, Pending, Resolved, Source, Stagger,
+    Verdicts,
+};
 
-use super::context::Context;
-use super::dispatch::recipient;
-use super::limits::{Allowance, Overrun};
-use super::query::{Candidate, Strike};
-use super::scratch::Scratch;
-use super::view::View;
-use crate::base::prefetch::{ahead, fetch};
-use crate::base::scan::offsets_where;
-use crate::rules::dice::{Dice, Purpose};
-use crate::watch::tally::Account;
-use crate::world::instance::Instance;
-use crate::world::{Direct, Origin, Parties, World};
+use super::act::Acted;
+use super::query::Strike;
+use super::shared::context::Context;
+use super::shared::limits::{Allowance, Overrun};
+use super::shared::view::View;
+use super::sort::Candidates;
+use crate::world::access::Combatants;
+use crate::world::{Direct, World};
+use block::Block;
+use blows::{BATCH, BlowBatch};
+use hits::HitBuffers;
 
 const WORK_PER_THREAD: usize = 8192;
 
-struct Resolver<'a> {
-    cx: &'a Context<'a>,
-    view: View<'a>,
-    instances: &'a [Instance],
-    strikes: &'a [Strike],
-    first_row: usize,
-    out: &'a mut Resolved,
+#[derive(Default)]
+pub struct Buffers {
+    blocks: Vec<Resolved>,
+    threads: Vec<ThreadBuffers>,
 }
 
-pub fn run(cx: &Context, world: &mut World, scratch: &mut Scratch) -> Result<(), Overrun> {
-    let guard = world.units.read();
-    let view = View::new(cx, guard.columns(), &world.sheets);
-    let (instances, strikes) = (&world.instances.list[..], &scratch.strikes[..]);
-    let (rows, size) = (world.units.row_count(), cx.blocks.size());
-    let blocks = &mut scratch.resolved;
+#[derive(Default)]
+struct ThreadBuffers {
+    hits: HitBuffers,
+    blows: BlowBatch,
+    marks: Vec<wounds::Marks>,
+}
+
+/// `directs` are this tick's effects that need no contact, in commit order.
+pub fn run<'a>(
+    cx: &Context,
+    world: &World,
+    candidates: Candidates<'a>,
+    directs: &[Direct],
+    acted: &[Acted],
+    Buffers { blocks, threads }: &'a mut Buffers,
+) -> Result<Verdicts<'a>, Overrun> {
+    let units = Combatants::lock(&world.units);
+    let view = &View::new(cx, units.columns(), &world.sheets);
+    let (rows, size, found) = (world.units.row_count(), cx.blocks.size(), candidates.found);
+    let block = |nth: usize| {
+        let (first_row, instances, strikes) = (nth * size, &world.instances, found.strikes);
+        Block { cx, view, instances, strikes, first_row, len: size.min(rows - first_row) }
+    };
+    let locate = |id| view.units.rows.of(id).map(|row| cx.blocks.locate(row));
+    let recipient = |it: &Direct| locate(it.parties.recipient(&cx.model.effects[it.effect]));
+
     blocks.resize_with(cx.blocks.count(rows), Resolved::default);
     blocks.iter_mut().for_each(Resolved::clear);
-    for direct in &scratch.direct {
-        if let Some((block, offset)) = locate_recipient(cx, &view, direct) {
-            blocks[block].inbox.push((offset, *direct));
-        }
+    for direct in directs {
+        recipient(direct).inspect(|&(nth, offset)| blocks[nth].inbox.push((offset, *direct)));
+    }
+    for (nth, offset) in acted.iter().flat_map(|it| &it.expiring).filter_map(|&id| locate(id)) {
+        blocks[nth].expiring.push(offset);
     }
 
     let allowance = Allowance::new(cx.model.limits.events);
-    let work = scratch.candidates.iter().map(Vec::len).sum::<usize>() + rows / 4;
-    let tasks = blocks.iter_mut().zip(&scratch.candidates).enumerate();
-    let workers = cx.workers.for_work(work, WORK_PER_THREAD);
-    scratch.recipes.resize_with(workers.threads().max(scratch.recipes.len()), Recipes::new);
-    scratch.recipes[..workers.threads()].iter_mut().for_each(Recipes::forget);
-    workers.each_with(&mut scratch.recipes, tasks, |recipes, (block, (out, candidates))| {
-        let first_row = block * size;
-        Resolver { cx, view, instances, strikes, first_row, out }
-            .block(candidates, recipes, &allowance);
+    let workers = cx.workers.for_work(candidates.count() + rows / 4, WORK_PER_THREAD);
+    threads.resize_with(threads.len().max(workers.threads()), ThreadBuffers::default);
+    threads.iter_mut().for_each(|buffers| buffers.hits.programs.forget());
+    workers.each_with(threads, blocks.iter_mut().enumerate(), |buffers, (nth, out)| {
+        resolve_block(&block(nth), candidates, &allowance, buffers, out);
     });
-    scratch.ledger.events = allowance.total(Overrun::Events)?;
+    allowance.total(Overrun::Events)?;
+    let events = blocks.iter().map(Resolved::event_count).sum();
 
-    // What a hit or a pulse does to its source goes to another block, in the order of its targets.
-    let mut crossing: Vec<Crossing> =
-        blocks.iter_mut().flat_map(|b| b.crossing.drain(..)).collect();
-    crossing.sort_by_key(|crossing| crossing.direct.parties.target);
-    let mut disturbed = Vec::new();
-    for Crossing { direct, stacks } in crossing {
-        if let Some((block, offset)) = locate_recipient(cx, &view, &direct) {
-            let (first_row, out) = (block * size, &mut blocks[block]);
-            Resolver { cx, view, instances, strikes, first_row, out }
-                .direct(offset, &direct, stacks);
-            disturbed.push(block);
+    // What a hit or a pulse does to its source goes to the source's block.
+    let mut crossings = 0;
+    for from in 0..blocks.len() {
+        crossings += blocks[from].outgoing.len();
+        for at in 0..blocks[from].outgoing.len() {
+            let crossing = blocks[from].outgoing[at];
+            recipient(&crossing.direct)
+                .inspect(|&(to, offset)| blocks[to].incoming.push((offset, crossing)));
         }
     }
-    disturbed.sort_unstable();
-    disturbed.dedup();
-    disturbed.into_iter().for_each(|block| blocks[block].restore_order(instances));
-    Ok(())
+    let disturbed = blocks.iter_mut().enumerate().filter(|(_, out)| !out.incoming.is_empty());
+    workers.for_work(crossings, WORK_PER_THREAD / 8).each_with(
+        threads,
+        disturbed,
+        |buffers, (nth, out)| {
+            if direct::take_incoming(&block(nth), &mut buffers.blows, out) {
+                wounds::fold(&block(nth), &mut buffers.marks, out);
+            }
+        },
+    );
+    send_steals(cx, blocks);
+    Ok(Verdicts { found, blocks, events })
 }
 
-fn locate_recipient(cx: &Context, view: &View, direct: &Direct) -> Option<(usize, u16)> {
-    let id = recipient(&cx.model.effects[direct.effect], &direct.parties);
-    view.units.row_of(id).map(|row| cx.blocks.locate(row))
-}
-
-impl Resolver<'_> {
-    /// For each target: hits, then pulses, then the other effects.
-    fn block(&mut self, candidates: &[Candidate], recipes: &mut Recipes, allowance: &Allowance) {
-        let mut reported = 0;
-        let mut has_room = |out: &Resolved| {
-            let count = out.event_count();
-            allowance.spend(count - std::mem::replace(&mut reported, count))
-        };
-        for batch in candidates.chunks(Allowance::BATCH as usize) {
-            self.candidates(batch, recipes);
-            if !has_room(self.out) {
-                return;
-            }
+/// For each target: hits, then pulses, then the other effects.
+fn resolve_block(
+    block: &Block,
+    candidates: Candidates,
+    allowance: &Allowance,
+    ThreadBuffers { hits, blows, marks }: &mut ThreadBuffers,
+    out: &mut Resolved,
+) {
+    let mut reported = 0;
+    let mut has_room = |out: &Resolved| {
+        let firings = out.aftermath.firings.len() + out.wounds.firings.len();
+        let count = out.event_count() + firings as u64;
+        allowance.spend(count - std::mem::replace(&mut reported, count))
+    };
+    let shares = candidates.of_block(block.cx.blocks.locate(block.first_row).0);
+    for stretch in shares.flat_map(|share| share.chunks(Allowance::BATCH as usize)) {
+        let mut coming = stretch.chunks(BATCH);
+        hits::fetch_for(block, coming.next().unwrap_or_default());
+        for batch in stretch.chunks(BATCH) {
+            hits::fetch_for(block, coming.next().unwrap_or_default());
+            hits::resolve_batch(block, batch, hits, blows, out);
         }
-        let (now, mut due) = (self.view.now, std::mem::take(&mut self.out.due));
-        let all = &self.view.units.due[self.first_row..];
-        let own = &all[..all.len().min(self.cx.blocks.size())];
-        offsets_where(own, |due| due.0 <= now, &mut due);
-        // A buff that only ends is commit's business.
-        for (coming, offset) in ahead(if self.view.plan.has_pulses { &due } else { &[] }) {
-            if let Some(&coming) = coming {
-                let row = self.first_row + usize::from(coming);
-                fetch(self.view.units.buffs, row);
-                fetch(self.view.units.identity, row);
-                fetch(self.view.units.condition, row);
-            }
-            if let Some(&offset) = offset {
-                self.pulses(offset);
-            }
+        if !has_room(out) {
+            return;
         }
-        self.out.due = due;
-
-        let inbox = std::mem::take(&mut self.out.inbox);
-        inbox.iter().for_each(|(offset, direct)| self.direct(*offset, direct, 1));
-        self.out.inbox = inbox;
-        has_room(self.out);
     }
+    direct::pulse(block, blows, out);
+    let inbox = std::mem::take(&mut out.inbox);
+    inbox.iter().for_each(|(offset, effect)| direct::deal(block, *offset, effect, 1, blows, out));
+    out.inbox = inbox;
+    block.flush(blows, out);
+    if has_room(out) {
+        wounds::fold(block, marks, out);
+        has_room(out);
+    }
+}
 
-    fn pulses(&mut self, offset: u16) {
-        let (view, row) = (self.view, self.first_row + usize::from(offset));
-        let target = view.units.identity[row].id;
-        for held in view.units.buffs[row].in_force().filter(|held| held.next_pulse == view.now) {
-            let def = &view.model.buffs[held.buff];
-            let parties = Parties { by: held.by, target, origin: Origin::Pulse(held.buff) };
-            let dice = || {
-                Dice::new(view.model.seed, def.salt)
-                    .at(view.now, target)
-                    .with(held.by.unit.0.into())
-            };
-            self.out.pulses += 1;
-            if self.cx.counting {
-                self.out.pulsed.push(Account::of_effect(&parties, self.instances));
-            }
-            for (nth, effect) in (0..).zip(def.on_pulse.ids()) {
-                let chance = view.model.effects[effect].chance;
-                let direct = Direct { effect, parties, event: 0.0 };
-                if chance < 1.0 && !dice().passes(Purpose::Effect(nth), chance) {
-                    self.note(&direct, Fate::Unlucky);
-                } else if !self.send_elsewhere(&direct, held.stacks) {
-                    self.direct(offset, &direct, held.stacks);
-                }
-            }
+/// Gives each block the life that its rows steal.
+fn send_steals(cx: &Context, blocks: &mut [Resolved]) {
+    for from in 0..blocks.len() {
+        let raw = std::mem::take(&mut blocks[from].raw_steals);
+        let dealt = std::mem::take(&mut blocks[from].wounds.steals);
+        for steal in raw.iter().chain(&dealt).filter(|steal| steal.thief_row != Strike::NO_ROW) {
+            blocks[cx.blocks.locate(steal.thief_row as usize).0].stolen.push(*steal);
         }
+        (blocks[from].raw_steals, blocks[from].wounds.steals) = (raw, dealt);
     }
 }

@@ -1,138 +1,274 @@
-//! What `resolve` leaves for `commit`, for one block of targets.
+//! What `resolve` hands on, for one block of targets. Each list is in commit order for any one target.
 
 use crate::base::ids::UnitId;
-use crate::base::prefetch::fetch;
-use crate::model::{BuffId, DamageTypeId, EffectId};
+use crate::model::{ActionId, BuffId, DamageTypeId, EffectId};
 use crate::rules::agent::Agent;
 use crate::rules::damage::{Factors, Mitigated};
 use crate::rules::outcome::Outcome;
-use crate::tick::query::Strike;
-use crate::watch::tally::Account;
-use crate::world::instance::Instance;
-use crate::world::{Direct, Origin, Parties};
+use crate::tick::query::{Found, Strikes};
+use crate::tick::shared::cues::Firing;
+use crate::tick::shared::log::Record;
+use crate::tick::sort::Candidate;
+use crate::world::instance::InstanceKey;
+use crate::world::{Direct, Parties, StrikeId};
+use std::cmp::Reverse;
+use std::ops::Range;
 
-/// Each list is in commit order for any one target.
+#[derive(Clone, Copy)]
+pub struct Verdicts<'a> {
+    pub found: Found<'a>,
+    pub blocks: &'a [Resolved],
+    /// How much of `limits.events` all but the triggers have used.
+    pub events: u64,
+}
+
+/// Declares a struct of lists and counts, with a `clear` that keeps the lists' memory.
+macro_rules! lists {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $vis:vis $field:ident: $type:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Default)]
+        pub struct $name { $($(#[$doc])* $vis $field: $type,)* }
+
+        impl $name {
+            pub(super) fn clear(&mut self) {
+                $(self.$field.clear();)*
+            }
+        }
+    };
+}
+
+lists! {
+    #[repr(align(128))]
+    Resolved {
+        /// The script's, windows' and triggers' effects on these rows.
+        pub(super) inbox: Vec<(u16, Direct)>,
+        /// Summoned units whose last tick this is.
+        pub(super) expiring: Vec<u16>,
+        /// What hits and pulses on these rows do to their sources, and those that came to these rows.
+        pub(super) outgoing: Vec<Crossing>,
+        pub(super) incoming: Vec<(u16, Crossing)>,
+        /// Those that are no hits; all, where events are kept.
+        pub contacts: Vec<Contact>,
+        pub aftermath: Aftermath,
+        pub blows: Vec<Pending<Blow>>,
+        pub wounds: Wounds,
+        pub heals: Vec<Pending<f64>>,
+        /// From blows on these rows, where life is stolen from the raw damage.
+        pub(super) raw_steals: Vec<Steal>,
+        /// By these rows, from anybody.
+        pub stolen: Vec<Steal>,
+        pub buffs: Vec<Pending<BuffId>>,
+        pub dispels: Vec<Pending<BuffId>>,
+        pub alterations: Vec<Pending<EffectId>>,
+        /// Launches and summonses.
+        pub creations: Vec<Direct>,
+        /// Rows with a buff that pulses or ends.
+        pub due: Vec<u16>,
+        pub parties: Vec<Parties>,
+        pub counts: Counted,
+        /// Each pulse, kept for the census.
+        pub pulsed: Vec<Parties>,
+        /// Kept while explaining.
+        pub breakdowns: Vec<Breakdown>,
+        pub attempts: Vec<Attempt>,
+    }
+}
+
+lists! {
+    /// What contacts do besides their effects.
+    Aftermath {
+        /// Those who note a hit taken, and the rows of those who note a hit of their action.
+        pub struck: Vec<u16>,
+        pub strikers: Vec<u32>,
+        /// The rows of those whose action was guarded.
+        pub guarded: Vec<u32>,
+        /// Rows whose frame is to hold, and for how long: the attackers', and the victims'.
+        pub hit_stops: Vec<(u32, u32)>,
+        pub victim_stops: Vec<(u32, u32)>,
+        /// Those who are invulnerable after a hit, and for how long.
+        pub respites: Vec<(u16, u32)>,
+        pub countered: Vec<u16>,
+        /// The guard stamina that each now lacks.
+        pub fatigue: rustc_hash::FxHashMap<u16, f64>,
+        pub staggers: Vec<Stagger>,
+        pub reactions: Vec<AskedReaction>,
+        pub firings: Vec<Firing>,
+        pub records: Vec<Record>,
+    }
+}
+
+lists! {
+    /// What the blows come to, taken in order.
+    Wounds {
+        /// That of every row; empty where none changes.
+        pub health: Vec<f64>,
+        pub shielded: Vec<Shielded>,
+        pub shields: Vec<Shield>,
+        /// Those whom `undying` saved.
+        pub saved: Vec<u16>,
+        pub deaths: Vec<Death>,
+        pub(super) steals: Vec<Steal>,
+        pub firings: Vec<Firing>,
+        pub records: Vec<Record>,
+    }
+}
+
 #[derive(Default)]
-#[repr(align(128))]
-pub struct Resolved {
-    /// The script, window and trigger effects on this block's rows.
-    pub(super) inbox: Vec<(u16, Direct)>,
-    /// Only those that commit has something to do for.
-    pub contacts: Vec<Contact>,
-    pub blows: Vec<Deed<Harm>>,
-    pub heals: Vec<Deed<()>>,
-    pub buffs: Vec<Deed<BuffId>>,
-    /// Dispels, pushes, requests, opened cancels and energy.
-    pub others: Vec<Deed<EffectId>>,
-    /// Launches and summonses.
-    pub errands: Vec<Direct>,
-    pub steals: Vec<Steal>,
-    /// Rows with a buff that pulses or ends.
-    pub due: Vec<u16>,
-    pub(super) crossing: Vec<Crossing>,
-    pub parties: Vec<Parties>,
+pub struct Counted {
     pub hits: u64,
     pub pulses: u64,
-    /// Each pulse, kept for the census.
-    pub pulsed: Vec<Account>,
-    /// Kept while explaining.
-    pub workings: Vec<Working>,
-    /// Kept while explaining.
-    pub attempts: Vec<Attempt>,
+}
+
+impl Counted {
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    pub instance: u32,
-    pub offset: u16,
-    pub hurtbox: u8,
+    pub candidate: Candidate,
     pub outcome: Outcome,
     pub crit: bool,
-    /// The damage that it does to its target.
+    /// The damage that it does to its target; known only where some rule or event needs it.
     pub damage: f64,
 }
 
 /// Something to be done to the unit at `offset`.
 #[derive(Clone, Copy, Debug)]
-pub struct Deed<What> {
-    pub amount: f64,
-    pub blame: Blame,
+pub struct Pending<What> {
+    pub source: Source,
     pub offset: u16,
     pub what: What,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Harm {
+#[repr(C, packed(2))]
+pub struct Blow {
+    pub amount: f64,
     pub damage_type: DamageTypeId,
-    /// The source steals life from the health that it removes.
-    pub steals: bool,
+    pub notes: BlowNotes,
 }
 
-/// Names a deed's parties in four bytes: an instance that hit this very unit, or a listed entry.
-#[derive(Clone, Copy, Debug)]
-pub struct Blame(u32);
+/// What there is to a blow besides the health that it takes, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlowNotes(u8);
 
-impl Blame {
+impl BlowNotes {
+    #[inline(always)]
+    pub fn new(steals: bool, is_watched: bool) -> Self {
+        Self(u8::from(steals) | u8::from(is_watched) << 1)
+    }
+
+    /// The source steals life from the health that it takes.
+    #[inline(always)]
+    pub fn steals(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// A shield, a trigger or the log looks at it.
+    #[inline(always)]
+    pub fn is_watched(self) -> bool {
+        self.0 & 2 != 0
+    }
+}
+
+/// Names an effect's parties in four bytes: an instance that hit this very unit, or a listed entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Source(u32);
+
+impl Source {
     const LISTED: u32 = 1 << 31;
 
-    pub fn instance(number: u32) -> Self {
-        Self(number)
+    #[inline(always)]
+    pub fn hit(strike: StrikeId) -> Self {
+        Self(strike.0)
     }
 
     #[inline(always)]
-    pub fn fetch(self, strikes: &[Strike]) {
-        fetch(strikes, (self.0 & !Self::LISTED) as usize);
+    pub fn strike(self) -> Option<StrikeId> {
+        (self.0 < Self::LISTED).then_some(StrikeId(self.0))
     }
 
-    /// The source alone, from the table that is small enough to stay in the cache.
-    #[inline]
-    pub fn agent(self, listed: &[Parties], strikes: &[Strike]) -> Agent {
-        match self.0.checked_sub(Self::LISTED) {
-            Some(entry) => listed[entry as usize].by,
-            None => strikes[self.0 as usize].by,
-        }
-    }
-
-    #[inline]
-    pub fn instance_number(self) -> Option<usize> {
-        (self.0 < Self::LISTED).then_some(self.0 as usize)
-    }
-
-    /// For one that has no [`Self::instance_number`].
+    /// For one that has no [`Self::strike`].
+    #[inline(always)]
     pub fn listed(self, listed: &[Parties]) -> &Parties {
         &listed[(self.0 - Self::LISTED) as usize]
     }
 
-    /// `unit` is the one that the deed is done to.
-    #[inline]
-    pub fn parties(self, listed: &[Parties], instances: &[Instance], unit: UnitId) -> Parties {
-        match self.0.checked_sub(Self::LISTED) {
-            Some(entry) => listed[entry as usize],
-            None => Parties {
-                by: instances[self.0 as usize].by,
-                target: unit,
-                origin: Origin::Hit(self.0),
-            },
-        }
+    #[inline(always)]
+    pub fn agent(self, listed: &[Parties], strikes: Strikes) -> Agent {
+        self.strike().map_or_else(|| self.listed(listed).by, |id| strikes[id].by)
+    }
+
+    /// `unit` is the one that the effect is for.
+    #[inline(always)]
+    pub fn parties(self, listed: &[Parties], strikes: Strikes, unit: UnitId) -> Parties {
+        self.strike().map_or_else(|| *self.listed(listed), |id| strikes[id].parties(id, unit))
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Steal {
-    pub thief: UnitId,
+    pub thief_row: u32,
     pub victim: UnitId,
     pub amount: f64,
 }
 
 /// An effect of a hit or a pulse on its own source.
+#[derive(Clone, Copy)]
 pub(super) struct Crossing {
     pub direct: Direct,
     pub stacks: u16,
 }
 
+#[derive(Clone, Copy)]
+pub struct Stagger {
+    pub offset: u16,
+    pub parties: Parties,
+    pub stun: u32,
+    pub damage: f64,
+    pub guard_break: bool,
+}
+
+/// The least of one unit's wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AskedReaction {
+    pub unit: UnitId,
+    pub priority: Reverse<i32>,
+    pub contact: (UnitId, InstanceKey),
+    pub listed: usize,
+    pub action: ActionId,
+}
+
+/// A unit whose shields met a blow.
+pub struct Shielded {
+    pub offset: u16,
+    /// Its entries of `shields`, and the first of them that is not empty.
+    pub shields: Range<usize>,
+    pub(super) first_full: usize,
+    pub took_damage: bool,
+}
+
+pub struct Shield {
+    /// Its place among the unit's buffs.
+    pub place: u32,
+    pub buff: BuffId,
+    pub left: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Death {
+    pub row: u32,
+    /// Its `target` is the one who died.
+    pub parties: Parties,
+    /// Absent where a summoned unit's time ran out.
+    pub blow: Option<f64>,
+}
+
 /// The arithmetic of one blow.
 #[derive(Clone, Copy, Debug)]
-pub struct Working {
+pub struct Breakdown {
     pub parties: Parties,
     pub recipient: UnitId,
     pub damage_type: DamageTypeId,
@@ -151,7 +287,7 @@ pub struct Attempt {
 }
 
 pub enum Fate {
-    Dealt(Vec<Working>),
+    Dealt(Vec<Breakdown>),
     /// Its `chance` failed.
     Unlucky,
     /// A guard let only damage through.
@@ -161,47 +297,15 @@ pub enum Fate {
 }
 
 impl Resolved {
-    pub(super) fn clear(&mut self) {
-        self.inbox.clear();
-        self.contacts.clear();
-        self.blows.clear();
-        self.heals.clear();
-        self.buffs.clear();
-        self.others.clear();
-        self.errands.clear();
-        self.steals.clear();
-        self.crossing.clear();
-        self.parties.clear();
-        self.workings.clear();
-        self.attempts.clear();
-        self.pulsed.clear();
-        (self.hits, self.pulses) = (0, 0);
-    }
-
-    pub(super) fn list(&mut self, parties: Parties) -> Blame {
+    #[inline(always)]
+    pub(super) fn list(&mut self, parties: Parties) -> Source {
         self.parties.push(parties);
-        Blame(Blame::LISTED + self.parties.len() as u32 - 1)
+        Source(Source::LISTED + self.parties.len() as u32 - 1)
     }
 
-    pub(super) fn event_count(&self) -> u64 {
-        let deeds = self.blows.len() + self.heals.len() + self.buffs.len() + self.others.len();
-        (deeds + self.errands.len() + self.crossing.len()) as u64
-    }
-
-    /// Sorts in the deeds that came from other blocks. The sort is stable, and they came last.
-    pub(super) fn restore_order(&mut self, instances: &[Instance]) {
-        fn sort<What>(deeds: &mut [Deed<What>], listed: &[Parties], instances: &[Instance]) {
-            let place =
-                |deed: &Deed<What>| match deed.blame.parties(listed, instances, UnitId(0)).origin {
-                    Origin::Hit(number) => (0, Some(instances[number as usize].key())),
-                    Origin::Pulse(_) => (1, None),
-                    _ => (2, None),
-                };
-            deeds.sort_by(|a, b| a.offset.cmp(&b.offset).then_with(|| place(a).cmp(&place(b))));
-        }
-        sort(&mut self.blows, &self.parties, instances);
-        sort(&mut self.heals, &self.parties, instances);
-        sort(&mut self.buffs, &self.parties, instances);
-        sort(&mut self.others, &self.parties, instances);
+    pub fn event_count(&self) -> u64 {
+        let changes = self.buffs.len() + self.dispels.len() + self.alterations.len();
+        let elsewhere = self.creations.len() + self.outgoing.len();
+        (self.blows.len() + self.heals.len() + changes + elsewhere) as u64
     }
 }

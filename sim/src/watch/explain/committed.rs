@@ -1,13 +1,15 @@
 //! What the commit did to a unit, from the tick's events.
 
 use super::report::Change;
-use super::scene::{Explanations, Scene};
+use super::scene::{Explanations, Scene, label, name};
 use super::words::{count, figure, percent, point};
 use crate::base::ids::UnitId;
 use crate::model::BuffId;
-use crate::tick::log::Record;
+use crate::tick::shared::context::Context;
+use crate::tick::shared::log::{Log, Record};
 use crate::watch::event::{Event, EventKind};
-use crate::world::Origin;
+use crate::world::access::Combatants;
+use crate::world::{Origin, World};
 use rustc_hash::FxHashSet;
 
 /// A buff that `resolve` passed on for a unit, and whether the unit was immune to it.
@@ -15,46 +17,57 @@ pub type Offer = (UnitId, BuffId, bool);
 
 impl Scene<'_> {
     pub fn buffs_offered(&self, found: &Explanations) -> Vec<Offer> {
-        let deeds = self.blocks().flat_map(|(block, unit_at)| {
-            block.buffs.iter().map(move |deed| (unit_at(deed.offset), deed.what))
+        let pending = self.blocks().flat_map(|(block, unit_at)| {
+            block.buffs.iter().map(move |it| (unit_at(it.offset), it.what))
         });
         let offer = |(id, buff)| {
-            Some((id, buff, self.view.sheet(self.view.units.row_of(id)?).immune.contains(&buff)))
+            Some((id, buff, self.view.sheet(self.view.units.rows.of(id)?).is_immune(buff)))
         };
         let mut offers: Vec<_> =
-            deeds.filter(|(id, _)| found.contains_key(id)).filter_map(offer).collect();
+            pending.filter(|(id, _)| found.contains_key(id)).filter_map(offer).collect();
         offers.sort_unstable();
         offers.dedup();
         offers
     }
+}
 
-    pub fn explain_commit(&self, offered: &[Offer], found: &mut Explanations) {
+/// A tick that is over.
+pub struct Committed<'a> {
+    pub cx: &'a Context<'a>,
+    pub world: &'a World,
+    pub log: &'a Log,
+}
+
+impl Committed<'_> {
+    pub fn explain(&self, offered: &[Offer], found: &mut Explanations) {
+        let guard = Combatants::lock(&self.world.units);
+        let units = guard.columns();
         for (&id, explanation) in found.iter_mut() {
-            let row = self.view.units.row_of(id);
+            let row = units.rows.of(id);
             explanation.alive = row.is_some();
-            explanation.health = row.map_or(0.0, |row| self.view.units.health[row].0);
+            explanation.health = row.map_or(0.0, |row| units.health[row].0);
         }
         let mut taken = FxHashSet::default();
         let mut tell = |id, event, text: &dyn Fn() -> String| {
             found.entry(id).and_modify(|it| it.committed.push(Change { event, text: text() }));
         };
-        for record in &self.scratch.log.records {
-            self.tell_of(&Event::new(self.view.model, self.view.now, record).kind, &mut tell);
+        for record in &self.log.records {
+            self.tell_of(&Event::new(self.cx.model, self.cx.now, record).kind, &mut tell);
             if let Record::Buff { target, buff, stacks: 1.., .. } = *record {
                 taken.insert((target, buff));
             }
         }
         for &(id, buff, is_immune) in offered.iter().filter(|it| !taken.contains(&(it.0, it.1))) {
-            let why = match self.view.units.row_of(id) {
+            let why = match units.rows.of(id) {
                 None => "the unit died",
                 Some(_) if is_immune => "the unit is immune",
                 Some(_) => "a stronger one of its group is there",
             };
-            let name = &self.view.model.buffs[buff].name;
+            let name = &self.cx.model.buffs[buff].name;
             tell(id, "dropped", &|| format!("buff `{name}` does not take: {why}"));
         }
-        for direct in &self.scratch.log.unlucky {
-            let model = self.view.model;
+        for direct in &self.log.unlucky {
+            let model = self.cx.model;
             let whose = match direct.parties.origin {
                 Origin::Trigger(trigger) => format!("trigger `{}`", model.triggers[trigger].name),
                 Origin::End(attack) => format!("the end of `{}`", model.attacks[attack].name),
@@ -79,7 +92,7 @@ impl Scene<'_> {
         event: &EventKind,
         tell: &mut impl FnMut(UnitId, &'static str, &dyn Fn() -> String),
     ) {
-        let who = |id| self.label(id);
+        let who = |id| label(id, name(self.cx.model, self.world, id).as_deref());
         match *event {
             EventKind::Spawn { target, source: Some(source), .. } => {
                 tell(target, "spawn", &|| format!("is summoned by {}", who(source)));

@@ -8,11 +8,12 @@ use crate::base::workers::Workers;
 use crate::model::{EffectId, Hurtbox, LayerId, Set};
 use crate::rules::outcome::Outcome;
 use crate::spatial::{Footprint, Found, GroupMask, Index, IndexConfig, IndexKind, Placed};
-use crate::tick::probe::{Probe, Touch};
-use crate::tick::resolve::{self, Attempt, Fate, Working};
+use crate::tick::resolve::{self, Attempt, Breakdown, Fate};
+use crate::tick::shared::hitboxes::{Hitboxes, Screened, Screening};
 use crate::watch::event::InstanceId;
+use crate::world::graves::Grave;
 use crate::world::instance::Instance;
-use crate::world::{Grave, Origin};
+use crate::world::{Origin, StrikeId};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -27,15 +28,15 @@ struct Subject {
 #[derive(Default)]
 struct Settled<'a> {
     contact: Option<resolve::Contact>,
-    workings: Vec<&'a Working>,
+    breakdowns: Vec<&'a Breakdown>,
     dropped: Vec<(EffectId, &'a Fate)>,
 }
 
 /// An instance, and what is worked out once for all the units near it.
 pub struct Passing<'a> {
     pub instance: &'a Instance,
-    pub probe: Probe<'a>,
-    screened: OnceCell<Vec<Touch>>,
+    pub boxes: Hitboxes<'a>,
+    screened: OnceCell<Vec<Screened>>,
 }
 
 /// How an instance's boxes lie to a unit's hurtboxes.
@@ -58,10 +59,10 @@ impl<'a> Scene<'a> {
         let subjects: Vec<Subject> = found.keys().filter_map(|&id| self.subject(id)).collect();
         let (index, settled) = (self.index_of(&subjects), self.settled(found));
         let (mut nearby, mut contacts) = (Found::default(), Vec::new());
-        for (number, instance) in (0..).zip(&self.world.instances.list) {
-            let probe = Probe::new(&self.view, instance);
-            probe.search(&index, GroupMask::MAX, &mut nearby);
-            let passing = Passing { instance, probe, screened: OnceCell::new() };
+        for (number, instance) in self.instances() {
+            let boxes = Hitboxes::new(&self.view, instance);
+            boxes.search(&index, GroupMask::MAX, &mut nearby);
+            let passing = Passing { instance, boxes, screened: OnceCell::new() };
             for subject in nearby.rows().iter().map(|&nth| &subjects[nth as usize]) {
                 let id = subject.place.identity.id;
                 let contact = self.contact(&passing, subject, settled.get(&(number, id)));
@@ -77,9 +78,9 @@ impl<'a> Scene<'a> {
 
     /// Absent for a dead unit that the world has forgotten.
     fn subject(&self, id: UnitId) -> Option<Subject> {
-        let (view, row) = (&self.view, self.view.units.row_of(id));
-        let living = row.map(|row| Grave::of(view.model, &view.units, row, view.now));
-        Some(Subject { place: living.or(self.world.graves.get(&id).copied())?, row })
+        let (view, row) = (&self.view, self.view.units.rows.of(id));
+        let living = row.map(|row| Grave::of(view.model, &self.columns, row, view.now));
+        Some(Subject { place: living.or(self.world.graves.get(id).copied())?, row })
     }
 
     /// The subjects alone, each grown by what counts as near.
@@ -98,23 +99,24 @@ impl<'a> Scene<'a> {
         index
     }
 
-    fn settled(&self, found: &Explanations) -> FxHashMap<(u32, UnitId), Settled<'a>> {
+    fn settled(&self, found: &Explanations) -> FxHashMap<(StrikeId, UnitId), Settled<'a>> {
         let mut settled: FxHashMap<_, Settled> = FxHashMap::default();
         for (block, unit_at) in self.blocks() {
-            for contact in block.contacts.iter().filter(|c| found.contains_key(&unit_at(c.offset)))
+            for contact in
+                block.contacts.iter().filter(|c| found.contains_key(&unit_at(c.candidate.offset)))
             {
-                let key = (contact.instance, unit_at(contact.offset));
+                let key = (contact.candidate.strike, unit_at(contact.candidate.offset));
                 settled.entry(key).or_default().contact = Some(*contact);
             }
-            for working in &block.workings {
-                if let Origin::Hit(number) = working.parties.origin {
+            for breakdown in &block.breakdowns {
+                if let Origin::Hit(_, number) = breakdown.parties.origin {
                     settled
-                        .entry((number, working.recipient))
-                        .and_modify(|it| it.workings.push(working));
+                        .entry((number, breakdown.recipient))
+                        .and_modify(|it| it.breakdowns.push(breakdown));
                 }
             }
             for Attempt { direct, fate } in &block.attempts {
-                if let (Origin::Hit(number), Fate::Unlucky | Fate::Guarded) =
+                if let (Origin::Hit(_, number), Fate::Unlucky | Fate::Guarded) =
                     (direct.parties.origin, fate)
                 {
                     let key = (number, direct.parties.target);
@@ -132,17 +134,17 @@ impl<'a> Scene<'a> {
         subject: &Subject,
         settled: Option<&Settled>,
     ) -> Option<Contact> {
-        let Passing { instance, probe, .. } = passing;
-        let (model, approach) = (self.view.model, self.approach(probe, subject));
+        let Passing { instance, boxes, .. } = passing;
+        let (model, approach) = (self.view.model, self.approach(boxes, subject));
         let nearest = approach.distance().min(approach.shut.map_or(f32::INFINITY, |shut| shut.0));
         if settled.is_none() && nearest > self.near() {
             return None;
         }
         let resolved = settled.and_then(|settled| settled.contact);
-        let touch = subject.row.and_then(|row| probe.touch(row));
+        let touch = subject.row.and_then(|row| boxes.touch(row)).map(|(touch, _)| touch);
         let (outcome, reason) = match (subject.row, touch, resolved) {
-            (_, Some(touch), Some(it)) => (it.outcome, self.why_resolved(instance, &touch, &it)),
-            (_, Some(touch), None) => self.why_screened(passing, &touch),
+            (_, Some(touch), Some(it)) => (it.outcome, self.why_resolved(instance, touch, &it)),
+            (_, Some(touch), None) => self.why_screened(passing, touch),
             (Some(row), None, _) => (Outcome::Missed, self.why_missed(passing, &approach, row)),
             (None, ..) if approach.distance() > 0.0 => {
                 let gap = figure(approach.distance());
@@ -151,8 +153,7 @@ impl<'a> Scene<'a> {
             (None, ..) => (Outcome::Invalid, "the unit died on an earlier tick".to_owned()),
         };
         let attack = &model.attacks[instance.attack];
-        let part =
-            touch.and_then(|it| self.view.hurtboxes(it.row as usize)[usize::from(it.hurtbox)].part);
+        let part = touch.and_then(|it| self.view.hurtboxes(it.row())[it.manner().hurtbox()].part);
         let mut contact = Contact {
             attack: attack.name.clone(),
             source: instance.by.unit,
@@ -161,8 +162,8 @@ impl<'a> Scene<'a> {
             outcome,
             reason,
             distance: if touch.is_some() { 0.0 } else { approach.distance() },
-            boxes: probe.boxes.iter().map(|(placed, mask)| self.outline(placed, *mask)).collect(),
-            sweep: probe.sweep.map(Into::into),
+            boxes: boxes.boxes().map(|(placed, mask)| self.outline(&placed, mask)).collect(),
+            sweep: boxes.sweep.map(Into::into),
             part: part.map(|part| model.parts[part].clone()),
             crit: resolved.is_some_and(|contact| contact.crit),
             effects: Vec::new(),
@@ -175,22 +176,22 @@ impl<'a> Scene<'a> {
             let fate = |id| settled.dropped.iter().find(|dropped| dropped.0 == id).map(|it| it.1);
             contact.effects = attack.on_hit.ids().map(|id| self.effect(id, fate(id))).collect();
             contact.blows =
-                settled.workings.iter().map(|working| self.blow(working, row)).collect();
+                settled.breakdowns.iter().map(|breakdown| self.blow(breakdown, row)).collect();
         }
         Some(contact)
     }
 
-    fn approach(&self, probe: &Probe, subject: &Subject) -> Approach<'a> {
+    fn approach(&self, boxes: &Hitboxes, subject: &Subject) -> Approach<'a> {
         let Grave { identity, position, facing, .. } = subject.place;
         let mut approach = Approach { open: None, shut: None };
         for hurtbox in &self.view.model.units[identity.kind].hurtboxes {
             let body = hurtbox.shape.place(position, facing);
             let layers = subject.row.map_or(Set::ALL, |row| self.view.exposure(hurtbox, row).0);
-            for (own, mask) in &probe.boxes {
-                let gap = gap(probe, own, &body);
+            for (own, mask) in boxes.boxes() {
+                let gap = gap(boxes, &own, &body);
                 if !mask.meets(layers) {
                     if approach.shut.is_none_or(|shut| gap < shut.0) {
-                        approach.shut = Some((gap, hurtbox, layers, *mask));
+                        approach.shut = Some((gap, hurtbox, layers, mask));
                     }
                 } else if approach.open.is_none_or(|open| gap < open.0) {
                     approach.open = Some((gap, hurtbox));
@@ -201,24 +202,25 @@ impl<'a> Scene<'a> {
     }
 
     /// All that the instance touches and may target, marked as `query` marked them.
-    pub fn screened<'p>(&self, passing: &'p Passing) -> &'p [Touch] {
+    pub fn screened<'p>(&self, passing: &'p Passing) -> &'p [Screened] {
         passing.screened.get_or_init(|| {
-            let Passing { instance, probe, .. } = passing;
+            let Passing { instance, boxes, .. } = passing;
             let targets = self.view.model.attacks[instance.attack].targets;
             let mut found = Found::default();
-            probe.search(&self.scratch.index, GroupMask::MAX, &mut found);
+            boxes.search(self.tick.index, GroupMask::MAX, &mut found);
             let rows = found.rows().iter().map(|&row| row as usize);
             let wanted = rows.filter(|&row| self.view.relation(&instance.by, row).is_in(targets));
-            let mut touches: Vec<Touch> = wanted.filter_map(|row| probe.touch(row)).collect();
-            probe.screen(&mut touches);
-            touches
+            let touches: Vec<u32> = wanted.filter_map(|row| Some(boxes.touch(row)?.0.0)).collect();
+            let mut screening = Screening::default();
+            boxes.screen(&touches, &mut screening);
+            screening.all
         })
     }
 }
 
-fn gap(probe: &Probe, own: &Placed, body: &Placed) -> f32 {
-    let gap = match probe.sweep {
-        _ if probe.reaches(own, body).is_some() => return 0.0,
+fn gap(boxes: &Hitboxes, own: &Placed, body: &Placed) -> f32 {
+    let gap = match boxes.sweep {
+        _ if boxes.reaches(own, body).is_some() => return 0.0,
         Some(sweep) => {
             body.distance_to_segment(own.center, own.center + sweep) - own.bounding_circle().radius
         }

@@ -5,22 +5,21 @@ use super::scene::{Explanations, Scene};
 use super::words::{self, percent};
 use crate::base::ids::UnitId;
 use crate::model::EffectId;
-use crate::tick::dispatch::recipient;
 use crate::tick::resolve::{Attempt, Fate};
 use crate::world::{Direct, Origin};
 
 impl Scene<'_> {
     pub fn explain_effects(&self, found: &mut Explanations) {
-        let (model, instances) = (self.view.model, &self.world.instances.list);
-        let recipient = |direct: &Direct| recipient(&model.effects[direct.effect], &direct.parties);
-        let resolved = self.scratch.resolved.iter().flat_map(|block| &block.attempts);
-        let unlucky = self.scratch.log.unlucky.iter().map(|direct| (direct, &Fate::Unlucky));
+        let model = self.view.model;
+        let recipient = |direct: &Direct| direct.parties.recipient(&model.effects[direct.effect]);
+        let resolved = self.tick.resolved.iter().flat_map(|block| &block.attempts);
+        let unlucky = self.tick.log.unlucky.iter().map(|direct| (direct, &Fate::Unlucky));
         let mut attempts: Vec<(UnitId, &Direct, &Fate)> = resolved
             .map(|Attempt { direct, fate }| (direct, fate))
             .chain(unlucky)
             // What a hit drops is listed with its contact.
             .filter(|(direct, fate)| {
-                matches!(fate, Fate::Dealt(_)) || !matches!(direct.parties.origin, Origin::Hit(_))
+                matches!(fate, Fate::Dealt(_)) || !matches!(direct.parties.origin, Origin::Hit(..))
             })
             .map(|(direct, fate)| (recipient(direct), direct, fate))
             .filter(|(id, ..)| found.contains_key(id))
@@ -28,7 +27,7 @@ impl Scene<'_> {
         // Stable, and those with equal keys come from one list, in the rules' order.
         attempts.sort_by_key(|(_, Direct { parties, .. }, fate)| {
             let place = match parties.origin {
-                Origin::Hit(number) => (0, Some(instances[number as usize].key()), parties.target),
+                Origin::Hit(_, number) => (0, Some(self.instance(number).key()), parties.target),
                 Origin::Pulse(_) => (1, None, parties.target),
                 _ => (2, None, UnitId(0)),
             };
@@ -39,7 +38,7 @@ impl Scene<'_> {
                 explanation.effects.push(self.direct_effect(id, direct, fate));
             }
         }
-        for direct in &self.scratch.direct {
+        for direct in self.tick.directs {
             let id = recipient(direct);
             if let Some(explanation) = found.get_mut(&id).filter(|unit| unit.state.is_none()) {
                 let mut effect = self.direct_effect(id, direct, &Fate::Warded);
@@ -51,11 +50,10 @@ impl Scene<'_> {
 
     fn direct_effect(&self, id: UnitId, direct: &Direct, fate: &Fate) -> DirectEffect {
         let Direct { parties, .. } = *direct;
-        let attack = parties.origin.attack(&self.world.instances.list);
-        let (from, name) = parties.origin.names(self.view.model, attack);
-        let blows = match (fate, self.view.units.row_of(id)) {
-            (Fate::Dealt(workings), Some(row)) => {
-                workings.iter().map(|w| self.blow(w, row)).collect()
+        let (from, name) = parties.origin.names(self.view.model);
+        let blows = match (fate, self.view.units.rows.of(id)) {
+            (Fate::Dealt(breakdowns), Some(row)) => {
+                breakdowns.iter().map(|w| self.blow(w, row)).collect()
             }
             _ => Vec::new(),
         };

@@ -1,139 +1,77 @@
-//! Why a unit was or was not hit on a tick, and what came of it.
-//!
-//! [`Simulation::step_explained`] plays a tick as [`Simulation::step`] does, and watches it. The
-//! outcomes and amounts are the tick's own; this module only puts them into words.
-//! [`Simulation::step_pictured`] adds a [`Picture`] of the whole tick, for drawing it.
-//!
-//! ```
-//! use fracas_sim::{Options, Outcome, Scenario, Simulation, UnitId};
-//!
-//! let scenario = Scenario::from_toml(
-//!     r#"
-//!     format = 1
-//!     spawn = [
-//!       { name = "mage", unit = "dummy", faction = "red" },
-//!       { name = "foe", unit = "dummy", faction = "blue", at = [3, 0] },
-//!     ]
-//!     script = [{ tick = 0, unit = "mage", do = [{ launch = "nova" }] }]
-//!     units.dummy = {}
-//!     attacks.nova = { boxes = [{ circle = 2 }], on_hit = [{ damage = 30 }] }
-//!     "#,
-//! )?;
-//! let mut simulation = Simulation::new(&scenario, Options::default())?;
-//! let foe = &simulation.step_explained(&[UnitId(1)])?[0];
-//! assert_eq!((foe.contacts[0].outcome, foe.contacts[0].distance), (Outcome::Missed, 0.5));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! Puts a tick into words. The outcomes and amounts are the tick's own.
 
 mod arithmetic;
 mod committed;
 mod contacts;
 mod effects;
-mod picture;
+pub mod picture;
 mod reasons;
-mod report;
+pub mod report;
 mod requests;
-mod scene;
-mod scenery;
+pub mod scene;
+pub mod scenery;
 mod state;
 mod text;
 mod words;
 
-pub use picture::{Body, Cells, Condition, Impact, LiveAttack, Picture};
-pub use report::{
-    Attribute, Blow, Change, Contact, DirectEffect, Effect, Explanation, Figure, HeldBuff, Hurtbox,
-    Link, Modifier, Outline, Request, State, Step,
-};
-pub use scenery::{Scenery, Walls};
-
-use crate::api::observer::Stage;
-use crate::api::simulation::Simulation;
 use crate::base::ids::UnitId;
-use crate::tick::context::Context;
-use crate::tick::limits::LimitError;
-use crate::tick::scratch::Scratch;
-use crate::tick::view::View;
-use crate::tick::{self, Watcher};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::log::Log;
+use crate::tick::shared::view::View;
+use crate::tick::{Resolution, Watcher};
 use crate::world::World;
+use crate::world::access::Combatants;
+use crate::world::units::Columns;
 use scene::{Explanations, Scene};
-use std::cell::OnceCell;
-
-impl Simulation {
-    /// As [`Self::step`], and explains the tick for each of `units` that has spawned by its end.
-    /// The explanations come by id, one a unit. It changes no result.
-    pub fn step_explained(&mut self, units: &[UnitId]) -> Result<Vec<Explanation>, LimitError> {
-        self.step_explaining(&|_| units.to_vec())
-    }
-
-    /// As [`Self::step_explained`], for the unit of a named spawn entry, which may spawn on this
-    /// very tick. Absent where no unit has that name by then.
-    pub fn step_explained_by_name(
-        &mut self,
-        name: &str,
-    ) -> Result<Option<Explanation>, LimitError> {
-        let choose = |scene: &Scene| {
-            let named = scene.world.names.keys().copied();
-            named.filter(|&id| scene.name(id).as_deref() == Some(name)).collect()
-        };
-        Ok(self.step_explaining(&choose)?.pop())
-    }
-
-    fn step_explaining(&mut self, choose: Choose) -> Result<Vec<Explanation>, LimitError> {
-        let mut explainer = Explainer { choose, found: Explanations::new(), offered: Vec::new() };
-        let result = self
-            .run(None, true, |cx, world, scratch| tick::step(cx, world, scratch, &mut explainer));
-        self.scratch.log.unlucky.clear();
-        if !self.options.events {
-            self.scratch.log.records.clear();
-        }
-        result.map(|()| explainer.found.into_values().collect())
-    }
-
-    /// As [`Self::step_explained`], and also gives all that it takes to draw the tick.
-    pub fn step_pictured(&mut self, units: &[UnitId]) -> Result<Picture, LimitError> {
-        let taken = OnceCell::new();
-        let explanations = self.step_explaining(&|scene| {
-            taken.get_or_init(|| scene.picture());
-            units.to_vec()
-        })?;
-        let picture = taken.into_inner().expect("a tick that ends has been through `resolve`");
-        Ok(Picture { explanations, ..picture })
-    }
-
-    /// From now on, each [`Link`] of a chain of causes has its tick and its owner, and a loop is
-    /// kept turn by turn. It takes up to 100 MB, and changes no result.
-    pub fn keep_chains_in_detail(&mut self) {
-        self.world.causes.detailed = true;
-    }
-}
 
 /// Picks the units to explain, once the tick's own have spawned.
-type Choose<'a> = &'a dyn Fn(&Scene) -> Vec<UnitId>;
+pub type Choose<'a> = &'a dyn Fn(&Scene) -> Vec<UnitId>;
 
-struct Explainer<'a> {
+pub struct Explainer<'a> {
     choose: Choose<'a>,
-    found: Explanations,
+    pub found: Explanations,
     offered: Vec<committed::Offer>,
 }
 
+impl<'a> Explainer<'a> {
+    pub fn new(choose: Choose<'a>) -> Self {
+        Self { choose, found: Explanations::new(), offered: Vec::new() }
+    }
+}
+
 impl Watcher for Explainer<'_> {
-    fn after(&mut self, stage: Stage, cx: &Context, world: &World, scratch: &Scratch) {
-        if !matches!(stage, Stage::Resolve | Stage::Commit) {
-            return;
-        }
-        let guard = world.units.read();
-        let scene =
-            Scene { cx, world, scratch, view: View::new(cx, guard.columns(), &world.sheets) };
-        if stage == Stage::Resolve {
-            let chosen = (self.choose)(&scene);
-            let spawned = chosen.iter().filter(|id| (id.0 as usize) < world.units.spawned());
-            self.found.extend(spawned.map(|&id| (id, scene.begin(id))));
-            scene.explain_requests(&mut self.found);
-            scene.explain_contacts(&mut self.found);
-            scene.explain_effects(&mut self.found);
-            self.offered = scene.buffs_offered(&self.found);
-        } else {
-            scene.explain_commit(&self.offered, &mut self.found);
-        }
+    fn resolved(&mut self, cx: &Context, tick: Resolution) {
+        let world = tick.world;
+        let (combatants, columns) = (Combatants::lock(&world.units), Columns::lock(&world.units));
+        let view = View::new(cx, combatants.columns(), &world.sheets);
+        let scene = Scene { cx, world, tick, view, columns: columns.columns() };
+        let chosen = (self.choose)(&scene);
+        let spawned = chosen.iter().filter(|id| (id.0 as usize) < world.units.spawned());
+        self.found.extend(spawned.map(|&id| (id, begin(&scene, id))));
+        scene.explain_requests(&mut self.found);
+        scene.explain_contacts(&mut self.found);
+        scene.explain_effects(&mut self.found);
+        self.offered = scene.buffs_offered(&self.found);
+    }
+
+    fn committed(&mut self, cx: &Context, world: &World, log: &Log) {
+        committed::Committed { cx, world, log }.explain(&self.offered, &mut self.found);
+    }
+}
+
+fn begin(scene: &Scene, id: UnitId) -> report::Explanation {
+    report::Explanation {
+        format: 1,
+        tick: scene.view.now,
+        target: id,
+        name: scene.name(id),
+        state: scene.view.units.rows.of(id).map(|row| scene.state(row)),
+        requests: Vec::new(),
+        near: scene.near(),
+        contacts: Vec::new(),
+        effects: Vec::new(),
+        committed: Vec::new(),
+        alive: false,
+        health: 0.0,
     }
 }

@@ -6,7 +6,9 @@ use crate::base::ids::{Tick, UnitId};
 use crate::model::{AttributeId, Id};
 use crate::rules::outcome::Outcome;
 use crate::spatial::{Found, degrees};
-use crate::tick::probe::Probe;
+use crate::tick::shared::hitboxes::Hitboxes;
+use crate::world::StrikeId;
+use crate::world::instance::Instance;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -115,10 +117,9 @@ pub struct Cells {
 impl Scene<'_> {
     pub fn picture(&self) -> Picture {
         let (bodies, conditions) = self.bodies();
-        let instances = &self.world.instances.list;
-        let mut live: Vec<_> = (0..instances.len()).filter(|&nth| instances[nth].active).collect();
-        live.sort_unstable_by_key(|&nth| instances[nth].key());
-        let cells = self.scratch.index.cells();
+        let mut live: Vec<_> = self.instances().filter(|(_, instance)| instance.active).collect();
+        live.sort_unstable_by_key(|(_, instance)| instance.key());
+        let cells = self.tick.index.cells();
         Picture {
             tick: self.view.now,
             attacks: self.live_attacks(&live),
@@ -136,7 +137,7 @@ impl Scene<'_> {
         let body = |row: usize| {
             let (identity, playing) = (units.identity[row], units.playing[row]);
             let buffs = units.buffs[row].0.iter().map(|held| (held.buff, held.stacks));
-            let (sheet, statuses) = (units.condition[row].sheet, units.condition[row].statuses);
+            let (sheet, statuses) = (units.condition[row].sheet, units.statuses[row].0);
             let key = (sheet.0, statuses, buffs.collect::<Vec<_>>());
             let condition = *places.entry(key).or_insert_with(|| {
                 let state = self.state(row);
@@ -159,35 +160,35 @@ impl Scene<'_> {
                 condition,
             }
         };
-        (units.rows_by_id().map(body).collect(), conditions)
+        (units.rows.by_id().map(body).collect(), conditions)
     }
 
-    fn live_attacks(&self, live: &[usize]) -> Vec<LiveAttack> {
+    fn live_attacks(&self, live: &[(StrikeId, &Instance)]) -> Vec<LiveAttack> {
         let (view, mut found) = (&self.view, Found::default());
-        let live_attack = |&nth: &usize| {
-            let instance = &self.world.instances.list[nth];
+        let live_attack = |&(_, instance): &(StrikeId, &Instance)| {
             let targets = view.model.attacks[instance.attack].targets;
             let (groups, _) = view.plan.groups(targets, instance.by.faction);
-            let probe = Probe::new(view, instance);
+            let boxes = Hitboxes::new(view, instance);
             LiveAttack {
                 attack: instance.attack.index() as u32,
                 source: instance.by.unit,
-                boxes: probe.boxes.iter().map(|(it, mask)| self.outline(it, *mask)).collect(),
-                sweep: probe.sweep.map(Into::into),
-                tested: probe.search(&self.scratch.index, groups, &mut found),
+                boxes: boxes.boxes().map(|(it, mask)| self.outline(&it, mask)).collect(),
+                sweep: boxes.sweep.map(Into::into),
+                tested: boxes.search(self.tick.index, groups, &mut found),
             }
         };
         live.iter().map(live_attack).collect()
     }
 
-    fn impacts(&self, bodies: &[Body], live: &[usize]) -> Vec<Impact> {
-        let mut places = vec![0; self.world.instances.list.len()];
-        (0..).zip(live).for_each(|(place, &nth)| places[nth] = place);
+    fn impacts(&self, bodies: &[Body], live: &[(StrikeId, &Instance)]) -> Vec<Impact> {
+        let mut places = vec![0; self.world.instances.len()];
+        (0..).zip(live).for_each(|(place, (id, _))| places[id.0 as usize] = place);
         let mut impacts = Vec::new();
         for (block, unit_at) in self.blocks() {
             impacts.extend(block.contacts.iter().map(|contact| Impact {
-                body: bodies.partition_point(|body| body.id < unit_at(contact.offset)) as u32,
-                instance: places[contact.instance as usize],
+                body: bodies.partition_point(|body| body.id < unit_at(contact.candidate.offset))
+                    as u32,
+                instance: places[contact.candidate.strike.0 as usize],
                 outcome: contact.outcome,
                 crit: contact.crit,
                 damage: contact.damage,

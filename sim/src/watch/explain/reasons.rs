@@ -5,9 +5,10 @@ use super::scene::Scene;
 use super::state::giver_label;
 use super::words::{count, figure, list, names, percent};
 use crate::model::*;
-use crate::rules::outcome::{Outcome, Relation, degrees_off};
-use crate::tick::probe::Touch;
+use crate::rules::outcome::{Bypass, Outcome, Relation, degrees_off};
 use crate::tick::resolve::Contact;
+use crate::tick::shared::hitboxes::Screened;
+use crate::tick::shared::touch::Touch;
 use crate::world::instance::Instance;
 
 /// How many of those who came first a reason names.
@@ -29,7 +30,7 @@ impl Scene<'_> {
             };
             clauses.push(format!("a box {how} {}, which {why}", self.hurtbox_name(hurtbox)));
         }
-        if passing.probe.is_walled_off(row) {
+        if passing.boxes.is_walled_off(row) {
             clauses.push("a wall stands between it and the unit's center".to_owned());
         }
         if let Some((gap, hurtbox)) = approach.open {
@@ -47,24 +48,24 @@ impl Scene<'_> {
     }
 
     /// For a touch that `query` did not hand on.
-    pub fn why_screened(&self, passing: &Passing, touch: &Touch) -> (Outcome, String) {
+    pub fn why_screened(&self, passing: &Passing, touch: Touch) -> (Outcome, String) {
         let instance = passing.instance;
         if !instance.active {
             return (Outcome::Invalid, self.why_inactive(instance));
         }
-        if let Some(why) = self.filter(instance, touch.row as usize) {
+        if let Some(why) = self.filter(instance, touch.row()) {
             return (Outcome::Filtered, why);
         }
         let screened = self.screened(passing);
-        match screened.iter().find(|other| other.id == touch.id).and_then(|own| own.refused) {
+        match screened.iter().find(|other| other.touch == touch).and_then(|own| own.refused) {
             Some(Outcome::Duplicate) => (Outcome::Duplicate, self.why_duplicate(instance, touch)),
-            Some(outcome) => (outcome, self.why_capped(instance, touch, screened)),
+            Some(outcome) => (outcome, self.why_capped(passing, touch, screened)),
             None => (Outcome::Missed, "it grazes the unit by less than a rounding".to_owned()),
         }
     }
 
-    pub fn why_resolved(&self, instance: &Instance, touch: &Touch, contact: &Contact) -> String {
-        let (row, attack) = (touch.row as usize, &self.view.model.attacks[instance.attack]);
+    pub fn why_resolved(&self, instance: &Instance, touch: Touch, contact: &Contact) -> String {
+        let (row, attack) = (touch.row(), &self.view.model.attacks[instance.attack]);
         let sheet = self.view.sheet(row);
         let mut clauses = vec![match contact.outcome {
             Outcome::Invulnerable => return self.why_invulnerable(attack, row),
@@ -81,7 +82,7 @@ impl Scene<'_> {
                 format!("the roll against its evasion of {} succeeded", percent(sheet.evasion))
             }
             _ => {
-                let hurtbox = &self.view.hurtboxes(row)[usize::from(touch.hurtbox)];
+                let hurtbox = &self.view.hurtboxes(row)[touch.manner().hurtbox()];
                 format!("a box touches {}", self.hurtbox_name(hurtbox))
             }
         }];
@@ -103,7 +104,7 @@ impl Scene<'_> {
                 figure(damage),
                 figure(poise)
             ));
-            if self.view.units.condition[row].statuses.contains(StatusId::SUPER_ARMOR) {
+            if self.view.units.statuses[row].0.contains(StatusId::SUPER_ARMOR) {
                 clauses.push(self.has(StatusId::SUPER_ARMOR, row));
             }
         }
@@ -132,13 +133,13 @@ impl Scene<'_> {
 
     fn why_inactive(&self, instance: &Instance) -> String {
         let (view, source) = (&self.view, self.label(instance.by.unit));
-        let Some(row) = view.units.row_of(instance.by.unit) else {
+        let Some(row) = view.units.rows.of(instance.by.unit) else {
             return format!("it ended with the death of {source}");
         };
         let playing = &view.units.playing[row];
         let (action, frame) =
             (&view.model.actions[playing.action].name, playing.frame(view.model, view.now));
-        let is_stunned = view.units.condition[row].statuses.contains(StatusId::STUNNED);
+        let is_stunned = view.units.statuses[row].0.contains(StatusId::STUNNED);
         let note = match instance.playing == Some(playing.number) {
             true if is_stunned => ", stunned",
             true => ", between its windows",
@@ -147,10 +148,12 @@ impl Scene<'_> {
         format!("its boxes are not live: {source} is in `{action}` at frame {frame}{note}")
     }
 
-    fn why_duplicate(&self, instance: &Instance, touch: &Touch) -> String {
+    fn why_duplicate(&self, instance: &Instance, touch: Touch) -> String {
         let attack = &self.view.model.attacks[instance.attack];
-        let (hits, last) =
-            instance.record.find(touch.id).map_or((0, self.view.now), |it| (it.hits, it.last));
+        let (hits, last) = instance
+            .record
+            .find(self.view.units.identity[touch.row()].id)
+            .map_or((0, self.view.now), |it| (it.hits, it.last));
         let rule = match instance.delivery(attack) {
             Delivery::Jumps { .. } => "it jumps only to new targets".to_owned(),
             _ if hits >= attack.max_hits => format!("`max_hits` is {}", attack.max_hits),
@@ -164,15 +167,18 @@ impl Scene<'_> {
         format!("it has struck the unit {}, last on tick {last}, and {rule}", count(hits, "time"))
     }
 
-    fn why_capped(&self, instance: &Instance, touch: &Touch, screened: &[Touch]) -> String {
+    fn why_capped(&self, passing: &Passing, touch: Touch, screened: &[Screened]) -> String {
+        let (instance, remoteness) =
+            (passing.instance, |it: Touch| passing.boxes.remoteness(it.row()));
         let attack = &self.view.model.attacks[instance.attack];
-        let place = |touch: &Touch| match instance.path_end(attack) {
-            Some(_) => format!("at {} of its path", percent(touch.remoteness.into())),
-            None => format!("{} away", figure(touch.remoteness.sqrt())),
+        let place = |touch: Touch| match instance.path_end(attack) {
+            Some(_) => format!("at {} of its path", percent(remoteness(touch).into())),
+            None => format!("{} away", figure(remoteness(touch).sqrt())),
         };
-        let is_new = |it: &&Touch| it.refused.is_none() && instance.record.find(it.id).is_none();
-        let ahead: Vec<&Touch> = screened.iter().filter(is_new).collect();
-        let mut text = match (attack.max_targets, instance.record.entries.len() as u32) {
+        let is_new = |it: &&Screened| it.refused.is_none() && instance.record.find(it.id).is_none();
+        let mut ahead: Vec<&Screened> = screened.iter().filter(is_new).collect();
+        ahead.sort_by_cached_key(|it| (remoteness(it.touch).to_bits(), it.id));
+        let mut text = match (attack.max_targets, instance.record.0.len() as u32) {
             (None, _) => "it strikes one target a tick".to_owned(),
             (Some(most), 0) => format!("`max_targets` is {most}"),
             (Some(most), used) => {
@@ -186,12 +192,12 @@ impl Scene<'_> {
             let named = ahead
                 .iter()
                 .take(MOST_NAMED)
-                .map(|it| format!("{} ({})", self.label(it.id), place(it)));
+                .map(|it| format!("{} ({})", self.label(it.id), place(it.touch)));
             let rest =
                 (ahead.len() > MOST_NAMED).then(|| format!("{} more", ahead.len() - MOST_NAMED));
             text +=
                 &format!("; ahead of this unit ({}): {}", place(touch), list(named.chain(rest)));
-            if ahead.iter().any(|it| it.remoteness == touch.remoteness) {
+            if ahead.iter().any(|it| remoteness(it.touch) == remoteness(touch)) {
                 text += "; of equals, the lower id comes first";
             }
         }
@@ -208,15 +214,18 @@ impl Scene<'_> {
         format!("the unit is invulnerable to the tags [{tags}], from {}", list(givers))
     }
 
-    fn why_clashed(&self, instance: &Instance, touch: &Touch) -> String {
-        let (view, instances) = (&self.view, &self.world.instances.list);
-        let source = view.units.row_of(instance.by.unit).map(|row| self.cx.blocks.locate(row));
+    fn why_clashed(&self, instance: &Instance, touch: Touch) -> String {
+        let view = &self.view;
+        let source = view.units.rows.of(instance.by.unit).map(|row| self.cx.blocks.locate(row));
         let on_source = source.into_iter().flat_map(|(block, offset)| {
-            self.scratch.resolved[block].contacts.iter().filter(move |it| it.offset == offset)
+            self.tick.resolved[block]
+                .contacts
+                .iter()
+                .filter(move |it| it.candidate.offset == offset)
         });
         let answers = on_source
-            .map(|it| &instances[it.instance as usize])
-            .filter(|it| it.by.unit == touch.id);
+            .map(|it| self.instance(it.candidate.strike))
+            .filter(|it| it.by.unit == self.view.units.identity[touch.row()].id);
         let best = answers.filter_map(|it| Some((view.clash_priority(it)?, it.attack))).max();
         let winner = best.map(|(priority, attack)| {
             format!(
@@ -232,28 +241,28 @@ impl Scene<'_> {
     }
 
     /// The defenses that the unit has, and why none stopped the instance.
-    fn defenses_passed(&self, instance: &Instance, touch: &Touch) -> Vec<String> {
-        let (model, row) = (self.view.model, touch.row as usize);
-        let (attack, grants) = (&model.attacks[instance.attack], self.view.actor(row).grants());
-        let mut clauses = Vec::new();
-        if !grants.invulnerable_to.is_empty() {
-            let tags = list(names(grants.invulnerable_to, &model.tags));
-            clauses.push(format!("the unit is invulnerable only to the tags [{tags}]"));
-        }
-        if grants.statuses.contains(StatusId::COUNTER) {
-            clauses.push("the unit has `counter`, but the attack is not `counterable`".to_owned());
-        }
-        if grants.statuses.contains(StatusId::GUARD) {
-            let why = if !attack.guardable {
-                "the attack is not `guardable`".to_owned()
-            } else if !touch.guard_covers {
-                format!("only on the layers [{}]", list(names(grants.guard_layers, &model.layers)))
-            } else {
-                self.bearing(instance, row, "outside")
-            };
-            clauses.push(format!("the unit has `guard`, but {why}"));
-        }
-        clauses
+    fn defenses_passed(&self, instance: &Instance, touch: Touch) -> Vec<String> {
+        let (model, row) = (self.view.model, touch.row());
+        let grants = self.view.actor(row).grants();
+        let mut tried = self.view.try_defenses(instance, row, touch.manner());
+        tried.sort_by_key(|(defense, _)| *defense as u8);
+        let guard = |why: String| format!("the unit has `guard`, but {why}");
+        let clause = |bypass| match bypass {
+            Bypass::OtherTags => {
+                let tags = list(names(grants.invulnerable_to, &model.tags));
+                format!("the unit is invulnerable only to the tags [{tags}]")
+            }
+            Bypass::Uncounterable => {
+                "the unit has `counter`, but the attack is not `counterable`".to_owned()
+            }
+            Bypass::Unguardable => guard("the attack is not `guardable`".to_owned()),
+            Bypass::OtherLayers => guard(format!(
+                "only on the layers [{}]",
+                list(names(grants.guard_layers, &model.layers))
+            )),
+            Bypass::OutsideArc => guard(self.bearing(instance, row, "outside")),
+        };
+        tried.into_iter().filter_map(|(_, result)| result?.err()).map(clause).collect()
     }
 
     fn bearing(&self, instance: &Instance, row: usize, side: &str) -> String {

@@ -9,10 +9,10 @@ use crate::rules::choice::{Admission, Refusal};
 impl Scene<'_> {
     pub fn explain_requests(&self, found: &mut Explanations) {
         let by_unit =
-            self.scratch.acted.iter().flat_map(|acted| acted.verdicts.chunk_by(|a, b| a.0 == b.0));
+            self.tick.acted.iter().flat_map(|acted| acted.verdicts.chunk_by(|a, b| a.0 == b.0));
         for verdicts in by_unit {
             let id = verdicts[0].0;
-            let (Some(explanation), Some(row)) = (found.get_mut(&id), self.view.units.row_of(id))
+            let (Some(explanation), Some(row)) = (found.get_mut(&id), self.view.units.rows.of(id))
             else {
                 continue;
             };

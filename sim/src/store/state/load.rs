@@ -1,0 +1,160 @@
+//! Bytes to a world, with its caches worked out anew.
+
+use super::codec::{Decoder, Flaw, Known, Stored, flip_bit, has_bit, require};
+use super::fields::take_unit;
+use crate::base::ids::{Tick, UnitId};
+use crate::model::{KindId, Model, SpawnId};
+use crate::rules::agent::SheetId;
+use crate::rules::buffs::Buffs;
+use crate::rules::plan::Plan;
+use crate::rules::sheet::SheetKey;
+use crate::world::World;
+use crate::world::graves::Grave;
+use crate::world::instance::{Instance, Instances};
+use crate::world::kept::{Kept, Place};
+use crate::world::sheets::Sheets;
+use crate::world::units::ColumnsMut;
+use rustc_hash::FxHashMap;
+
+/// Leaves room to count on.
+const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
+
+/// Reads what `save` wrote.
+pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
+    let known = Known { model, tick: Tick(0), spawned: 0, present: vec![], sheets: vec![] };
+    let from = &mut Decoder { bytes, known };
+    (from.known.tick, from.known.spawned) = Stored::take(from)?;
+    require(from.known.tick <= LAST_TICK, "a tick that no run reaches")?;
+    let mut world = World { tick: from.known.tick, ..World::new((model, plan)) };
+    world.work = Stored::take(from)?;
+    let keys: Vec<SheetKey> = Stored::take(from)?;
+    require(keys.is_sorted_by(|a, b| a < b), "sets of buffs that are out of order")?;
+    // A bit an id, so that the table of rows is paid for in bytes.
+    let alive = from.slice((from.known.spawned as usize).div_ceil(8))?;
+    from.known.present = alive.to_vec();
+    from.known.sheets =
+        keys.into_iter().map(|key| world.sheets.intern((model, plan), key)).collect();
+    load_graves(&mut world, from)?;
+    load_names(&mut world, from)?;
+    let instances: Vec<Instance> = Stored::take(from)?;
+    require(instances.is_sorted_by(|a, b| a.key() < b.key()), "attacks out of order")?;
+    world.instances = Instances::resumed(instances, world.tick);
+    world.deferred = Stored::take(from)?;
+    world.summons = Stored::take(from)?;
+    load_kept(&mut world, from, alive)?;
+    load_units(&mut world, from, plan, alive)?;
+    Ok(world)
+}
+
+fn load_graves(world: &mut World, from: &mut Decoder) -> Result<(), Flaw> {
+    for grave in Vec::<Grave>::take(from)? {
+        let id = grave.identity.id;
+        require(!has_bit(&from.known.present, id), "a grave of a unit that is listed already")?;
+        flip_bit(&mut from.known.present, id);
+        world.graves.insert(grave);
+    }
+    Ok(())
+}
+
+fn load_names(world: &mut World, from: &mut Decoder) -> Result<(), Flaw> {
+    for (entry, id) in Vec::<(SpawnId, UnitId)>::take(from)? {
+        from.known.require_present(id)?;
+        require(from.known.model.spawns[entry].name.is_some(), "a name that nobody has")?;
+        let (twin, alias) = (world.named.insert(entry, id), world.names.insert(id, entry));
+        require(twin.is_none() && alias.is_none(), "a name that is given twice")?;
+    }
+    Ok(())
+}
+
+fn load_kept(world: &mut World, from: &mut Decoder, alive: &[u8]) -> Result<(), Flaw> {
+    let (held, vacant): (Vec<(UnitId, Place)>, Vec<Place>) = Stored::take(from)?;
+    let in_order = held.is_sorted_by(|a, b| a.0 < b.0) && vacant.is_sorted();
+    require(in_order, "places that are out of order")?;
+    require(held.iter().all(|&(id, _)| has_bit(alive, id)), "a place that the dead hold")?;
+    let mut all: Vec<&Place> = held.iter().map(|(_, place)| place).chain(&vacant).collect();
+    all.sort_unstable();
+    let spawns = &from.known.model.spawns;
+    let exists = |&&(entry, nth): &&Place| spawns[entry].keep && nth < spawns[entry].count;
+    require(all.iter().all(exists), "a place that no spawn keeps")?;
+    require(all.is_sorted_by(|a, b| a < b), "a place that is listed twice")?;
+    world.kept = Kept::from_lists(held, vacant);
+    Ok(())
+}
+
+fn load_units(
+    world: &mut World,
+    from: &mut Decoder,
+    plan: &Plan,
+    alive: &[u8],
+) -> Result<(), Flaw> {
+    let count: usize = alive.iter().map(|byte| byte.count_ones() as usize).sum();
+    require(count * LEAST_RECORD <= from.bytes.len(), "more units than records")?;
+    let mut caches =
+        Caches { model: from.known.model, plan, sheets: &mut world.sheets, seen: <_>::default() };
+    let mut awaited = alive.to_vec();
+    world.units.take_ids(from.known.spawned as usize);
+    world.units.append(count, |mut units, _| {
+        (0..count).try_for_each(|row| {
+            take_unit(from, &mut units, row)?;
+            let id = units.identity[row].id;
+            require(has_bit(&awaited, id), "a record of a unit that is dead or has one")?;
+            flip_bit(&mut awaited, id);
+            caches.set(&mut units, row)
+        })
+    })?;
+    require(from.bytes.is_empty(), "records of no unit")
+}
+
+/// The position, facing and health.
+const LEAST_RECORD: usize = 24;
+
+struct Caches<'a> {
+    model: &'a Model,
+    plan: &'a Plan,
+    sheets: &'a mut Sheets,
+    /// By [`signature`]: most units have few buffs, and the same ones as many others.
+    seen: FxHashMap<u128, SheetId>,
+}
+
+impl Caches<'_> {
+    /// `act` sets the other caches, since the unit wakes at once.
+    #[inline(always)]
+    fn set(&mut self, units: &mut ColumnsMut, row: usize) -> Result<(), Flaw> {
+        let kind = units.identity[row].kind;
+        let signature = signature(kind, &units.buffs[row]);
+        units.condition[row].sheet = match signature.and_then(|signature| self.seen.get(&signature))
+        {
+            Some(&sheet) => sheet,
+            None => self.settle(kind, units.buffs[row].clone(), signature)?,
+        };
+        units.footprint[row] = self.plan.footprint(kind, units.identity[row].faction);
+        units.due[row].0 = units.buffs[row].due();
+        Ok(())
+    }
+
+    fn settle(
+        &mut self,
+        kind: KindId,
+        buffs: Buffs,
+        signature: Option<u128>,
+    ) -> Result<SheetId, Flaw> {
+        let (rules, mut settled) = ((self.model, self.plan), buffs.clone());
+        let key = settled.settle(rules, kind);
+        let agree = buffs.0.iter().zip(&settled.0).all(|(a, b)| a.waiting == b.waiting);
+        require(agree, "a buff in force that should wait, or the reverse")?;
+        let sheet = self.sheets.intern(rules, key);
+        self.seen.extend(signature.map(|signature| (signature, sheet)));
+        Ok(sheet)
+    }
+}
+
+/// All that decides the sheet of a unit with up to two buffs. Stacks are never 0, so it also says
+/// how many there are.
+#[inline(always)]
+fn signature(kind: KindId, buffs: &Buffs) -> Option<u128> {
+    let packed = buffs.0.iter().take(2).fold(0, |bits, held| {
+        let parts = [held.buff.0, held.stacks, held.rank].map(u128::from);
+        bits << 49 | u128::from(held.waiting) << 48 | parts[0] << 32 | parts[1] << 16 | parts[2]
+    });
+    (buffs.0.len() <= 2).then_some(packed << 16 | u128::from(kind.0))
+}

@@ -1,0 +1,12 @@
+//! The state as bytes: for the hash, for snapshots and for finding where two states part.
+
+mod codec;
+mod difference;
+mod fields;
+mod load;
+mod parts;
+mod save;
+
+pub use difference::{Difference, difference};
+pub use load::load;
+pub use save::{hash, save};

@@ -1,0 +1,227 @@
+//! How each part of the state is stored, and what a stored one must satisfy.
+
+use super::codec::*;
+use crate::base::ids::Tick;
+use crate::brain::Memory;
+use crate::model::*;
+use crate::rules::actor::{Cooling, Extras, Intent, Playing, Request, Timers};
+use crate::rules::agent::{Agent, CauseId};
+use crate::rules::buffs::{ActiveBuff, Buffs};
+use crate::rules::keys::KeyState;
+use crate::rules::record::{HitRecord, Struck};
+use crate::rules::sheet::SheetKey;
+use crate::world::components::*;
+use crate::world::graves::Grave;
+use crate::world::instance::Instance;
+use crate::world::units::{Columns, ColumnsMut};
+use crate::world::{Direct, Origin, Parties, Summoned, Work};
+use glam::Vec2;
+
+macro_rules! definitions {
+    ($($id:ident in $table:ident,)*) => {$(
+        impl Stored for $id {
+            #[inline(always)]
+            fn put(&self, out: &mut Encoder) {
+                self.0.put(out);
+            }
+
+            #[inline(always)]
+            fn take(from: &mut Decoder) -> Result<Self, Flaw> {
+                let id = Self(Stored::take(from)?);
+                let flaw = concat!("an index past the scenario's ", stringify!($table));
+                require(id.index() < from.known.model.$table.len(), flaw).map(|()| id)
+            }
+        }
+    )*};
+}
+
+definitions! {
+    KindId in units,
+    FactionId in factions,
+    ActionId in actions,
+    AttackId in attacks,
+    BuffId in buffs,
+    TriggerId in triggers,
+    CancelTagId in cancel_tags,
+    EffectId in effects,
+    SpawnId in spawns,
+}
+
+/// A unit's extras and its knockbacks, which are stored as one.
+#[derive(Debug)]
+pub struct StoredExtras {
+    keys: KeyState,
+    opened: Vec<(CancelTagId, Tick)>,
+    knockbacks: smallvec::SmallVec<[(Vec2, u32); 4]>,
+    spent_on_frame: [Option<u32>; 2],
+    spent_by_gear: u8,
+    energy: f64,
+    fatigue: (f64, Tick),
+}
+
+impl StoredExtras {
+    /// Absent where the unit has never had either.
+    #[inline(always)]
+    pub fn of(columns: &Columns, row: usize) -> Option<Self> {
+        let (extras, knockbacks) = (&columns.extras[row], &columns.knockbacks[row]);
+        (extras.is_some() || knockbacks.ever).then(|| {
+            let Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue } =
+                extras.as_deref().cloned().unwrap_or_default();
+            let knockbacks = knockbacks.active.clone();
+            Self { keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue }
+        })
+    }
+
+    pub fn put_in(self, columns: &mut ColumnsMut, row: usize) {
+        let Self { keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue } =
+            self;
+        let extras = Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue };
+        columns.extras[row] = Some(Box::new(extras));
+        if !knockbacks.is_empty() {
+            columns.knockbacks[row] = Knockbacks { active: knockbacks, ever: true };
+            columns.shoved[row].0 = true;
+        }
+    }
+}
+
+fn require_direction(facing: Vec2) -> Result<(), Flaw> {
+    require((0.5..2.0).contains(&facing.length_squared()), "a facing that is no direction")
+}
+
+stored_as!(Position as Vec2, |position| position.0, |point, _| Ok(Position(point)));
+stored_as!(Facing as Vec2, |facing| facing.0, |way, _| {
+    require_direction(way).map(|()| Facing(way))
+});
+stored_as!(Health as f64, |health| health.0, |amount, _| {
+    require(amount >= 0.0, "health below 0").map(|()| Health(amount))
+});
+
+impl Stored for Buffs {
+    #[inline(always)]
+    fn put(&self, out: &mut Encoder) {
+        self.0.put(out);
+    }
+
+    fn take(from: &mut Decoder) -> Result<Self, Flaw> {
+        Stored::take(from).map(Self)
+    }
+
+    #[inline(always)]
+    fn take_over(&mut self, from: &mut Decoder) -> Result<(), Flaw> {
+        self.0.take_over(from)
+    }
+
+    #[inline(always)]
+    fn is_blank(&self) -> bool {
+        self.0.is_blank()
+    }
+}
+
+stored!(Identity { id, kind, faction; });
+stored!(Score { ; kills, experience });
+stored!(Playing { action, zero, number; first_frame, fresh, happened });
+stored!(Request { action, forced; });
+stored!(Intent { ; heading, aim, requests });
+stored!(Mind { ; target, memory });
+stored!(Memory { ; running, slots });
+stored!(KeyState { ; held, presses });
+stored!(Timers {
+    ; cooldowns, frozen_until, staggered_until, stunned_until, airborne_until, invulnerable_until,
+    last_tick
+});
+stored!(
+    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue },
+    |extras, _| require(extras.knockbacks.iter().all(|push| push.1 > 0), "a spent knockback")
+);
+stored!(Agent { unit, offense, faction, depth; ; cause: CauseId::ROOT }, |agent, known| {
+    known.require_present(agent.unit)
+});
+stored!(
+    ActiveBuff { buff, stacks, by, expires, next_pulse; shield, rank, spent, waiting },
+    |held, known| {
+        let most = known.model.buffs[held.buff].max_stacks;
+        require((1..=most).contains(&held.stacks), "a buff with no stacks or too many")
+    }
+);
+stored!(SheetKey { kind, buffs; });
+stored!(Grave { identity, position, facing, action, frame; score }, |grave, _| {
+    require_direction(grave.facing)
+});
+stored!(Struck { target, hits, last; }, |struck, known| {
+    require(struck.hits <= known.tick.0, "more hits than ticks")
+});
+stored_as!(HitRecord as Vec<Struck>, |record| record.0, |entries, _| {
+    let ascend = entries.is_sorted_by(|a, b| a.target < b.target);
+    require(ascend, "a hit record that is out of order").map(|()| HitRecord(entries))
+});
+// `brief` only saves work, and `move` sets the rest before anything reads it.
+stored!(
+    Instance {
+        attack, by, born, position, facing; number, playing, record;
+        from: Vec2::ZERO, to_wall: None, active: true, brief: false, row_hint: 0
+    },
+    |instance, known| {
+        let is_due = instance.born == known.tick && instance.playing.is_none();
+        require(instance.born < known.tick || is_due, "an attack from the future")?;
+        require(instance.number < u32::MAX / 2, "an attack's number that no tick reaches")?;
+        require_direction(instance.facing)
+    }
+);
+stored!(Parties { by, target, origin; }, |parties, known| known.require_present(parties.target));
+stored!(Direct { effect, parties; event }, |direct, known| {
+    let effect = &known.model.effects[direct.effect];
+    let is_done_at_once = effect.creates() || matches!(effect.kind, EffectKind::Action(_));
+    require(!is_done_at_once, "a waiting effect of a kind that never waits")
+});
+stored!(
+    Summoned { summoner, kind, faction, position, facing; scatter, lifetime; cause: CauseId::ROOT },
+    |summoned, _| require_direction(summoned.facing)
+);
+stored!(
+    Work {
+        ; queries, tested, candidates, hits, deaths, pulses, blows, buffs, triggers, unit_ticks,
+        thinks, path_steps
+    },
+    |work, _| {
+        let searches = work.queries | work.tested | work.candidates | work.unit_ticks;
+        let effects = work.hits | work.deaths | work.pulses | work.blows | work.buffs;
+        let choices = work.triggers | work.thinks | work.path_steps;
+        require((searches | effects | choices) < 1 << 62, "a count that no run reaches")
+    }
+);
+
+impl Stored for Cooling {
+    fn put(&self, out: &mut Encoder) {
+        match *self {
+            Self::Action(action) => (0u8, action).put(out),
+            Self::Trigger(trigger) => (1u8, trigger).put(out),
+        }
+    }
+
+    fn take(from: &mut Decoder) -> Result<Self, Flaw> {
+        match u8::take(from)? {
+            0 => Stored::take(from).map(Self::Action),
+            1 => Stored::take(from).map(Self::Trigger),
+            _ => Err("a cooldown of nothing"),
+        }
+    }
+}
+
+impl Stored for Origin {
+    fn put(&self, out: &mut Encoder) {
+        match *self {
+            Self::Trigger(trigger) => (0u8, trigger).put(out),
+            Self::End(attack) => (1u8, attack).put(out),
+            // These never wait for the next tick.
+            Self::Hit(..) | Self::Pulse(_) | Self::Script | Self::Window(_) => 2u8.put(out),
+        }
+    }
+
+    fn take(from: &mut Decoder) -> Result<Self, Flaw> {
+        match u8::take(from)? {
+            0 => Stored::take(from).map(Self::Trigger),
+            1 => Stored::take(from).map(Self::End),
+            _ => Err("a waiting effect of neither a trigger nor an attack's end"),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! What `act` hands on.
+
+use crate::base::ids::UnitId;
+use crate::rules::actor::Request;
+use crate::rules::choice::{Admission, Refusal};
+use crate::tick::shared::log::Log;
+use crate::world::{Direct, Summoned};
+
+/// For one block of rows.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Acted {
+    /// Summoned units whose last tick this is.
+    pub expiring: Vec<UnitId>,
+    /// Kept while explaining.
+    pub verdicts: Vec<(UnitId, Request, Result<Admission, Refusal>)>,
+    pub(super) directs: Vec<Direct>,
+    pub(super) summons: Vec<Summoned>,
+    pub(super) log: Log,
+}

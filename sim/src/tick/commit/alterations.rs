@@ -1,0 +1,91 @@
+//! The effects that change a unit in some other way than by its health or its buffs.
+
+use super::stores::Writer;
+use crate::base::prefetch::ahead;
+use crate::model::{AttributeId, EffectId, EffectKind, TriggerOn};
+use crate::rules::actor::prolong;
+use crate::rules::modifiers::positive;
+use crate::tick::resolve::Pending;
+use crate::tick::shared::cues::{Cue, Listener, Phase};
+use crate::world::Origin;
+use glam::Vec2;
+
+pub fn apply(writer: &mut Writer) {
+    let now = writer.cx.now;
+    for (coming, current) in ahead(&writer.resolved.alterations) {
+        coming.inspect(|coming| writer.units.fetch_knockbacks(coming.offset.into()));
+        let Some(pending) = current else { continue };
+        let row = usize::from(pending.offset);
+        if writer.units.condition(row).dead {
+            continue;
+        }
+        match writer.cx.model.effects[pending.what].kind {
+            EffectKind::Knockback { distance, over } => {
+                let (away, over) = (away_from_source(writer, pending), over.max(1));
+                writer.units.knock_back(row, away * (distance / over as f32), over);
+            }
+            EffectKind::Knockup(ticks) => {
+                prolong(&mut writer.units.timers(row).airborne_until, now, ticks)
+            }
+            EffectKind::Action(action) => writer.units.intent(row).request(action, true),
+            EffectKind::OpenCancel { tag, duration } => {
+                let opened = &mut writer.units.extras(row).opened;
+                opened.retain(|&(_, until)| until > now);
+                opened.push((tag, now.next().after(duration)));
+            }
+            EffectKind::Energy(amount) => gain_energy(writer, pending, amount),
+            EffectKind::Damage { .. }
+            | EffectKind::Heal { .. }
+            | EffectKind::Buff(_)
+            | EffectKind::Dispel(_)
+            | EffectKind::Launch(_)
+            | EffectKind::Summon(_) => unreachable!("its route is another"),
+        }
+    }
+}
+
+#[inline(always)]
+fn away_from_source(writer: &Writer, pending: &Pending<EffectId>) -> Vec2 {
+    let Writer { bodies, strikes, .. } = writer;
+    let own = bodies.position[writer.first_row + usize::from(pending.offset)].0;
+    let of_strike = |id| {
+        let away = (own - strikes[id].from).try_normalize();
+        away.unwrap_or_else(|| strikes[id].instance(writer.instances).facing)
+    };
+    if let Some(id) = pending.source.strike() {
+        return of_strike(id);
+    }
+    let parties = pending.source.listed(&writer.resolved.parties);
+    if let Origin::Hit(_, id) = parties.origin {
+        return of_strike(id);
+    }
+    let (position, facing) = match bodies.rows.of(parties.by.unit) {
+        Some(row) => (bodies.position[row].0, bodies.facing[row].0),
+        None => {
+            (writer.graves.of(parties.by.unit).position, writer.graves.of(parties.by.unit).facing)
+        }
+    };
+    (own - position).normalize_or(facing)
+}
+
+/// The recipient is the effect's source.
+fn gain_energy(writer: &mut Writer, pending: &Pending<EffectId>, amount: f64) {
+    let Writer { cx, sheets, bodies, units, .. } = writer;
+    let (row, mut parties) =
+        (usize::from(pending.offset), *pending.source.listed(&writer.resolved.parties));
+    let victim = bodies.rows.of(parties.target).map(|row| bodies.identity[row]);
+    let victim = victim.unwrap_or_else(|| writer.graves.of(parties.target).identity);
+    let sheet = units.condition(row).sheet;
+    let energy = &mut units.extras(row).energy;
+    *energy = positive(*energy + amount * cx.model.units[victim.kind].rarity_weight);
+    if *energy >= sheets[sheet].attributes[AttributeId::MAX_ENERGY] {
+        *energy = 0.0;
+        // Filling and casting count as one step, so that a cast on crit needs no `chain`.
+        if matches!(parties.origin, Origin::Trigger(_)) {
+            parties.by.depth = parties.by.depth.saturating_sub(1);
+        }
+        let cue = Cue::new(Phase::Energy, TriggerOn::EnergyFull, parties, 0.0);
+        let listener = Listener { model: cx.model, sheets, row: writer.first_row + row, sheet };
+        listener.caused(Cue { subject: parties.by.unit, ..cue }, &mut writer.buffers.firings);
+    }
+}

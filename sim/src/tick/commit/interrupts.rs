@@ -1,0 +1,99 @@
+//! What contacts do to the course of either party's action: notes for `cancel_on`, hit stop, staggers
+//! and reactions.
+
+use crate::base::prefetch::ahead;
+use crate::model::{CancelOn, TriggerOn};
+use crate::rules::actor::prolong;
+use crate::tick::resolve::{AskedReaction, Resolved, Stagger};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::cues::{Cue, Firing, Listener, Phase};
+use crate::tick::shared::log::{Log, Record};
+use crate::tick::shared::start::start_action;
+use crate::world::World;
+use crate::world::access::Actors;
+use crate::world::sheets::Sheets;
+
+#[derive(Default)]
+pub struct Buffers {
+    reactions: Vec<AskedReaction>,
+}
+
+pub fn run(
+    cx: &Context,
+    World { units, sheets, .. }: &mut World,
+    blocks: &[Resolved],
+    firings: &mut Vec<Firing>,
+    log: &mut Log,
+    Buffers { reactions }: &mut Buffers,
+) {
+    let mut guard = Actors::lock(units.exclusive());
+    let (units, aftermaths) = (&mut guard.columns(), || blocks.iter().map(|it| &it.aftermath));
+    let hold = |units: &mut Actors, stops: &[(u32, u32)]| {
+        for &(row, ticks) in stops {
+            prolong(&mut units.unit(row as usize).timers.frozen_until, cx.now, ticks);
+        }
+    };
+    for aftermath in aftermaths() {
+        aftermath.strikers.iter().for_each(|&row| units.note(row as usize, CancelOn::Hit));
+        aftermath.guarded.iter().for_each(|&row| units.note(row as usize, CancelOn::Guarded));
+        hold(units, &aftermath.hit_stops);
+    }
+    for (first_row, aftermath) in (0..).step_by(cx.blocks.size()).zip(aftermaths()) {
+        for (coming, current) in ahead(&aftermath.staggers) {
+            coming.inspect(|coming| units.fetch(first_row + usize::from(coming.offset)));
+            if let Some(current) = current {
+                stagger(
+                    cx,
+                    sheets,
+                    units,
+                    (first_row + usize::from(current.offset), current),
+                    firings,
+                    log,
+                );
+            }
+        }
+        // After the staggers, since a start ends hit stop.
+        hold(units, &aftermath.victim_stops);
+    }
+
+    reactions.extend(aftermaths().flat_map(|aftermath| &aftermath.reactions));
+    reactions.sort_unstable();
+    reactions.dedup_by_key(|asked| asked.unit);
+    for AskedReaction { unit, action, .. } in reactions.drain(..) {
+        let Some(row) = units.living(unit) else { continue };
+        units.unit(row).intent.request(action, true);
+        if cx.logging {
+            log.push(Record::Reaction { unit, action });
+        }
+    }
+}
+
+fn stagger(
+    cx: &Context,
+    sheets: &Sheets,
+    units: &mut Actors,
+    (row, &Stagger { parties, stun, damage, guard_break, .. }): (usize, &Stagger),
+    firings: &mut Vec<Firing>,
+    log: &mut Log,
+) {
+    let mut unit = units.unit(row);
+    if unit.condition.dead {
+        return;
+    }
+    let idle = sheets[unit.condition.sheet].swapped(cx.model.units[unit.identity.kind].idle);
+    start_action(cx, &mut unit, idle, 0);
+    unit.timers.staggered_until = cx.now.next();
+    prolong(&mut unit.timers.stunned_until, cx.now, stun);
+    if cx.logging {
+        log.push(Record::Stagger {
+            source: parties.by.unit,
+            target: parties.target,
+            stun,
+            guard_break,
+        });
+    }
+    if let Some(row) = units.rows.of(parties.by.unit).filter(|_| stun > 0 && !guard_break) {
+        let listener = Listener { model: cx.model, sheets, row, sheet: units.condition(row).sheet };
+        listener.caused(Cue::new(Phase::Stagger, TriggerOn::Stun, parties, damage), firings);
+    }
+}

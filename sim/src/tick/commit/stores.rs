@@ -1,0 +1,154 @@
+//! One block's rows being written: health, shields, and what contacts used up.
+
+use crate::base::ids::UnitId;
+use crate::base::radix;
+use crate::model::{BuffId, CancelOn, StatusId};
+use crate::rules::actor::prolong;
+use crate::rules::agent::SheetId;
+use crate::rules::damage::health_after_max_change;
+use crate::rules::modifiers::at_most;
+use crate::rules::sheet::SheetKey;
+use crate::rules::stacking::StackerBuffers;
+use crate::tick::query::Strikes;
+use crate::tick::resolve::{Pending, Resolved};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::cues::Firing;
+use crate::tick::shared::log::Record;
+use crate::world::World;
+use crate::world::access::{Bodies, Recipients};
+use crate::world::components::Health;
+use crate::world::graves::Graves;
+use crate::world::instance::Instances;
+use crate::world::sheets::Sheets;
+use bytemuck::TransparentWrapper;
+
+#[derive(Default)]
+#[repr(align(128))]
+pub struct BlockBuffers {
+    pub firings: Vec<Firing>,
+    pub records: Vec<Record>,
+    /// Rows with a shield that is used up.
+    pub emptied: Vec<u16>,
+    /// A bit for each row whose buffs in force may have changed.
+    pub changed: Vec<u64>,
+    /// Rows that need a sheet that nobody has had yet.
+    pub unsheeted: Vec<(u32, SheetKey)>,
+    /// Buffs that are applied or dispelled one target at a time.
+    pub by_target: Vec<Pending<BuffId>>,
+    pub stacker: StackerBuffers,
+    order: [Vec<u64>; 2],
+}
+
+pub struct Writer<'a> {
+    pub cx: &'a Context<'a>,
+    pub sheets: &'a Sheets,
+    pub graves: &'a Graves,
+    pub instances: &'a Instances,
+    pub strikes: Strikes<'a>,
+    /// Of all rows, where `units` has only this block's.
+    pub bodies: Bodies<'a>,
+    pub first_row: usize,
+    pub resolved: &'a Resolved,
+    pub units: Recipients<'a>,
+    pub buffers: &'a mut BlockBuffers,
+}
+
+impl Writer<'_> {
+    pub fn store_wounds(&mut self) {
+        let (Resolved { wounds, aftermath, .. }, model, now) =
+            (self.resolved, self.cx.model, self.cx.now);
+        Health::peel_slice_mut(self.units.health)[..wounds.health.len()]
+            .copy_from_slice(&wounds.health);
+        self.buffers.emptied.clear();
+        for unit in &wounds.shielded {
+            let has_emptied = self.units.edit_buffs(unit.offset.into(), |buffs| {
+                for shield in &wounds.shields[unit.shields.clone()] {
+                    buffs.0[shield.place as usize].shield = shield.left;
+                }
+                unit.took_damage && buffs.0.iter().any(|held| held.is_over(model, now))
+            });
+            self.buffers.emptied.extend(has_emptied.then_some(unit.offset));
+        }
+        for &offset in &aftermath.struck {
+            self.units.note(offset.into(), CancelOn::HitTaken);
+        }
+        for &(offset, ticks) in &aftermath.respites {
+            prolong(&mut self.units.timers(offset.into()).invulnerable_until, now, ticks);
+        }
+        for (&offset, &fatigue) in &aftermath.fatigue {
+            self.units.extras(offset.into()).fatigue = (fatigue, now);
+        }
+        for (status, offsets) in
+            [(StatusId::COUNTER, &aftermath.countered), (StatusId::UNDYING, &wounds.saved)]
+        {
+            offsets.iter().for_each(|&offset| self.units.spend(offset.into(), status, now));
+        }
+    }
+
+    /// Heals come first, and then stolen life, by victim.
+    pub fn heal(&mut self) {
+        let Resolved { heals, stolen, parties, .. } = self.resolved;
+        for heal in heals {
+            self.gain(heal.offset.into(), heal.what, |own| {
+                Some(heal.source.agent(parties, own.strikes).unit)
+            });
+        }
+        let [mut order, mut spare] = std::mem::take(&mut self.buffers.order);
+        order.clear();
+        order.extend(
+            stolen.iter().zip(0..).map(|(steal, nth)| u64::from(steal.victim.0) << 32 | nth),
+        );
+        // Stable: one victim's blows are in commit order already.
+        radix::sort(&mut order, 32, &mut spare);
+        for steal in order.iter().map(|&word| &stolen[word as u32 as usize]) {
+            self.gain(steal.thief_row as usize - self.first_row, steal.amount, |_| None);
+        }
+        self.buffers.order = [order, spare];
+    }
+
+    /// `healer` is absent for stolen life.
+    #[inline(always)]
+    fn gain(&mut self, row: usize, amount: f64, healer: impl Fn(&Self) -> Option<UnitId>) {
+        let (condition, before) = (self.units.condition(row), self.units.health[row].0);
+        if condition.dead {
+            return;
+        }
+        let after = at_most(before + amount, self.sheets.defenses(condition.sheet).max_health);
+        self.units.health[row].0 = after;
+        if self.cx.logging && after > before {
+            let (target, healer) = (self.units.identity[row].id, healer(self));
+            let (source, stolen) = (healer.unwrap_or(target), healer.is_none());
+            self.buffers.records.push(Record::Heal {
+                source,
+                target,
+                amount: after - before,
+                stolen,
+            });
+        }
+    }
+}
+
+/// Gives a unit another sheet, and the health that goes with it.
+#[inline(always)]
+pub fn change_sheet(
+    cx: &Context,
+    sheets: &Sheets,
+    units: &mut Recipients,
+    row: usize,
+    sheet: SheetId,
+) {
+    let [old, new] = [units.condition(row).sheet, sheet].map(|id| sheets.defenses(id).max_health);
+    if new != old {
+        let (rule, health) = (cx.model.rules.health_on_max_change, &mut units.health[row].0);
+        *health = health_after_max_change(rule, *health, old, new);
+    }
+    units.set_sheet(row, sheet);
+}
+
+pub fn give_new_sheets(cx: &Context, world: &mut World, blocks: &mut [BlockBuffers]) {
+    let mut units = Recipients::lock(world.units.exclusive());
+    for (row, key) in blocks.iter_mut().flat_map(|block| block.unsheeted.drain(..)) {
+        let sheet = world.sheets.intern(cx.rules(), key);
+        change_sheet(cx, &world.sheets, &mut units.columns(), row as usize, sheet);
+    }
+}

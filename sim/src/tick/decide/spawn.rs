@@ -1,0 +1,210 @@
+//! Bringing units into the world.
+
+use super::placing;
+use crate::base::ids::{Tick, UnitId};
+use crate::model::*;
+use crate::rules::actor::Playing;
+use crate::rules::agent::{Agent, SheetId};
+use crate::rules::buffs::Buffs;
+use crate::rules::dice::{Dice, Purpose};
+use crate::rules::stacking::{LONG_LIST, Stacker, StackerBuffers};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::limits::Overrun;
+use crate::tick::shared::log::{Log, Record};
+use crate::world::World;
+use crate::world::components::Identity;
+use crate::world::order::RowOrder;
+use crate::world::sheets::Sheets;
+use crate::world::units::ColumnsMut;
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// When the spawn entries are due.
+pub struct Agenda {
+    /// By tick, then in file order.
+    once: Vec<(Tick, SpawnId)>,
+    recurring: Vec<(Tick, SpawnId, Waves)>,
+}
+
+impl Agenda {
+    pub fn new(model: &Model) -> Self {
+        let (mut once, mut recurring) = (Vec::new(), Vec::new());
+        for (id, spawn) in model.spawns.iter() {
+            match spawn.waves {
+                Some(waves) => recurring.push((spawn.tick, id, waves)),
+                None => once.push((spawn.tick, id)),
+            }
+        }
+        once.sort_unstable();
+        Self { once, recurring }
+    }
+
+    /// In file order.
+    fn due(&self, now: Tick) -> SmallVec<[SpawnId; 16]> {
+        let first = self.once.partition_point(|entry| entry.0 < now);
+        let once = self.once[first..].iter().take_while(|entry| entry.0 == now);
+        let waves = self.recurring.iter().filter(|(first, _, waves)| waves.fall_on(now, *first));
+        let mut due: SmallVec<_> =
+            once.map(|entry| entry.1).chain(waves.map(|entry| entry.1)).collect();
+        due.sort_unstable();
+        due
+    }
+}
+
+/// What the new units of one kind and faction have in common.
+struct Template {
+    buffs: Buffs,
+    sheet: SheetId,
+    health: f64,
+    idle: ActionId,
+}
+
+/// What sets one new unit apart from others of its kind.
+#[derive(Clone, Copy)]
+struct Newcomer {
+    identity: Identity,
+    position: Vec2,
+    facing: Vec2,
+    frame: u32,
+    lifetime: Option<u32>,
+}
+
+pub fn run(
+    cx: &Context,
+    world: &mut World,
+    agenda: &Agenda,
+    order: &RowOrder,
+    log: &mut Log,
+) -> Result<(), Overrun> {
+    let due = agenda.due(cx.now);
+    let wanted = |&entry: &SpawnId| match refills(cx, entry) {
+        true => world.kept.vacancies(entry).count() as u64,
+        false => u64::from(cx.model.spawns[entry].count),
+    };
+    let listed: u64 = due.iter().map(wanted).sum();
+    let count = listed + world.summons.len() as u64;
+    if count == 0 {
+        return Ok(());
+    }
+    let ids_run_out = world.units.spawned() as u64 + count >= u64::from(u32::MAX);
+    if world.units.alive() as u64 + count > cx.model.limits.units || ids_run_out {
+        return Err(Overrun::Units);
+    }
+    let mut newcomers = Vec::with_capacity(count as usize);
+    let mut welcome = |newcomer: Newcomer, by: Option<UnitId>| {
+        if cx.logging {
+            let (Identity { id: unit, kind, faction }, position) =
+                (newcomer.identity, newcomer.position);
+            log.push(Record::Spawn { unit, kind, faction, position, by });
+        }
+        newcomers.push(newcomer);
+    };
+    for entry in due {
+        let spawn = &cx.model.spawns[entry];
+        let places: SmallVec<[u32; 16]> = match refills(cx, entry) {
+            true => world.kept.vacancies(entry).collect(),
+            false => (0..spawn.count).collect(),
+        };
+        for place in places {
+            let id = world.units.take_ids(1);
+            if spawn.name.is_some() {
+                world.named.insert(entry, id);
+                world.names.insert(id, entry);
+            }
+            if spawn.keep {
+                world.kept.fill(entry, place, id);
+            }
+            welcome(listed_newcomer(cx, entry, place, id), None);
+        }
+    }
+    for summoned in world.summons.drain(..) {
+        let identity = Identity {
+            id: world.units.take_ids(1),
+            kind: summoned.kind,
+            faction: summoned.faction,
+        };
+        let (map, dice) = (cx.model.world.map.as_ref(), dice_of(cx, identity.id));
+        let position = placing::scattered(map, summoned.position, summoned.scatter, dice);
+        let (facing, lifetime) = (summoned.facing, summoned.lifetime);
+        welcome(
+            Newcomer { identity, position, facing, frame: 0, lifetime },
+            Some(summoned.summoner),
+        );
+    }
+    let order = order.sorted(newcomers.iter().map(|newcomer| newcomer.position).zip(0..));
+    let mut templates = FxHashMap::default();
+    world.units.append(newcomers.len(), |mut units, first_row| {
+        for (nth, number) in order.into_iter().enumerate() {
+            let newcomer = &newcomers[number as usize];
+            let Identity { kind, faction, .. } = newcomer.identity;
+            let make = || template(cx, &mut world.sheets, newcomer.identity);
+            let template = templates.entry((kind, faction)).or_insert_with(make);
+            newcomer.embody(cx, template, &mut units, first_row + nth);
+        }
+        Ok(())
+    })
+}
+
+fn dice_of(cx: &Context, id: UnitId) -> Dice {
+    Dice::new(cx.model.seed, 0).at(cx.now, id)
+}
+
+/// Whether this tick's wave takes only the places of the dead.
+fn refills(cx: &Context, entry: SpawnId) -> bool {
+    let spawn = &cx.model.spawns[entry];
+    spawn.keep && cx.now > spawn.tick
+}
+
+fn listed_newcomer(cx: &Context, entry: SpawnId, place: u32, id: UnitId) -> Newcomer {
+    let (spawn, dice) = (&cx.model.spawns[entry], dice_of(cx, id));
+    let position = placing::position(cx.model, entry, place, dice);
+    let frames = cx.model.actions[cx.model.units[spawn.unit].idle].frames;
+    Newcomer {
+        identity: Identity { id, kind: spawn.unit, faction: spawn.faction },
+        position,
+        facing: placing::facing(spawn, position, dice),
+        frame: spawn
+            .frame
+            .unwrap_or_else(|| (dice.roll(Purpose::Frame) * f64::from(frames)) as u32),
+        lifetime: None,
+    }
+}
+
+fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Template {
+    let Identity { id, kind, faction } = identity;
+    let def = &cx.model.units[kind];
+    let bare = SheetId::bare(kind);
+    let (mut buffs, mut buffers) = (Buffs::default(), StackerBuffers::default());
+    let mut stacker = Stacker::new(cx.rules(), &mut buffs, &mut buffers);
+    if def.buffs.len() > LONG_LIST {
+        stacker = stacker.indexed();
+    }
+    for &buff in def.buffs.iter().filter(|&&buff| !sheets[bare].is_immune(buff)) {
+        stacker.apply(buff, Agent::root(id, faction, bare), cx.now);
+    }
+    stacker.finish();
+    let sheet = sheets.intern(cx.rules(), buffs.settle(cx.rules(), kind));
+    buffs.0.iter_mut().for_each(|held| held.by.offense = sheet);
+    let (health, idle) = (sheets[sheet].max_health(), sheets[sheet].swapped(def.idle));
+    Template { buffs, sheet, health, idle }
+}
+
+impl Newcomer {
+    /// The row is blank.
+    fn embody(&self, cx: &Context, template: &Template, units: &mut ColumnsMut, row: usize) {
+        let Identity { id, kind, faction } = self.identity;
+        units.identity[row] = self.identity;
+        (units.position[row].0, units.facing[row].0) = (self.position, self.facing);
+        units.health[row].0 = template.health;
+        units.playing[row] = Playing::new(template.idle, self.frame, cx.now, 0);
+        if let Some(ticks) = self.lifetime {
+            units.timers[row].last_tick = Some(cx.now.after(ticks.saturating_sub(1)));
+        }
+        units.buffs[row].0.extend_from_slice(&template.buffs.0);
+        units.buffs[row].0.iter_mut().for_each(|held| held.by.unit = id);
+        units.condition[row].sheet = template.sheet;
+        units.footprint[row] = cx.plan.footprint(kind, faction);
+        units.due[row].0 = template.buffs.due();
+    }
+}

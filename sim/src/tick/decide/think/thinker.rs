@@ -1,0 +1,263 @@
+//! One unit's thought: what the leaves of its tree do.
+
+use super::find::{Lookout, Search, health_share};
+use super::routes::Errand;
+use crate::base::ids::UnitId;
+use crate::brain::{Host, NodeId, Status};
+use crate::model::*;
+use crate::rules::actor::{Intent, Request};
+use crate::rules::choice::{Refusal, admit};
+use crate::rules::dice::{Dice, Purpose};
+use crate::rules::outcome::Relation;
+use crate::rules::reach::Arsenal;
+use crate::tick::shared::seeking::Seeker;
+use crate::tick::shared::view::View;
+use crate::world::components::Mind;
+use glam::Vec2;
+use std::cell::OnceCell;
+
+/// How a thought leaves the unit walking.
+pub enum Course {
+    Same,
+    Straight(Vec2),
+    /// A wall is in the way, and there is a way around it.
+    Around(Errand),
+}
+
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    row: usize,
+    position: Vec2,
+    /// From the thinker's center to its edge.
+    gap: f32,
+    arsenal: &'a Arsenal,
+}
+
+pub struct Thinker<'a> {
+    view: &'a View<'a>,
+    seeker: Seeker<'a>,
+    lookout: &'a mut Lookout,
+    brain: &'a BrainDef,
+    row: usize,
+    position: Vec2,
+    intent: &'a mut Intent,
+    target_id: Option<UnitId>,
+    /// Looked up on first use, since most thoughts begin by finding another.
+    target: OnceCell<Option<Target<'a>>>,
+    course: Course,
+}
+
+impl Host<Leaf> for Thinker<'_> {
+    #[inline]
+    fn perform(&mut self, leaf: &Leaf, node: NodeId) -> Status {
+        match *leaf {
+            Leaf::Check(check) => self.holds(check).unwrap_or(false).into(),
+            Leaf::Find(ref find) => self.find(find).into(),
+            Leaf::Walk(walk, pace) => self.walk(walk, pace, node).unwrap_or(Status::Failure),
+            Leaf::Stop => self.stop(),
+            Leaf::Aim => self.aim().into(),
+            Leaf::Use(action) => self.request(action).into(),
+            Leaf::UseAny => self.use_any().into(),
+        }
+    }
+
+    fn passes(&self, chance: f64, node: NodeId) -> bool {
+        self.dice(node).passes(Purpose::Fire, chance)
+    }
+}
+
+impl<'a> Thinker<'a> {
+    pub fn new(
+        seeker: Seeker<'a>,
+        lookout: &'a mut Lookout,
+        brain: &'a BrainDef,
+        row: usize,
+        intent: &'a mut Intent,
+    ) -> Self {
+        let view = seeker.view;
+        let (position, target) = (view.units.position[row].0, OnceCell::new());
+        let course = Course::Same;
+        Self {
+            view,
+            seeker,
+            lookout,
+            brain,
+            row,
+            position,
+            intent,
+            target_id: None,
+            target,
+            course,
+        }
+    }
+
+    pub fn think(mut self, mind: &mut Mind) -> Course {
+        self.target_id = mind.target;
+        self.brain.tree.think(&mut mind.memory, self.view.now, &mut self);
+        mind.target = self.target_id;
+        self.course
+    }
+
+    fn dice(&self, node: NodeId) -> Dice {
+        let id = self.view.units.identity[self.row].id;
+        Dice::new(self.view.model.seed, self.brain.salt).at(self.view.now, id).with(node.into())
+    }
+
+    fn target(&self) -> Option<Target<'a>> {
+        *self.target.get_or_init(|| self.describe(self.view.units.rows.of(self.target_id?)?))
+    }
+
+    fn describe(&self, row: usize) -> Option<Target<'a>> {
+        let View { model, plan, units, .. } = self.view;
+        let (own, other) = (units.identity[self.row], units.identity[row]);
+        let relation = Relation::between((own.id, own.faction), (other.id, other.faction));
+        let position = units.position[row].0;
+        Some(Target {
+            row,
+            position,
+            gap: position.distance(self.position) - model.units[other.kind].radius,
+            arsenal: plan.kinds[own.kind].arsenals.as_ref()?.against(relation),
+        })
+    }
+
+    fn find(&mut self, find: &Find) -> bool {
+        let search = Search { seeker: self.seeker, row: self.row, find };
+        let row = search.run(self.lookout);
+        self.target_id = row.map(|row| self.view.units.identity[row].id);
+        self.target = row.and_then(|row| self.describe(row)).into();
+        row.is_some()
+    }
+
+    /// Absent where it asks about a target that is not there.
+    fn holds(&self, check: Check) -> Option<bool> {
+        let view = self.view;
+        let row_of = |whose| match whose {
+            Whose::Own => Some(self.row),
+            Whose::Target => self.target().map(|target| target.row),
+        };
+        Some(match check {
+            Check::HasTarget => self.target().is_some(),
+            Check::TargetWithin(distance) => self.target()?.is_within(distance),
+            Check::LineOfSight => self.sees(self.target()?.position),
+            Check::Idle => view.actor(self.row).is_idle() || self.is_finishing(),
+            Check::Ready(action) => self.is_ready(action),
+            Check::HealthBelow(whose, share) => health_share(view, row_of(whose)?) < share,
+            Check::HasBuff(whose, buff, stacks) => view.stacks(row_of(whose)?, buff) >= stacks,
+            Check::HasStatus(whose, status) => {
+                view.actor(row_of(whose)?).grants().statuses.contains(status)
+            }
+        })
+    }
+
+    fn sees(&self, point: Vec2) -> bool {
+        self.view.model.world.map.as_ref().is_none_or(|map| map.line_of_sight(self.position, point))
+    }
+
+    fn is_ready(&self, action: ActionId) -> bool {
+        let actor = self.view.actor(self.row);
+        match admit(&actor, actor.grants().statuses, Request { action, forced: false }) {
+            Ok(_) => true,
+            Err(Refusal::Busy(_)) => self.is_finishing(),
+            Err(_) => false,
+        }
+    }
+
+    /// This tick's `act` will return the unit to its idle action before it looks at requests.
+    fn is_finishing(&self) -> bool {
+        let actor = self.view.actor(self.row);
+        let def = &actor.model.actions[actor.playing.action];
+        actor.playing.elapsed(actor.now) >= def.frames
+            && def.next.is_none_or(|next| next == actor.def().idle)
+            && def.hold.is_none()
+            && actor.timers.frozen_until <= actor.now
+    }
+
+    /// `act` reads the aim only on ticks on which it is awake anyway.
+    fn aim(&mut self) -> bool {
+        self.target().inspect(|target| self.intent.aim = Some(target.position)).is_some()
+    }
+
+    fn request(&mut self, action: ActionId) -> bool {
+        let is_ready = self.is_ready(action);
+        if is_ready {
+            self.aim();
+            self.intent.request(action, false);
+        }
+        is_ready
+    }
+
+    fn use_any(&mut self) -> bool {
+        let near = self.target().filter(|target| target.gap <= target.arsenal.longest);
+        let Some(target) = near.filter(|target| self.sees(target.position)) else { return false };
+        let in_reach = target.arsenal.actions.iter().filter(|(_, reach)| target.gap <= *reach);
+        in_reach.fold(false, |any, &(action, _)| self.request(action) | any)
+    }
+
+    fn stop(&mut self) -> Status {
+        self.course = Course::Straight(Vec2::ZERO);
+        Status::Success
+    }
+
+    /// Absent where there is no target, or no way.
+    fn walk(&mut self, walk: Walk, pace: f32, node: NodeId) -> Option<Status> {
+        let anywhere = || self.dice(node).direction(Purpose::Facing);
+        match walk {
+            Walk::Approach(distance) => {
+                let target = self.target()?;
+                self.go_to(target.position, target.is_within(distance), pace)
+            }
+            Walk::GoTo { point, within } => {
+                self.go_to(point, point.distance(self.position) <= within, pace)
+            }
+            Walk::Retreat(distance) => {
+                let target = self.target()?;
+                if target.gap >= target.length_of(distance) {
+                    return Some(self.stop());
+                }
+                let away = (self.position - target.position).try_normalize();
+                self.course = Course::Straight(away.unwrap_or_else(anywhere) * pace);
+                Some(Status::Running)
+            }
+            Walk::Wander => {
+                self.course = Course::Straight(anywhere() * pace);
+                Some(Status::Success)
+            }
+        }
+    }
+
+    fn go_to(&mut self, goal: Vec2, is_near: bool, pace: f32) -> Option<Status> {
+        if !self.sees(goal) {
+            let map = self.view.model.world.map.as_ref()?;
+            let errand = Errand::new(map, self.brain, self.row, (self.position, goal), pace)?;
+            self.course = Course::Around(errand);
+        } else if is_near {
+            return Some(self.stop());
+        } else {
+            // It slows so as not to pass the goal before it thinks again.
+            let (way, stride) = (goal - self.position, self.stride() * pace);
+            let share = pace / way.length().max(stride).max(f32::MIN_POSITIVE);
+            self.course = Course::Straight(way * share);
+        }
+        Some(Status::Running)
+    }
+
+    /// How far it walks from one thought to the next.
+    fn stride(&self) -> f32 {
+        let speed = self.view.sheet(self.row).attributes[AttributeId::MOVE_SPEED];
+        (speed * f64::from(self.brain.think) / f64::from(self.view.model.tick_rate)) as f32
+    }
+}
+
+impl Target<'_> {
+    fn length_of(&self, distance: Distance) -> f32 {
+        match distance {
+            Distance::Length(length) => length,
+            Distance::OfReach(share) => self.arsenal.longest * share,
+            Distance::ShortestReach => self.arsenal.shortest,
+        }
+    }
+
+    fn is_within(&self, distance: Distance) -> bool {
+        self.gap <= self.length_of(distance)
+    }
+}

@@ -1,0 +1,40 @@
+//! Knockbacks are added to a unit's own step for as long as it moves, and then taken off again.
+
+use crate::base::prefetch::ahead;
+use crate::base::scan::offsets_where;
+use crate::world::access::Movers;
+use glam::Vec2;
+
+#[derive(Default)]
+pub struct Shoves {
+    offsets: Vec<u16>,
+    /// Each one's own step, and whether a knockback goes on.
+    own: Vec<(Vec2, bool)>,
+}
+
+impl Shoves {
+    pub fn add(&mut self, units: &mut Movers) {
+        offsets_where(units.shoved, |shoved| shoved.0, &mut self.offsets);
+        for (coming, current) in ahead(&self.offsets) {
+            coming.inspect(|&&offset| units.knockbacks.shared().fetch(offset.into()));
+            let Some(row) = current.map(|&offset| usize::from(offset)) else { continue };
+            let (own, active) = (units.step[row].0, &mut units.knockbacks[row].active);
+            let (list, mut step, mut kept) = (&mut active[..], own, 0);
+            for at in 0..list.len() {
+                let (push, ticks_left) = list[at];
+                step += push;
+                list[kept] = (push, ticks_left - 1);
+                kept += usize::from(ticks_left > 1);
+            }
+            active.truncate(kept);
+            units.step[row].0 = step;
+            self.own.push((own, kept > 0));
+        }
+    }
+
+    pub fn take_off(&mut self, units: &mut Movers) {
+        for (&offset, own) in self.offsets.iter().zip(self.own.drain(..)) {
+            (units.step[usize::from(offset)].0, units.shoved[usize::from(offset)].0) = own;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What `query` hands on.
+
+use crate::base::ids::{Tick, UnitId};
+use crate::model::AttackId;
+use crate::rules::agent::Agent;
+use crate::rules::dice::Dice;
+use crate::rules::sheet::Listens;
+use crate::spatial;
+use crate::world::instance::{Instance, Instances};
+use crate::world::{Origin, Parties, StrikeId};
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub struct Found<'a> {
+    /// One for each shard of the instances.
+    pub lanes: &'a [Lane],
+    pub strikes: Strikes<'a>,
+}
+
+/// A place for each instance. Only one that has candidates is filled in.
+#[derive(Clone, Copy)]
+pub struct Strikes<'a>(pub &'a [Strike]);
+
+impl std::ops::Index<StrikeId> for Strikes<'_> {
+    type Output = Strike;
+
+    #[inline(always)]
+    fn index(&self, id: StrikeId) -> &Strike {
+        &self.0[id.0 as usize]
+    }
+}
+
+/// What is the same for all of an instance's candidates, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Strike {
+    pub by: Agent,
+    pub dice: Dice,
+    pub attack: AttackId,
+    /// The row of a living source, and what that waits for. Known where hits are noted or steal life.
+    pub source_row: u32,
+    pub source_listens: Listens,
+    /// It belongs to an action.
+    pub is_held: bool,
+    /// The ends of this tick's path. Of an instance that is not swept, they are the same.
+    pub from: Vec2,
+    pub to: Vec2,
+    pub life_steal: f64,
+    pub(super) shard: u32,
+    pub(super) index: u16,
+}
+
+impl Strike {
+    pub const NO_ROW: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub fn instance<'a>(&self, instances: &'a Instances) -> &'a Instance {
+        &instances.shards[self.shard as usize][usize::from(self.index)]
+    }
+
+    #[inline(always)]
+    pub fn parties(&self, id: StrikeId, target: UnitId) -> Parties {
+        Parties { by: self.by, target, origin: Origin::Hit(self.attack, id) }
+    }
+}
+
+impl Found<'_> {
+    /// Where a target stopped the instance on this tick.
+    pub fn rest(&self, strike: &Strike) -> Option<Vec2> {
+        let rests = &self.lanes[strike.shard as usize].rests;
+        rests.binary_search_by_key(&strike.index, |rest| rest.0).ok().map(|at| rests[at].1)
+    }
+}
+
+/// The candidates of one instance.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub strike: StrikeId,
+    /// The start of the instance's key.
+    pub born: Tick,
+    pub source: UnitId,
+    /// Where its touches lie in its lane's.
+    pub first: u32,
+    pub count: u32,
+    pub lane: u32,
+}
+
+/// The work of one instance, or of several.
+#[derive(Clone, Copy, Default)]
+pub struct Searched {
+    pub queries: u64,
+    pub tested: u64,
+    pub candidates: u64,
+    pub duplicate: u64,
+    pub capped: u64,
+}
+
+/// What one shard of the instances found. Its lists are in the order of the shard.
+#[derive(Default)]
+// Aligned, so that threads working on neighbors share no cache line.
+#[repr(align(128))]
+pub struct Lane {
+    pub runs: Vec<Run>,
+    /// It holds the touches of the runs.
+    pub touches: spatial::Found,
+    /// Instances that come to rest at a target, and where.
+    pub rests: Vec<(u16, Vec2)>,
+    /// Instances with additions to their hit record, and how many each has in `struck`.
+    pub records: Vec<(u16, u32)>,
+    pub struck: Vec<UnitId>,
+    pub total: Searched,
+    /// The total after each instance, kept for the census.
+    pub totals: Vec<Searched>,
+}
+
+impl Lane {
+    pub(super) fn clear(&mut self) {
+        self.runs.clear();
+        self.touches.release();
+        self.rests.clear();
+        self.records.clear();
+        self.struck.clear();
+        self.totals.clear();
+        self.total = Searched::default();
+    }
+}

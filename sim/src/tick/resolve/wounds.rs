@@ -1,0 +1,169 @@
+//! Takes each target's blows in order, on a copy of its health and shields, and hands on what is left.
+
+use super::block::Block;
+use super::output::{Blow, BlowNotes, Death, Pending, Resolved, Shield, Shielded, Steal, Wounds};
+use crate::model::{StatusId, TriggerOn};
+use crate::rules::agent::Agent;
+use crate::rules::modifiers::at_most;
+use crate::tick::query::Strike;
+use crate::tick::shared::cues::{Cue, Phase};
+use crate::tick::shared::log::{DamageRecord, Record};
+use crate::world::components::Health;
+use crate::world::{Origin, Parties};
+use bytemuck::TransparentWrapper;
+
+/// What has happened to one row so far.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    /// One more than its place in [`Wounds::shielded`]; 0 where it has none.
+    shielded: u16,
+    is_saved: bool,
+}
+
+struct Folder<'a> {
+    block: &'a Block<'a>,
+    listed: &'a [Parties],
+    marks: &'a mut [Marks],
+    out: &'a mut Wounds,
+}
+
+/// `marks` are blank before and after.
+pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
+    let Resolved { blows, expiring, parties, wounds: out, .. } = resolved;
+    out.clear();
+    if blows.is_empty() && expiring.is_empty() {
+        return;
+    }
+    let mut health = std::mem::take(&mut out.health);
+    health.extend_from_slice(Health::peel_slice(
+        &block.view.units.health[block.first_row..][..block.len],
+    ));
+    marks.resize(block.cx.blocks.size(), Marks::default());
+    let mut folder = Folder { block, listed: parties, marks, out };
+    for blow in blows.iter() {
+        let health = &mut health[usize::from(blow.offset)];
+        if *health > blow.what.amount && blow.what.notes == BlowNotes::default() {
+            *health -= blow.what.amount;
+        } else {
+            folder.take(blow, health);
+        }
+    }
+    for &offset in expiring.iter() {
+        if health[usize::from(offset)] > 0.0 {
+            health[usize::from(offset)] = 0.0;
+            folder.expire(offset);
+        }
+    }
+    out.health = health;
+    let marked = out.shielded.iter().map(|unit| unit.offset).chain(out.saved.iter().copied());
+    marked.for_each(|offset| marks[usize::from(offset)] = Marks::default());
+}
+
+impl Folder<'_> {
+    #[inline(always)]
+    fn take(&mut self, blow: &Pending<Blow>, health: &mut f64) {
+        let (Blow { amount, notes, .. }, before) = (blow.what, *health);
+        let is_shielded =
+            notes.is_watched() && self.block.view.defenses(self.block.row(blow.offset)).has_shield;
+        let unabsorbed = if is_shielded { self.absorb(blow) } else { amount };
+        let mut lost = at_most(unabsorbed, before);
+        *health = before - lost;
+        if *health <= 0.0 && lost > 0.0 && self.survives(blow) {
+            *health = at_most(1.0, before);
+            lost = before - *health;
+        }
+        if let Some(id) = blow.source.strike().filter(|_| notes.steals()) {
+            let Strike { source_row: thief_row, life_steal, .. } = self.block.strikes[id];
+            let (victim, amount) = (self.block.id(blow.offset), lost * life_steal);
+            self.out.steals.push(Steal { thief_row, victim, amount });
+        }
+        if notes.is_watched() {
+            self.tell(blow, [before, *health], unabsorbed, lost);
+        }
+    }
+
+    /// The target is whoever takes the blow, also where that is the effect's own source.
+    fn parties(&self, blow: &Pending<Blow>) -> Parties {
+        let target = self.block.id(blow.offset);
+        Parties { target, ..blow.source.parties(self.listed, self.block.strikes, target) }
+    }
+
+    /// Lets shields take what they can, oldest first, and returns what is left of the blow.
+    #[inline(never)]
+    fn absorb(&mut self, blow: &Pending<Blow>) -> f64 {
+        let (view, Wounds { shielded, shields, .. }) = (self.block.view, &mut *self.out);
+        let mark = &mut self.marks[usize::from(blow.offset)].shielded;
+        if *mark == 0 {
+            let first = shields.len();
+            for (place, held) in (0..).zip(&view.units.buffs[self.block.row(blow.offset)].0) {
+                if held.shield > 0.0 && !held.waiting {
+                    shields.push(Shield { place, buff: held.buff, left: held.shield });
+                }
+            }
+            let (offset, own) = (blow.offset, first..shields.len());
+            shielded.push(Shielded { offset, shields: own, first_full: first, took_damage: false });
+            *mark = shielded.len() as u16;
+        }
+        let (unit, mut damage) = (&mut shielded[usize::from(*mark - 1)], blow.what.amount);
+        for (at, shield) in (unit.first_full..).zip(&mut shields[unit.first_full..unit.shields.end])
+        {
+            if view.model.buffs[shield.buff].absorb_types.contains(blow.what.damage_type) {
+                let absorbed = at_most(shield.left, damage);
+                shield.left -= absorbed;
+                damage -= absorbed;
+            }
+            unit.first_full += usize::from(unit.first_full == at && shield.left <= 0.0);
+            if damage <= 0.0 {
+                break;
+            }
+        }
+        unit.took_damage |= damage < blow.what.amount;
+        damage
+    }
+
+    /// For a blow that would take the last of the health.
+    #[inline(never)]
+    fn survives(&mut self, blow: &Pending<Blow>) -> bool {
+        let (row, marks) = (self.block.row(blow.offset), &mut self.marks[usize::from(blow.offset)]);
+        let is_undying = self.block.view.units.statuses[row].0.contains(StatusId::UNDYING);
+        if is_undying && !std::mem::replace(&mut marks.is_saved, true) {
+            self.out.saved.push(blow.offset);
+            return true;
+        }
+        let (parties, amount) = (self.parties(blow), blow.what.amount);
+        self.out.deaths.push(Death { row: row as u32, parties, blow: Some(amount) });
+        false
+    }
+
+    #[inline(never)]
+    fn tell(&mut self, blow: &Pending<Blow>, health: [f64; 2], unabsorbed: f64, lost: f64) {
+        let (Blow { amount, damage_type, .. }, parties) = (blow.what, self.parties(blow));
+        if self.block.cx.logging {
+            self.out.records.push(Record::Damage(DamageRecord {
+                source: parties.by.unit,
+                target: parties.target,
+                amount,
+                damage_type,
+                absorbed: amount - unabsorbed,
+                overkill: unabsorbed - lost,
+                origin: parties.origin,
+            }));
+        }
+        let listener = self.block.view.listener(self.block.row(blow.offset));
+        for on in [TriggerOn::Damaged, TriggerOn::HealthBelow] {
+            let cue = Cue { health, ..Cue::new(Phase::Damage, on, parties, amount) };
+            listener.suffered(cue, &mut self.out.firings);
+        }
+    }
+
+    fn expire(&mut self, offset: u16) {
+        let (units, row) = (&self.block.view.units, self.block.row(offset));
+        let by = Agent::root(
+            units.identity[row].id,
+            units.identity[row].faction,
+            units.condition[row].sheet,
+        );
+        let parties = Parties { by, target: by.unit, origin: Origin::Script };
+        self.out.deaths.push(Death { row: row as u32, parties, blow: None });
+    }
+}

@@ -1,0 +1,86 @@
+//! A tick's events, with names still as ids.
+
+use crate::base::ids::{Tick, UnitId};
+use crate::model::*;
+use crate::rules::outcome::Outcome;
+use crate::world::{Direct, Origin, Parties};
+use glam::Vec2;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Record {
+    Spawn { unit: UnitId, kind: KindId, faction: FactionId, position: Vec2, by: Option<UnitId> },
+    Action { unit: UnitId, action: ActionId, frame: u32 },
+    Contact(ContactRecord),
+    Damage(DamageRecord),
+    Death { source: UnitId, target: UnitId },
+    Heal { source: UnitId, target: UnitId, amount: f64, stolen: bool },
+    Stagger { source: UnitId, target: UnitId, stun: u32, guard_break: bool },
+    Reaction { unit: UnitId, action: ActionId },
+    Buff { source: UnitId, target: UnitId, buff: BuffId, stacks: u32 },
+    Trigger { trigger: TriggerId, source: UnitId, target: UnitId, depth: u16 },
+    Launch { attack: AttackId, source: UnitId, instance: (Tick, u32), position: Vec2, facing: Vec2 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ContactRecord {
+    pub attack: AttackId,
+    pub source: UnitId,
+    pub target: UnitId,
+    pub outcome: Outcome,
+    pub instance: (Tick, u32),
+    pub part: Option<PartId>,
+    pub crit: bool,
+    pub point: Vec2,
+    pub direction: Vec2,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct DamageRecord {
+    pub source: UnitId,
+    pub target: UnitId,
+    pub amount: f64,
+    pub damage_type: DamageTypeId,
+    pub absorbed: f64,
+    pub overkill: f64,
+    pub origin: Origin,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub records: Vec<Record>,
+    /// Effects that needed no contact and failed their `chance`. Kept while explaining.
+    pub unlucky: Vec<Direct>,
+    /// Each firing of a trigger, kept for the census.
+    pub fired: Vec<Parties>,
+}
+
+impl Log {
+    pub fn push(&mut self, record: Record) {
+        self.records.push(record);
+    }
+
+    pub fn clear(&mut self) {
+        self.records.clear();
+        self.unlucky.clear();
+        self.fired.clear();
+    }
+
+    /// Puts the records in commit order: by kind, then by unit. One unit's records of a kind are
+    /// pushed in an order that the rules fix, and keep it.
+    pub fn publish(&mut self) {
+        self.records.sort_by_key(|record| match *record {
+            Record::Spawn { unit, .. } => (0, unit),
+            Record::Action { unit, .. } => (1, unit),
+            Record::Contact(contact) => (2, contact.target),
+            Record::Damage(damage) => (3, damage.target),
+            Record::Death { target, .. } => (4, target),
+            Record::Heal { target, .. } => (5, target),
+            Record::Stagger { target, .. } => (6, target),
+            Record::Reaction { unit, .. } => (7, unit),
+            Record::Buff { target, .. } => (8, target),
+            // They are pushed in firing order.
+            Record::Trigger { .. } => (9, UnitId(0)),
+            Record::Launch { source, .. } => (10, source),
+        });
+    }
+}

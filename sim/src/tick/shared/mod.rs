@@ -1,0 +1,13 @@
+//! What several stages use.
+
+pub mod context;
+pub mod cues;
+pub mod dispatch;
+pub mod hitboxes;
+pub mod limits;
+pub mod log;
+pub mod seeking;
+pub mod stage;
+pub mod start;
+pub mod touch;
+pub mod view;

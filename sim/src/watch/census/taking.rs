@@ -1,0 +1,184 @@
+//! Counting a tick. Hits are not listed anywhere, and are inferred from the other outcomes.
+
+use super::account::{Account, Payer, Slot, Tally};
+use super::counts::{Counts, Damage};
+use crate::model::BrainId;
+use crate::rules::outcome::Outcome;
+use crate::tick::Resolution;
+use crate::tick::query::{Lane, Searched};
+use crate::tick::resolve::{Resolved, Source};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::log::Log;
+use crate::world::instance::Instance;
+
+const EFFECTS_PER_THREAD: usize = 1 << 15;
+
+#[derive(Default)]
+pub struct Census {
+    pub tick: Tally,
+    pub total: Tally,
+    /// The slot in `tick` of each instance that searched.
+    slots: Vec<Slot>,
+    /// One for each thread.
+    shares: Vec<Tally>,
+    by_brain: Vec<u64>,
+}
+
+impl Census {
+    pub fn count_resolution(&mut self, cx: &Context, tick: Resolution) {
+        self.tick.clear();
+        self.slots.clear();
+        for (shard, lane) in tick.world.instances.shards.iter().zip(tick.found.lanes) {
+            self.count_searches(shard, lane);
+        }
+        let sole_slot = (self.tick.iter().len() == 1).then(Slot::default);
+
+        let blocks = tick.resolved;
+        let effects = blocks.iter().map(|block| block.blows.len() + block.buffs.len()).sum();
+        let workers = cx.workers.for_work(effects, EFFECTS_PER_THREAD);
+        self.shares.resize_with(workers.threads().max(self.shares.len()), Tally::default);
+        let (shares, slots) = (&mut self.shares[..workers.threads()], &self.slots[..]);
+        shares.iter_mut().for_each(|share| share.copy_slots(&self.tick));
+        workers.each_with(shares, blocks.iter(), |tally, block| {
+            // Where one account is behind the whole block, no effect's source need be looked at.
+            let sole_slot = sole_slot.filter(|_| block.parties.is_empty());
+            BlockCount { tally, block, slots, sole_slot }.count(tick);
+        });
+        shares.iter().for_each(|share| self.tick.add(share));
+        self.tick.infer_hits();
+
+        self.count_brains(cx, &tick.decided.thought, |counts| &mut counts.thinks);
+        self.count_brains(cx, &tick.decided.steered, |counts| &mut counts.path_steps);
+    }
+
+    pub fn count_commit(&mut self, log: &Log) {
+        log.fired
+            .iter()
+            .for_each(|parties| self.tick.of(Account::of_effect(parties)).triggers += 1);
+        self.total.add(&self.tick);
+    }
+
+    fn count_searches(&mut self, shard: &[Instance], lane: &Lane) {
+        let account = |it: &Instance| Account::new(Payer::Attack(it.attack), &it.by);
+        let (mut before, mut end) = (Searched::default(), 0);
+        for alike in shard.chunk_by(|a, b| account(a) == account(b)) {
+            end += alike.len();
+            let (after, mut slot) = (lane.totals[end - 1], Slot::default());
+            if after.queries > before.queries {
+                slot = self.tick.slot(account(&alike[0]));
+                let counts = self.tick.at(slot);
+                counts.queries += after.queries - before.queries;
+                counts.tested += after.tested - before.tested;
+                counts.candidates += after.candidates - before.candidates;
+                counts.duplicate += after.duplicate - before.duplicate;
+                counts.capped += after.capped - before.capped;
+            }
+            self.slots.extend(std::iter::repeat_n(slot, alike.len()));
+            before = after;
+        }
+    }
+
+    fn count_brains(
+        &mut self,
+        cx: &Context,
+        brains: &[BrainId],
+        count: fn(&mut Counts) -> &mut u64,
+    ) {
+        self.by_brain.resize(cx.model.brains.len(), 0);
+        brains.iter().for_each(|brain| self.by_brain[usize::from(brain.0)] += 1);
+        for (brain, times) in (0..).map(BrainId).zip(&mut self.by_brain).filter(|it| *it.1 > 0) {
+            *count(self.tick.of(Account::root(Payer::Brain(brain)))) += std::mem::take(times);
+        }
+    }
+}
+
+struct BlockCount<'a> {
+    tally: &'a mut Tally,
+    block: &'a Resolved,
+    /// By instance.
+    slots: &'a [Slot],
+    sole_slot: Option<Slot>,
+}
+
+impl BlockCount<'_> {
+    fn count(&mut self, tick: Resolution) {
+        let block = self.block;
+        self.contacts();
+        self.blows();
+        self.buffs();
+        let changes = block
+            .dispels
+            .iter()
+            .map(|it| it.source)
+            .chain(block.alterations.iter().map(|it| it.source));
+        block
+            .heals
+            .iter()
+            .map(|it| it.source)
+            .chain(changes)
+            .for_each(|it| self.counts(it).effects += 1);
+        block
+            .creations
+            .iter()
+            .for_each(|it| self.tally.of(Account::of_effect(&it.parties)).effects += 1);
+        block
+            .pulsed
+            .iter()
+            .for_each(|parties| self.tally.of(Account::of_effect(parties)).pulses += 1);
+        for death in &block.wounds.deaths {
+            let kind = || tick.world.sheets[death.parties.by.offense].key.kind;
+            let account = match death.blow {
+                Some(_) => Account::of_effect(&death.parties),
+                None => Account::root(Payer::Lifetime(kind())),
+            };
+            self.tally.of(account).deaths += 1;
+        }
+    }
+
+    fn contacts(&mut self) {
+        for contact in self.block.contacts.iter().filter(|it| it.outcome != Outcome::Hit) {
+            let counts = self.counts(Source::hit(contact.candidate.strike));
+            *match contact.outcome {
+                Outcome::Invulnerable => &mut counts.invulnerable,
+                Outcome::Countered => &mut counts.countered,
+                Outcome::Guarded => &mut counts.guarded,
+                Outcome::Clashed => &mut counts.clashed,
+                Outcome::Evaded => &mut counts.evaded,
+                _ => unreachable!("`query` settles the earlier outcomes"),
+            } += 1;
+        }
+    }
+
+    fn blows(&mut self) {
+        let sole_slot = self.sole_slot;
+        for blows in self.block.blows.chunks(if sole_slot.is_some() { usize::MAX } else { 1 }) {
+            let counts = self.counts(blows[0].source);
+            counts.blows += blows.len() as u64;
+            counts.damage += Damage::sum(blows, |blow| blow.what.amount);
+        }
+    }
+
+    /// An application is charged to the buff, which has the causes of whatever applied it.
+    fn buffs(&mut self) {
+        let slot = |source: Source| source.strike().map(|id| self.slots[id.0 as usize]);
+        let is_alike = |a, b| self.sole_slot.is_some() || (slot(a).is_some() && slot(a) == slot(b));
+        for run in
+            self.block.buffs.chunk_by(|a, b| a.what == b.what && is_alike(a.source, b.source))
+        {
+            let applier = match slot(run[0].source) {
+                Some(slot) => self.tally.account(slot),
+                None => Account::of_effect(run[0].source.listed(&self.block.parties)),
+            };
+            self.tally.of(Account { payer: Payer::Buff(run[0].what), ..applier }).buffs +=
+                run.len() as u64;
+        }
+    }
+
+    #[inline]
+    fn counts(&mut self, source: Source) -> &mut Counts {
+        match source.strike() {
+            Some(id) => self.tally.at(self.slots[id.0 as usize]),
+            None => self.tally.of(Account::of_effect(source.listed(&self.block.parties))),
+        }
+    }
+}

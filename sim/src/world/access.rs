@@ -1,0 +1,362 @@
+//! What each part of the tick may read and write of the units.
+//!
+//! `act` looks only at units that are awake. The columns that it reads are private here wherever they
+//! can be written, and each way to write one wakes the unit.
+
+use super::columns::{column, columns, reads, writes};
+use super::components::{
+    BuffsDue, Condition, Facing, Health, Identity, Knockbacks, Mind, NextThought, Position, Score,
+    Shoved, Statuses, Step, Wake,
+};
+use super::sparse::Slot;
+use crate::base::ids::{Tick, UnitId};
+use crate::base::prefetch::fetch;
+use crate::model::{CancelOn, Set, StatusId};
+use crate::rules::actor::{Actor, Extras, Intent, Playing, Timers};
+use crate::rules::agent::{Agent, SheetId};
+use crate::rules::buffs::{Buffs, SPENDABLE};
+use crate::rules::plan::Rules;
+use crate::rules::sheet::Sheet;
+use crate::spatial::Footprint;
+use glam::Vec2;
+
+reads! {
+    /// What the rules may read of any unit.
+    Combatants in CombatantsGuard {
+        identity: read Identity,
+        position: read Position,
+        facing: read Facing,
+        health: read Health,
+        playing: read Playing,
+        buffs: read Buffs,
+        due: read BuffsDue,
+        condition: read Condition,
+        statuses: read Statuses,
+        timers: read_sparse Timers,
+        extras: read_sparse Option<Box<Extras>>,
+    }
+}
+
+impl Combatants<'_> {
+    /// A living unit's row, without a trip to the table where it is still at `hint`.
+    #[inline(always)]
+    pub fn row_near(&self, id: UnitId, hint: u32) -> Option<usize> {
+        let hint = hint as usize;
+        let is_there = self.identity.get(hint).is_some_and(|identity| identity.id == id);
+        if is_there { Some(hint) } else { self.rows.of(id) }
+            .filter(|&row| !self.condition[row].dead)
+    }
+}
+
+reads! {
+    /// Who and where the units are.
+    Bodies in BodiesGuard {
+        identity: read Identity,
+        position: read Position,
+        facing: read Facing,
+        footprint: read Footprint,
+    }
+}
+
+writes! {
+    /// For `act`, and for whatever tells a unit what to do.
+    Actors in ActorsGuard {
+        pub identity: read Identity,
+        pub position: read Position,
+        buffs: read Buffs,
+        facing: write Facing,
+        playing: write Playing,
+        condition: write Condition,
+        statuses: write Statuses,
+        step: write Step,
+        wake: write Wake,
+        pub next_thought: write NextThought,
+        intent: write_sparse Intent,
+        timers: write_sparse Timers,
+        extras: write_sparse Option<Box<Extras>>,
+    }
+}
+
+/// One row of [`Actors`].
+pub struct ActorMut<'a> {
+    pub identity: Identity,
+    pub position: &'a Position,
+    pub buffs: &'a Buffs,
+    pub facing: &'a mut Facing,
+    pub playing: &'a mut Playing,
+    pub condition: &'a mut Condition,
+    pub statuses: &'a mut Statuses,
+    pub step: &'a mut Step,
+    pub wake: &'a mut Wake,
+    pub intent: Slot<'a, Intent>,
+    pub timers: Slot<'a, Timers>,
+    pub extras: Slot<'a, Option<Box<Extras>>>,
+}
+
+impl Actors<'_> {
+    /// Wakes the unit.
+    #[inline(always)]
+    pub fn unit(&mut self, row: usize) -> ActorMut<'_> {
+        self.wake[row] = Wake::AT_ONCE;
+        ActorMut {
+            identity: self.identity[row],
+            position: &self.position[row],
+            buffs: &self.buffs[row],
+            facing: &mut self.facing[row],
+            playing: &mut self.playing[row],
+            condition: &mut self.condition[row],
+            statuses: &mut self.statuses[row],
+            step: &mut self.step[row],
+            wake: &mut self.wake[row],
+            intent: self.intent.slot(row),
+            timers: self.timers.slot(row),
+            extras: self.extras.slot(row),
+        }
+    }
+
+    /// For `act` alone: all that changes where only frames pass.
+    #[inline(always)]
+    pub fn clocks(&mut self) -> (&[Condition], &mut [Playing], &mut [Wake]) {
+        (self.condition, self.playing, self.wake)
+    }
+
+    /// A request is looked at only by a unit that is awake, so this need wake nobody.
+    #[inline(always)]
+    pub fn note(&mut self, row: usize, what: CancelOn) {
+        self.playing[row].note(what);
+    }
+
+    pub fn living(&self, id: UnitId) -> Option<usize> {
+        self.rows.of(id).filter(|&row| !self.condition[row].dead)
+    }
+
+    pub fn condition(&self, row: usize) -> Condition {
+        self.condition[row]
+    }
+
+    pub fn timers(&self, row: usize) -> &Timers {
+        &self.timers[row]
+    }
+
+    /// The unit in `row` as the source of something new. The dead have no buffs.
+    #[inline]
+    pub fn agent(&self, row: usize) -> Agent {
+        let (Identity { id, kind, faction }, condition) = (self.identity[row], self.condition[row]);
+        Agent::root(id, faction, if condition.dead { SheetId::bare(kind) } else { condition.sheet })
+    }
+
+    #[inline]
+    pub fn whereabouts(&self, row: usize) -> Whereabouts {
+        let (position, facing) = (self.position[row].0, self.facing[row].0);
+        Whereabouts { position, facing, aim: self.intent[row].aim }
+    }
+
+    /// Asks the CPU for what [`Self::agent`] reads.
+    #[inline(always)]
+    pub fn fetch_source(&self, row: usize) {
+        fetch(self.identity, row);
+        fetch(self.condition, row);
+    }
+
+    /// Asks the CPU for what [`Self::unit`] leads to.
+    #[inline(always)]
+    pub fn fetch(&self, row: usize) {
+        self.fetch_source(row);
+        fetch(self.playing, row);
+        fetch(self.facing, row);
+        fetch(self.step, row);
+        fetch(self.statuses, row);
+        self.timers.shared().fetch(row);
+        self.intent.shared().fetch(row);
+    }
+}
+
+impl ActorMut<'_> {
+    #[inline(always)]
+    pub fn actor<'a>(&'a self, (model, plan): Rules<'a>, sheet: &'a Sheet, now: Tick) -> Actor<'a> {
+        let (playing, timers, extras) = (&*self.playing, &*self.timers, self.extras.as_deref());
+        Actor { model, plan, now, sheet, playing, timers, buffs: self.buffs, extras }
+    }
+}
+
+/// Where a unit stands, or where it died.
+#[derive(Clone, Copy)]
+pub struct Whereabouts {
+    pub position: Vec2,
+    pub facing: Vec2,
+    pub aim: Option<Vec2>,
+}
+
+writes! {
+    /// For brains. It shares no column with [`Combatants`], so no brain sees what another decides.
+    Minds in MindsGuard {
+        pub next_thought: write NextThought,
+        wake: write Wake,
+        mind: write_sparse Mind,
+        intent: write_sparse Intent,
+    }
+}
+
+impl Minds<'_> {
+    /// Wakes the unit if it asks for an action. `act` reads the aim only when it is awake anyway.
+    #[inline(always)]
+    pub fn think<R>(&mut self, row: usize, work: impl FnOnce(&mut Mind, &mut Intent) -> R) -> R {
+        let intent = &mut self.intent[row];
+        let heading = intent.heading;
+        let result = work(&mut self.mind[row], intent);
+        if intent.heading != heading || !intent.requests.is_empty() {
+            self.wake[row] = Wake::AT_ONCE;
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub fn steer(&mut self, row: usize, heading: Vec2) {
+        if self.intent[row].heading != heading {
+            self.intent[row].heading = heading;
+            self.wake[row] = Wake::AT_ONCE;
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch(&self, row: usize) {
+        self.mind.shared().fetch(row);
+        self.intent.shared().fetch(row);
+    }
+}
+
+writes! {
+    /// For `move`.
+    Movers in MoversGuard {
+        pub identity: read Identity,
+        pub condition: read Condition,
+        pub position: write Position,
+        pub step: write Step,
+        pub shoved: write Shoved,
+        facing: write Facing,
+        wake: write Wake,
+        pub knockbacks: write_sparse Knockbacks,
+    }
+}
+
+impl Movers<'_> {
+    /// Mirrors the facing on one axis, if it points the way of `barred`.
+    pub fn turn_from(&mut self, row: usize, axis: usize, barred: f32) {
+        let facing = &mut self.facing[row].0[axis];
+        if *facing * barred > 0.0 {
+            *facing = -*facing;
+            self.wake[row] = Wake::AT_ONCE;
+        }
+    }
+
+    /// `act` reads the speed of the terrain under a unit.
+    pub fn enter_terrain(&mut self, row: usize) {
+        self.wake[row] = Wake::AT_ONCE;
+    }
+}
+
+writes! {
+    /// For `commit`: the only way to health, buffs and sheets.
+    Recipients in RecipientsGuard {
+        pub identity: read Identity,
+        pub health: write Health,
+        playing: write Playing,
+        buffs: write Buffs,
+        due: write BuffsDue,
+        condition: write Condition,
+        statuses: write Statuses,
+        step: write Step,
+        shoved: write Shoved,
+        wake: write Wake,
+        pub score: write_sparse Score,
+        intent: write_sparse Intent,
+        timers: write_sparse Timers,
+        extras: write_sparse Option<Box<Extras>>,
+        knockbacks: write_sparse Knockbacks,
+    }
+}
+
+impl Recipients<'_> {
+    #[inline(always)]
+    pub fn condition(&self, row: usize) -> Condition {
+        self.condition[row]
+    }
+
+    /// As [`Actors::note`].
+    #[inline(always)]
+    pub fn note(&mut self, row: usize, what: CancelOn) {
+        self.playing[row].note(what);
+    }
+
+    pub fn timers(&mut self, row: usize) -> &mut Timers {
+        self.wake[row] = Wake::AT_ONCE;
+        &mut self.timers[row]
+    }
+
+    pub fn intent(&mut self, row: usize) -> &mut Intent {
+        self.wake[row] = Wake::AT_ONCE;
+        &mut self.intent[row]
+    }
+
+    pub fn extras(&mut self, row: usize) -> &mut Extras {
+        self.wake[row] = Wake::AT_ONCE;
+        self.extras[row].get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub fn buffs(&self, row: usize) -> &Buffs {
+        &self.buffs[row]
+    }
+
+    /// `act` sees buffs through the sheet, so it is [`Self::set_sheet`] that wakes the unit.
+    #[inline(always)]
+    pub fn edit_buffs<R>(&mut self, row: usize, edit: impl FnOnce(&mut Buffs) -> R) -> R {
+        let result = edit(&mut self.buffs[row]);
+        self.due[row] = BuffsDue(self.buffs[row].due());
+        result
+    }
+
+    #[inline(always)]
+    pub fn fetch_buffs(&self, row: usize) {
+        fetch(self.buffs, row);
+        fetch(self.due, row);
+    }
+
+    #[inline(always)]
+    pub fn set_sheet(&mut self, row: usize, sheet: SheetId) {
+        self.wake[row] = Wake::AT_ONCE;
+        self.condition[row].sheet = sheet;
+    }
+
+    #[inline(always)]
+    pub fn knock_back(&mut self, row: usize, step: Vec2, ticks: u32) {
+        let knockbacks = &mut self.knockbacks[row];
+        knockbacks.active.push((step, ticks));
+        (knockbacks.ever, self.shoved[row]) = (true, Shoved(true));
+    }
+
+    #[inline(always)]
+    pub fn fetch_knockbacks(&self, row: usize) {
+        self.knockbacks.shared().fetch(row);
+    }
+
+    /// Uses up a status of [`SPENDABLE`] in every window, buff and item that grants it now.
+    pub fn spend(&mut self, row: usize, status: StatusId, now: Tick) {
+        let nth = SPENDABLE.iter().position(|&spendable| spendable == status).unwrap_or_default();
+        let frame = self.playing[row].elapsed(now);
+        let extras = self.extras(row);
+        extras.spent_on_frame[nth] = Some(frame);
+        extras.spent_by_gear |= 1 << nth;
+        for held in self.buffs[row].0.iter_mut().filter(|held| !held.waiting) {
+            held.spent |= 1 << nth;
+        }
+        self.statuses[row].0 = self.statuses[row].0.without(Set::of(status));
+    }
+
+    /// Its row lies still until the next `index` stage.
+    pub fn kill(&mut self, row: usize) {
+        self.condition[row].dead = true;
+        self.edit_buffs(row, |buffs| buffs.0.clear());
+        (self.step[row].0, self.shoved[row].0) = (Vec2::ZERO, false);
+    }
+}

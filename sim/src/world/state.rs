@@ -1,0 +1,154 @@
+//! The whole state, and sweeping out of it what nothing refers to any more.
+
+use super::access::Combatants;
+use super::causes::Causes;
+use super::graves::Graves;
+use super::instance::Instances;
+use super::kept::Kept;
+use super::queued::{Direct, Summoned};
+use super::sheets::Sheets;
+use super::units::Units;
+use crate::base::ids::{Tick, UnitId};
+use crate::model::SpawnId;
+use crate::rules::agent::Agent;
+use crate::rules::plan::Rules;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+/// Graves are state, so when they are swept may depend on the state alone.
+const GRAVE_SWEEP_INTERVAL: u32 = 256;
+
+pub struct World {
+    /// The tick that runs next.
+    pub tick: Tick,
+    pub units: Units,
+    pub sheets: Sheets,
+    pub instances: Instances,
+    pub graves: Graves,
+    /// The effects of triggers and of instances' ends, in order, to be committed on the next tick.
+    pub deferred: Vec<Direct>,
+    /// Units that spawn on the next tick, in order.
+    pub summons: Vec<Summoned>,
+    pub kept: Kept,
+    /// The unit of each named spawn entry that has spawned.
+    pub named: FxHashMap<SpawnId, UnitId>,
+    /// The same, the other way round.
+    pub names: FxHashMap<UnitId, SpawnId>,
+    pub causes: Causes,
+    pub work: Work,
+}
+
+/// Copies field by field, so that copying into an earlier copy reuses its memory.
+macro_rules! clone_fields {
+    ($($field:ident),*) => {
+        impl Clone for World {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)*
+            }
+        }
+    };
+}
+
+clone_fields!(
+    tick, units, sheets, instances, graves, deferred, summons, kept, named, names, causes, work
+);
+
+/// Totals since the first tick. None depends on threads or on the CPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Work {
+    /// Searches of the index by attack instances.
+    pub queries: u64,
+    /// Shapes that the index handed on for an overlap test. It differs between indexes.
+    pub tested: u64,
+    /// Overlaps that are not filtered by relation.
+    pub candidates: u64,
+    /// Candidates that landed.
+    pub hits: u64,
+    /// Units that died.
+    pub deaths: u64,
+    /// Pulses of buffs.
+    pub pulses: u64,
+    /// Amounts of damage above 0.
+    pub blows: u64,
+    /// Buff applications.
+    pub buffs: u64,
+    /// Trigger firings.
+    pub triggers: u64,
+    /// Runs of a behavior tree.
+    pub thinks: u64,
+    /// Times that a unit steered by a path or a flow field.
+    pub path_steps: u64,
+    /// Living units, summed over the ticks.
+    pub unit_ticks: u64,
+}
+
+impl World {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            tick: Tick(0),
+            units: Units::default(),
+            sheets: Sheets::new(rules),
+            instances: Instances::default(),
+            graves: Graves::default(),
+            deferred: Vec::new(),
+            summons: Vec::new(),
+            kept: Kept::default(),
+            named: FxHashMap::default(),
+            names: FxHashMap::default(),
+            causes: Causes::default(),
+            work: Work::default(),
+        }
+    }
+
+    /// The tick whose result the state is; before the first, that one.
+    pub fn last_tick(&self) -> Tick {
+        Tick(self.tick.0.saturating_sub(1))
+    }
+
+    pub fn sweep(&mut self) {
+        if self.sheets.is_crowded() {
+            self.sweep_sheets();
+        }
+        let many_graves = self.graves.len() > 1024 + self.units.alive() / 4;
+        if many_graves && self.tick.0.is_multiple_of(GRAVE_SWEEP_INTERVAL) {
+            self.sweep_graves();
+        }
+    }
+
+    pub fn for_each_agent(&self, visit: impl FnMut(&Agent)) {
+        let guard = Combatants::lock(&self.units);
+        let columns = guard.columns();
+        let living = columns.buffs.iter().zip(columns.condition).filter(|unit| !unit.1.dead);
+        let buffs = living.flat_map(|(buffs, _)| &buffs.0).map(|held| &held.by);
+        let instances = self.instances.iter().map(|instance| &instance.by);
+        let deferred = self.deferred.iter().map(|direct| &direct.parties.by);
+        buffs.chain(instances).chain(deferred).for_each(visit);
+    }
+
+    fn sweep_sheets(&mut self) {
+        let mut used = vec![false; self.sheets.capacity()];
+        self.for_each_agent(|agent| used[agent.offense.0 as usize] = true);
+        for condition in Combatants::lock(&self.units).columns().condition {
+            used[condition.sheet.0 as usize] = true;
+        }
+        self.sheets.keep_only(&used);
+    }
+
+    fn sweep_graves(&mut self) {
+        let mut remembered: FxHashSet<_> = self.named.values().copied().collect();
+        remembered.extend(self.deferred.iter().map(|direct| direct.parties.target));
+        let guard = Combatants::lock(&self.units);
+        let columns = guard.columns();
+        self.for_each_agent(|agent| {
+            if columns.rows.of(agent.unit).is_none() {
+                remembered.insert(agent.unit);
+            }
+        });
+        self.graves.retain(|id| remembered.contains(&id));
+    }
+}
