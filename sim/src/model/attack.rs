@@ -13,13 +13,10 @@ pub struct AttackDef {
     /// From 1 to 64 of them.
     pub boxes: Vec<AttackBox>,
     pub on_hit: Effects,
-    /// Effects where a free instance ends, timed as a trigger's are; their target is the source.
     pub on_end: Effects,
     pub targets: Targets,
     pub delivery: Delivery,
-    /// Its flight or ray does not end at a wall.
     pub through_walls: bool,
-    /// It touches no unit whose center a wall hides from it.
     pub stopped_by_walls: bool,
     /// `"forever"` is `u32::MAX`.
     pub duration: u32,
@@ -35,14 +32,9 @@ pub struct AttackDef {
     pub poise_damage: f64,
     pub stun: u32,
     pub hit_stop: u32,
-    /// After a hit, by a free instance too, the target's frame holds for so many ticks.
     pub victim_hit_stop: u32,
-    /// The guard stamina that it uses up when guarded. The blow that leaves none is still guarded,
-    /// but breaks the guard: a stagger with `guard_break_stun`, and full stamina again.
     pub guard_damage: f64,
-    /// For clashes.
     pub priority: i32,
-    /// For reactions by category.
     pub impact: f64,
     pub reactions: Vec<Reaction>,
 }
@@ -66,7 +58,6 @@ pub struct Targets {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Delivery {
     Still,
-    /// `follow = true`: a free instance that stands where its source does, and ends at its death.
     Follow,
     /// `speed` and `range`, both above 0. Its boxes are circles.
     Flight {
@@ -74,15 +65,11 @@ pub enum Delivery {
         range: f32,
         homing: Option<Homing>,
     },
-    /// `ray = length`: its boxes, which are circles (of radius 0 too), are swept that far along its
-    /// facing on each tick of its life, as in flight. It works for an action's instance too.
+    /// Its boxes are circles.
     Ray {
         length: f32,
     },
-    /// `jumps` (at least 1), `jump_range` and `jump_scale`; not with `max_targets` or
-    /// `falloff`. A free instance strikes the nearest target in its boxes. On each following tick
-    /// it strikes, from where it struck last, the nearest new target within `range`, with damage
-    /// times `scale` once more. It ends where it strikes nobody. An action's instance ignores this.
+    /// `jumps` (at least 1), `jump_range` and `jump_scale`; not with `max_targets` or `falloff`.
     Jumps {
         jumps: u32,
         range: f32,
@@ -90,8 +77,6 @@ pub enum Delivery {
     },
 }
 
-/// Before each step it turns toward the nearest center that it may target and has not struck, as
-/// the units stood at the start of the tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Homing {
     /// `homing`: the most degrees a second.
@@ -105,10 +90,6 @@ words! {
 }
 
 /// One of the `reactions` of an attack or a hurtbox: a forced request for the next tick.
-///
-/// Of all that one unit is asked in a tick and can do, the highest priority wins, then the earlier
-/// contact, then the attack's before the hurtbox's, then the first listed. A target with
-/// `super_armor` does not react to a `hit`.
 #[derive(Debug)]
 pub struct Reaction {
     pub on: ReactionOn,

@@ -10,22 +10,14 @@ use glam::Vec2;
 pub struct BrainDef {
     pub name: String,
     pub salt: u64,
-    /// The ticks from one thought to the next.
     pub think: u32,
-    /// How far `find` looks, and the longest that a reach counts.
     pub sight: f32,
     pub paths: Paths,
     pub tree: Tree<Leaf>,
 }
 
 words! {
-    /// How a unit finds its way around walls.
-    pub enum Paths {
-        /// A flow field where a crowd shares the goal, and otherwise a search.
-        Auto = "auto",
-        Flow = "flow",
-        Search = "search",
-    }
+    pub enum Paths { Auto = "auto", Flow = "flow", Search = "search" }
 }
 
 /// The nodes that look at the world or steer the unit.
@@ -64,11 +56,8 @@ pub struct Find {
     /// `of`: one relation.
     pub of: Targets,
     pub within: f32,
-    /// Only those of this kind.
     pub unit: Option<KindId>,
-    /// Only those whose share of health is lower.
     pub below: Option<f64>,
-    /// Only the so many nearest.
     pub among: Option<u32>,
 }
 

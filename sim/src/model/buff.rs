@@ -11,7 +11,6 @@ use super::words::words;
 pub struct BuffDef {
     pub name: String,
     pub salt: u64,
-    /// The tags of its pulses, for modifiers and trigger filters.
     pub tags: Set<TagId>,
     /// At least 1.
     pub duration: Option<u32>,
@@ -29,8 +28,6 @@ pub struct BuffDef {
     pub group: Option<GroupId>,
     pub strength: f64,
     pub replaces: bool,
-    /// A shield: takes so much damage a stack, after mitigation, in place of health, oldest shield
-    /// first. A reapplication fills it again. Once empty, the buff is gone after that commit.
     pub absorb: f64,
     pub absorb_types: Set<DamageTypeId>,
 }
@@ -45,9 +42,6 @@ pub struct Traits {
     pub modifiers: Vec<Modifier>,
     pub grants: Grants,
     pub triggers: Vec<TriggerId>,
-    /// `swaps = { ACTION = OTHER }`: wherever the first would start, by key, brain, script, `next`
-    /// or force, the other does, with its own cooldown, priority and cancels. A buff's swap beats
-    /// gear's, and the buff applied last beats the others.
     pub swaps: Vec<(ActionId, ActionId)>,
     /// Buffs that are refused: `immune` lists buffs and groups by name.
     pub immune: Vec<BuffId>,
@@ -58,7 +52,6 @@ pub struct Traits {
 pub struct Grants {
     /// `grants`.
     pub statuses: Set<StatusId>,
-    /// Attacks with any of these tags find the unit invulnerable, and such pulses do no damage.
     pub invulnerable_to: Set<TagId>,
     /// Its `guard` stops only a box whose `mask` has one of these. Empty without `guard`.
     pub guard_layers: Set<LayerId>,
@@ -67,8 +60,7 @@ pub struct Grants {
 #[derive(Clone, Debug)]
 pub struct Modifier {
     pub change: Change,
-    /// It counts only for attacks and pulses with any of these; empty: always. Only for damage and
-    /// [`AttributeId::OFFENSE`].
+    /// Empty, unless it changes damage or one of [`AttributeId::OFFENSE`].
     pub tags: Set<TagId>,
 }
 
@@ -77,15 +69,12 @@ pub enum Change {
     Attribute(AttributeId, Operation),
     /// `attribute = "damage"`, or `"damage_TYPE"`.
     Damage(Option<DamageTypeId>, Operation),
-    /// `{ add = TYPE, flat = x }`: each hit with a damage effect on its target (one without `of`)
-    /// deals one more blow, after the first such effect, of that type and base amount.
+    /// `{ add = TYPE, flat = x }`.
     Add {
         damage_type: DamageTypeId,
         amount: f64,
     },
-    /// `{ convert = TYPE, into = OTHER, fraction = x }`: that share of an effect's base amount
-    /// becomes a blow of the other type, before modifiers; shares above 1 in sum are scaled down,
-    /// and nothing is converted twice. With `keep = true` the share is added, not moved.
+    /// `{ convert = TYPE, into = OTHER, fraction = x }`.
     Convert {
         from: DamageTypeId,
         into: DamageTypeId,
@@ -119,7 +108,6 @@ pub struct DamageTypeDef {
 #[derive(Debug)]
 pub struct StatusDef {
     pub name: String,
-    /// Categories of action that are admitted only by force.
     pub forbids: Set<CategoryId>,
     pub stops_walking: bool,
 }
@@ -134,7 +122,6 @@ pub struct TriggerDef {
     pub chance: f64,
     pub cooldown: u32,
     pub chain: u16,
-    /// It fires only for events of an attack or a pulse with any of these; empty: for all.
     pub tags: Set<TagId>,
     /// For `health_below`, which needs it; an error elsewhere.
     pub below: f64,
@@ -153,9 +140,7 @@ words! {
         Countered = "countered",
         Death = "death",
         HealthBelow = "health_below",
-        /// A step ends on another symbol than it began on. The other party is the owner.
         TerrainEnter = "terrain_enter",
-        /// The other party is the unit whose worth filled it. Filling by a trigger is no step deeper.
         EnergyFull = "energy_full",
     }
 }

@@ -89,35 +89,16 @@ impl Effect {
 #[derive(Debug)]
 #[deny(dead_code)]
 pub enum EffectKind {
-    Damage {
-        amount: Amount,
-        damage_type: DamageTypeId,
-        of: Basis,
-    },
-    /// With `of`, as for damage.
-    Heal {
-        amount: Amount,
-        of: Basis,
-    },
+    Damage { amount: Amount, damage_type: DamageTypeId, of: Basis },
+    Heal { amount: Amount, of: Basis },
     Buff(BuffId),
     Dispel(BuffId),
-    /// A negative distance pulls.
-    Knockback {
-        distance: f32,
-        over: u32,
-    },
-    /// `{ knockup = ticks }`: for the next so many ticks the target is `airborne`, does not walk,
-    /// and has only forced requests admitted. The longest counts.
+    Knockback { distance: f32, over: u32 },
     Knockup(u32),
     Launch(Launch),
     Summon(Summon),
     Action(ActionId),
-    OpenCancel {
-        tag: CancelTagId,
-        duration: u32,
-    },
-    /// `{ energy = x }`: the source gains x times the weight of the target's rarity; takes no `to`.
-    /// At `max_energy` it goes back to 0, and `energy_full` fires.
+    OpenCancel { tag: CancelTagId, duration: u32 },
     Energy(f64),
 }
 
@@ -143,21 +124,15 @@ pub enum Basis {
 pub struct Launch {
     pub attack: AttackId,
     pub placement: Placement,
-    /// Degrees from the first to the last of the `count` instances, centered on the direction; at
-    /// 360 they are spaced evenly around, the first along the direction.
     pub spread: f32,
-    /// Degrees added to the direction.
     pub angle: f32,
     pub toward: Toward,
 }
 
-/// `{ summon = UNIT }`: units of the source's faction and facing. They spawn when a `launch` in
-/// that place would hit, but never before the next tick, and after that tick's `[[spawn]]` entries.
 #[derive(Debug)]
 pub struct Summon {
     pub unit: KindId,
     pub placement: Placement,
-    /// They die, by nobody's blow, in the commit of the last of so many ticks. Absent: never.
     pub lifetime: Option<u32>,
 }
 
@@ -165,7 +140,6 @@ pub struct Summon {
 pub struct Placement {
     pub at: Place,
     pub count: u32,
-    /// Each lands at a random point of the disc of this radius.
     pub scatter: f32,
 }
 
@@ -182,7 +156,5 @@ pub enum Place {
 }
 
 words! {
-    /// The facing of a launched instance. Where the point is missing or is the instance's own, it is
-    /// the source's facing.
     pub enum Toward { Facing = "facing", Aim = "aim", Target = "target" }
 }

@@ -1,7 +1,7 @@
 //! A loaded scenario: every value checked, every name a small index, every time in ticks.
 //!
-//! A field's comment gives its key where that is not the field's name. Defaults and ranges are in
-//! `load/keys.rs`.
+//! A field has the meaning of its key in `load/keys.rs`. Its comment gives the key where that has
+//! another name, and what the loader ensures.
 
 mod action;
 mod activity;

@@ -19,7 +19,6 @@ pub struct RuleChoices {
     pub invulnerable_uses_hit: bool,
     pub health_on_max_change: HealthOnMaxChange,
     pub clash: Clash,
-    /// The ticks of stun after a guard break.
     pub guard_break_stun: u32,
 }
 
@@ -28,27 +27,15 @@ words! {
     pub enum LifeStealFrom { Dealt = "dealt", Raw = "raw" }
     pub enum Defense { Invulnerable = "invulnerable", Counter = "counter", Guard = "guard" }
     pub enum HealthOnMaxChange { Ratio = "ratio", Value = "value" }
-    /// What happens where the actions' instances of two units touch each other's owner on one tick.
-    pub enum Clash {
-        /// Both land.
-        Trade = "trade",
-        /// The lower priority gets the outcome `clashed`, where no defense stops it first; equals
-        /// trade. It counts in the hit record.
-        Priority = "priority",
-    }
+    pub enum Clash { Trade = "trade", Priority = "priority" }
 }
 
 /// `[limits]`. Past one, the run stops.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Blows, other effects and trigger firings a tick.
     pub events: u64,
-    /// Live instances.
     pub instances: u64,
-    /// Candidates a tick.
     pub candidates: u64,
-    /// Units a tick that the index finds for an instance, and that are no candidates. They take
-    /// time but no memory.
     pub bystanders: u64,
     /// Living units; at most [`Limits::MOST_UNITS`].
     pub units: u64,

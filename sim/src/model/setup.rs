@@ -20,7 +20,6 @@ pub struct SpawnDef {
     pub layout: Layout,
     pub clusters: Option<Clusters>,
     pub waves: Option<Waves>,
-    /// A later wave fills only the places of the dead.
     pub keep: bool,
     /// Below the idle action's `frames`; absent for `"random"`.
     pub frame: Option<u32>,
@@ -38,17 +37,12 @@ pub struct ScriptEntry {
 #[derive(Debug)]
 pub enum Order {
     Action(ActionId),
-    /// Presses that are up again on the next tick.
     Keys(Vec<KeyId>),
-    /// `hold = [KEYS]`: presses that stay down.
     Hold(Vec<KeyId>),
-    /// `release = [KEYS]`.
     Release(Vec<KeyId>),
-    /// `walk = degrees`, until `walk = "stop"`. In its idle action a unit faces the way it walks.
+    /// Degrees; absent for `"stop"`.
     Walk(Option<f32>),
-    /// `face = degrees`.
     Face(f32),
-    /// `aim = [x, y]`.
     Aim(Vec2),
     Do {
         effects: Effects,
@@ -72,7 +66,6 @@ pub enum Expected {
     Alive(bool),
     Health(f64),
     Position([f64; 2]),
-    /// `facing`, in degrees.
     Facing(f64),
     Action(ActionId),
     Frame(u32),
@@ -83,8 +76,6 @@ pub enum Expected {
     Activity(Activity),
     Energy(f64),
     Experience(f64),
-    /// `stamina`: the guard stamina left.
     Stamina(f64),
-    /// `shield`: what its shields can still absorb.
     Shield(f64),
 }

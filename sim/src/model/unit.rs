@@ -19,18 +19,13 @@ pub struct UnitDef {
     pub idle: ActionId,
     pub actions: Vec<ActionId>,
     pub buffs: Vec<BuffId>,
-    /// The unit's own traits; then, for each of `equipment = [ITEMS]`, those of `[items.NAME]` and
-    /// of each of its `affixes = [NAMES]` (`[affixes.NAME]`). An item may have a `slot`, and no two
-    /// of a unit's items the same one.
+    /// The unit's own traits; then those of each item in `equipment`, each before its affixes'.
     pub gear: Vec<Gear>,
     pub brain: Option<Brain>,
-    /// `skill_levels = { ATTACK = level }`; any other attack, and every other effect, has level 1.
     pub skill_levels: Vec<(AttackId, u32)>,
     /// The weight of its `rarity`, from `[rules] rarity_weights`.
     pub rarity_weight: f64,
-    /// What its killer gains.
     pub experience: f64,
-    /// After a hit it is invulnerable for the next so many ticks.
     pub invulnerable_after_hit: u32,
 }
 

@@ -70,7 +70,7 @@ fn the_cookbook_shows_exactly_its_files() {
     assert_eq!(examples.len(), paths.len(), "a block of docs/cookbook.md has no file");
 }
 
-/// `<!-- keys: TABLE.KEY -->` stands above the table of the group that holds that key.
+/// A table whose header begins `| Key <!-- TABLE.KEY -->` shows the group that holds that key.
 #[test]
 fn the_reference_shows_the_table_of_keys() {
     let mut missing: Vec<_> = TABLES.iter().flat_map(KeyTable::rows).collect();
@@ -78,14 +78,17 @@ fn the_reference_shows_the_table_of_keys() {
         let (old, mut new) = (repository::text(&page), String::new());
         let mut lines = old.lines().peekable();
         while let Some(line) = lines.next() {
-            new += &format!("{line}\n");
-            let Some(mark) = line.strip_prefix("<!-- keys: ") else { continue };
-            let (table, key) = mark.trim_end_matches(" -->").split_once('.').unwrap();
+            let Some(mark) = line.strip_prefix("| Key <!-- ") else {
+                new += &format!("{line}\n");
+                continue;
+            };
+            let (mark, _) = mark.split_once(' ').unwrap();
+            let (table, key) = mark.split_once('.').unwrap();
             let keys = TABLES.iter().find(|keys| keys.name == table).unwrap();
             let group = keys.groups.iter().find(|it| it.iter().any(|row| row.name == key)).unwrap();
             missing
                 .retain(|row| !group.iter().any(|it| (it.name, it.help) == (row.name, row.help)));
-            new += &markdown(keys, group);
+            new += &markdown(mark, keys, group);
             while lines.next_if(|line| line.starts_with('|')).is_some() {}
         }
         if std::env::var_os("FRACAS_WRITE_DOCS").is_some() {
@@ -98,14 +101,15 @@ fn the_reference_shows_the_table_of_keys() {
     assert!(missing.is_empty(), "no page has a mark for {missing:?}");
 }
 
-fn markdown(keys: &KeyTable, group: &[KeyRow]) -> String {
+fn markdown(mark: &str, keys: &KeyTable, group: &[KeyRow]) -> String {
     let has_defaults = group.iter().any(|row| !row.default_in_words().is_empty());
     let is_sample_whole = !keys.rows().any(KeyRow::is_always_required);
     let line = |key: &str, default: &str, help: &str| match has_defaults {
         true => format!("| {key} | {default} | {help} |\n"),
         false => format!("| {key} | {help} |\n"),
     };
-    let mut table = line("Key", "Default", "Meaning") + &line("---", "---", "---").replace(' ', "");
+    let mut table = line(&format!("Key <!-- {mark} -->"), "Default", "Meaning");
+    table += &line("---", "---", "---").replace(' ', "");
     for row in group {
         let key = match row.absent {
             Absent::Alternative(sample) if is_sample_whole => {
