@@ -2,7 +2,6 @@
 
 use super::tree::{Comparison, Node, NodeId, Slot, Tree};
 use crate::base::ids::Tick;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +24,7 @@ pub trait Host<L> {
 }
 
 /// What one unit keeps from thought to thought.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory {
     /// The deepest node that the last thought left running.
     pub running: Option<NodeId>,

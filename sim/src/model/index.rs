@@ -1,6 +1,5 @@
 //! Small indexes that stand for names, tables of them, and sets of them.
 
-use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 use std::ops::{BitOr, BitOrAssign, Index, IndexMut};
 
@@ -14,7 +13,7 @@ pub trait Id: Copy {
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident($repr:ty) up to $capacity:expr;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $repr);
 
         impl Id for $name {
@@ -194,8 +193,7 @@ impl<I: Id, T> IndexMut<I> for Table<I, T> {
 }
 
 /// A set of ids of which there are at most 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Set<I>(pub u64, PhantomData<I>);
 
 impl<I: Id> Set<I> {
