@@ -1,5 +1,3 @@
 //! What Fracas's tick is measured against.
 
 pub mod bevy;
-
-pub use bevy::BevyYardstick;

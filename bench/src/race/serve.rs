@@ -85,7 +85,7 @@ fn ours(contender: &Contender) -> Outcome<Box<dyn Player>> {
 }
 
 #[cfg(feature = "peers")]
-impl Player for crate::peers::BevyYardstick {
+impl Player for crate::peers::bevy::Peer {
     fn step(&mut self) -> Outcome<Sample> {
         Ok(Sample { hits: self.step(), ..Sample::default() })
     }
@@ -93,7 +93,9 @@ impl Player for crate::peers::BevyYardstick {
 
 #[cfg(feature = "peers")]
 fn peer(contender: &Contender) -> Outcome<Box<dyn Player>> {
-    Ok(Box::new(crate::peers::BevyYardstick::new(contender.overrides.scale.unwrap_or(1.0), 1)))
+    let scale = contender.overrides.scale.unwrap_or(1.0);
+    let peer = crate::peers::bevy::Peer::new(&contender.scenario, scale, 1);
+    Ok(Box::new(peer.ok_or("the peer plays only `yardstick` and `gauntlet`")?))
 }
 
 #[cfg(not(feature = "peers"))]

@@ -16,6 +16,8 @@ pub struct Standing {
     tick_ms: f64,
     p99_ms: f64,
     hits: f64,
+    /// How far those are from the first contender's, where they differ.
+    hits_percent: Option<f64>,
     stage_ms: Option<[f64; 8]>,
     hash_ms: Option<f64>,
     allocations: Option<f64>,
@@ -37,6 +39,9 @@ impl Standing {
         let typical = |turn: &Vec<Sample>| median(turn.iter().map(|sample| sample.tick_ms));
         let ratios = || turns.iter().zip(first).map(|(own, first)| typical(own) / typical(first));
         let mean = |total: f64| total / samples().count() as f64;
+        let hits =
+            |turns: &[Vec<Sample>]| turns.iter().flatten().map(|s| s.hits as f64).sum::<f64>();
+        let (hits, first_hits) = (hits(turns), hits(first));
         let stages: Option<Vec<_>> = samples().map(|sample| sample.stage_ms).collect();
         let hashes: Option<Vec<_>> = samples().map(|sample| sample.hash_ms).collect();
         let allocations: Option<usize> = samples().map(|sample| sample.allocations).sum();
@@ -46,7 +51,8 @@ impl Standing {
             quartiles: [0.25, 0.75].map(|share| quantile(ratios(), share)),
             tick_ms: tick(0.5),
             p99_ms: tick(0.99),
-            hits: mean(samples().map(|sample| sample.hits as f64).sum()),
+            hits: mean(hits),
+            hits_percent: (hits != first_hits).then(|| (hits / first_hits - 1.0) * 100.0),
             stage_ms: stages.map(|all| std::array::from_fn(|at| median(all.iter().map(|s| s[at])))),
             hash_ms: hashes.map(|all| median(all.into_iter())),
             allocations: allocations.map(|total| mean(total as f64)),
@@ -71,6 +77,9 @@ impl fmt::Display for Standing {
         let Self { contender, ratio, quartiles: [low, high], tick_ms, p99_ms, hits, .. } = self;
         writeln!(f, "{contender}: {ratio:.3}x (quartiles {low:.3} to {high:.3})")?;
         write!(f, "  tick p50 {tick_ms:.3} ms, p99 {p99_ms:.3} ms; {hits:.0} hits a tick")?;
+        if let Some(percent) = self.hits_percent {
+            write!(f, " ({percent:+.1}%)")?;
+        }
         let extras = [
             self.allocations.map(|count| format!("{count:.1} allocations a tick")),
             self.hash_ms.map(|ms| format!("hashing {ms:.3} ms")),
