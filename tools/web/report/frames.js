@@ -1,4 +1,4 @@
-// Unpacks the frames that `src/report/columns.rs` packed.
+// Unpacks the frames that `src/pages/run/columns.rs` packed.
 
 /** @import { Details, Frame, PackedFrame } from "#web/report/data.d.ts" */
 /** @import { Outline } from "#web/shared/shapes.js" */

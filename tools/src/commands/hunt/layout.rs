@@ -3,6 +3,7 @@
 use crate::io::failure::Failure;
 use fracas_sim::{Overrides, Scenario};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::array::from_fn;
 
 pub type Position = [f64; 2];
@@ -23,7 +24,7 @@ pub struct Spawn {
     area: Option<Position>,
     disc: Option<f64>,
     ring: Option<[f64; 2]>,
-    region: Option<toml::Value>,
+    region: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
