@@ -4,7 +4,9 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fracas_bench::crowds::{Crowd, QUERY_RADIUS, Spread};
-use fracas_sim::internals::spatial::{Circle, Found, GroupMask, Index, IndexConfig, IndexKind};
+use fracas_sim::internals::spatial::{
+    Circle, Found, GroupMask, Index, IndexConfig, IndexKind, Nearest,
+};
 use fracas_sim::internals::workers::Workers;
 use glam::Vec2;
 
@@ -76,7 +78,7 @@ fn queries(c: &mut Criterion) {
         }
         for k in [1, 8] {
             each_query(c, &format!("nearest/{name}/k={k}"), &crowd, |circle, groups| {
-                index.nearest(circle.center, 100.0, groups, k, Some, &mut neighbors);
+                index.nearest(groups, Nearest::new(circle.center, 1e4, k, &Some, &mut neighbors));
                 black_box(&neighbors);
             });
         }

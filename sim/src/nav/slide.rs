@@ -1,7 +1,8 @@
 //! Round bodies moving along walls. Lengths are in cells unless they are `f32`.
 
-use glam::{BVec2, DVec2, IVec2, Vec2};
+use glam::{BVec2, DVec2, IVec2, UVec2, Vec2};
 
+use super::grid::Cell;
 use super::map::Map;
 use super::walls::Walls;
 
@@ -34,6 +35,26 @@ impl Map {
             return from + step;
         }
         self.slide_near_walls(from, if step.is_finite() { step } else { Vec2::ZERO }, radius)
+    }
+
+    /// Whether a body that moves by `step` is sure to meet no wall and to stay on one symbol. Where
+    /// this holds, [`Map::slide`] gives `from + step`. It takes no branch.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self, from: Vec2, step: Vec2, radius: f32) -> bool {
+        let (per_length, grid) = (1.0 / f64::from(self.cell_size()), self.grid());
+        let center = (from.as_dvec2() - self.origin().as_dvec2()) * per_length;
+        let radius = (f64::from(radius) * per_length).min(MAX_RADIUS) + 2.0 * self.grain;
+        let reach = step.as_dvec2().abs() * per_length + radius;
+        let (lower, upper) = (center - reach, center + reach);
+        let size = UVec2::new(grid.width(), grid.height());
+        let is_on_map = (lower.cmpge(DVec2::ZERO) & upper.cmplt(size.as_dvec2())).all();
+        let (first, last) = (lower.as_uvec2().min(size - 1), upper.as_uvec2().min(size - 1));
+        let symbol = grid.symbol(Cell { x: first.x, y: first.y });
+        let is_alike = |x, y| grid.symbol(Cell { x, y }) == symbol;
+        is_on_map
+            & last.cmple(first + 1).all()
+            & self.walls.is_open(first.as_ivec2())
+            & (is_alike(last.x, first.y) & is_alike(first.x, last.y) & is_alike(last.x, last.y))
     }
 
     fn slide_near_walls(&self, from: Vec2, step: Vec2, radius: f32) -> Vec2 {
@@ -84,7 +105,9 @@ impl Slider<'_> {
     /// The open cell in which a stride ends, or else the one in which walls hold it back.
     fn cell_after(&self, stride: DVec2) -> IVec2 {
         let (cell, target) = (self.cell(), self.center + stride);
-        let wanted = target.floor().as_ivec2();
+        // Rounds down without a call to `floor`.
+        let cut = target.as_ivec2();
+        let wanted = cut - IVec2::from(cut.as_dvec2().cmpgt(target));
         let (across, down) = (cell.with_x(wanted.x), cell.with_y(wanted.y));
         let gap = |cell: IVec2| target.distance_squared(cell.as_dvec2() + 0.5);
         match (self.walls.is_open(across), self.walls.is_open(down)) {

@@ -1,6 +1,6 @@
 //! Arithmetic on several units at once, that gives the same bits on every CPU.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, i32x8, i64x8, mask32x8, prelude::*};
 use glam::Vec2;
 
 pub const LANES: usize = 8;
@@ -35,7 +35,15 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     pub fn of(simd: S, vectors: [Vec2; LANES]) -> Self {
-        Self::load(simd, [vectors.map(|vector| vector.x), vectors.map(|vector| vector.y)])
+        let [low, high]: [[f32; LANES]; 2] = bytemuck::cast(vectors);
+        let (x, y) = Floats::load_array(simd, low).deinterleave(Floats::load_array(simd, high));
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    pub fn each(self) -> [Vec2; LANES] {
+        let (low, high) = self.x.interleave(self.y);
+        bytemuck::cast([low.to_array(), high.to_array()])
     }
 
     #[inline(always)]
@@ -83,26 +91,31 @@ impl<S: Simd> Vectors<S> {
 }
 
 /// Sums of vectors that are cut to whole numbers first, so that their order does not matter.
-#[derive(Default)]
-pub struct Sums([[i64; LANES]; 2]);
+pub struct Sums<S: Simd>([i64x8<S>; 2]);
 
-impl Sums {
+impl<S: Simd> Sums<S> {
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, vectors: Vectors<S>) {
-        let wholes: [i32x8<S>; 2] = [vectors.x.to_int_precise(), vectors.y.to_int_precise()];
-        for (sums, wholes) in self.0.iter_mut().zip(wholes) {
-            for (sum, whole) in sums.iter_mut().zip(wholes.to_array()) {
-                *sum += i64::from(whole);
-            }
+    pub fn zero(simd: S) -> Self {
+        Self([i64x8::splat(simd, 0); 2])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, vectors: Vectors<S>) {
+        for (sum, floats) in self.0.iter_mut().zip([vectors.x, vectors.y]) {
+            let (low, high) = floats.to_int_precise::<i32x8<S>>().widen();
+            *sum += low.combine(high);
         }
     }
 
     #[inline(always)]
-    pub fn total<S: Simd>(&self, simd: S) -> Vectors<S> {
-        let mut totals = [[0.0; LANES]; 2];
-        for (total, &sum) in totals.as_flattened_mut().iter_mut().zip(self.0.as_flattened()) {
-            *total = sum as f32;
-        }
-        Vectors::load(simd, totals)
+    pub fn total(&self) -> Vectors<S> {
+        Vectors { x: rounded(self.0[0]), y: rounded(self.0[1]) }
     }
+}
+
+/// No sum is too large for an `f64` to hold exactly.
+#[inline(always)]
+fn rounded<S: Simd>(sums: i64x8<S>) -> Floats<S> {
+    let (low, high) = sums.to_float::<f64x8<S>>().split();
+    low.narrow(high)
 }

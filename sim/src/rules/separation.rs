@@ -3,8 +3,8 @@
 //! Overlap pushes bodies apart, and walking gives way to contact, so a crowd that presses on builds
 //! up no pressure. Sums are of whole numbers, so the order of the neighbors changes nothing.
 //!
-//! Units are worked on in squads, one in each lane of a vector, so that no branch depends on how many
-//! neighbors one has. Each lane gives what the same arithmetic on plain floats would.
+//! Units are worked on in batches, one in each lane of a vector, so that no branch depends on how
+//! many neighbors one has. Each lane gives what the same arithmetic on plain floats would.
 
 use super::dice::{Dice, Purpose};
 use super::lanes::{Floats, LANES, Mask, Sums, Vectors, greater, lesser};
@@ -25,50 +25,66 @@ const SQUEEZE: [f32; 2] = [0.05, 0.25];
 /// The parts into which a sum divides its unit of length.
 const GRAIN: f32 = 65_536.0;
 
+/// Round bodies, as columns of one length. One that is infinitely far stands for nobody.
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct Bodies<'a> {
+    pub x: &'a [f32],
+    pub y: &'a [f32],
     /// Above 0.
-    pub radius: f32,
-    pub mass: f32,
-    pub pushable: bool,
+    pub radius: &'a [f32],
+    /// As [`signed_mass`] gives it.
+    pub mass: &'a [f32],
+    pub id: &'a [u32],
 }
 
-/// A body in each lane, and where it stands.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Rank {
-    x: [f32; LANES],
-    y: [f32; LANES],
-    radius: [f32; LANES],
-    mass: [f32; LANES],
-    id: [u32; LANES],
-    pushable: [u32; LANES],
+/// Negative for a body that cannot be pushed, which saves a column.
+pub fn signed_mass(mass: f32, pushable: bool) -> f32 {
+    if pushable { mass } else { -mass }
 }
 
-impl Rank {
+/// A body in each lane.
+#[derive(Clone, Copy)]
+struct Body<S: Simd> {
+    center: Vectors<S>,
+    radius: Floats<S>,
+    mass: Floats<S>,
+    is_pushable: Mask<S>,
+    id: u32x8<S>,
+}
+
+impl Bodies<'_> {
     #[inline(always)]
-    fn set(&mut self, lane: usize, id: u32, center: Vec2, body: Body) {
-        (self.x[lane], self.y[lane], self.id[lane]) = (center.x, center.y, id);
-        (self.radius[lane], self.mass[lane]) = (body.radius, body.mass);
-        self.pushable[lane] = body.pushable.into();
+    fn starting_at<S: Simd>(self, simd: S, first: usize) -> Body<S> {
+        let load = |column: &[f32]| Floats::from_slice(simd, &column[first..first + LANES]);
+        Body {
+            center: Vectors { x: load(self.x), y: load(self.y) },
+            radius: load(self.radius),
+            mass: load(self.mass).abs(),
+            is_pushable: load(self.mass).is_sign_positive(),
+            id: u32x8::from_slice(simd, &self.id[first..first + LANES]),
+        }
     }
-}
 
-/// Up to [`LANES`] units, and their neighbors.
-#[derive(Default)]
-pub struct Squad {
-    own: Rank,
-    /// The nth holds each unit's nth neighbor. Past a unit's count, its lane is stale.
-    neighbors: Vec<Rank>,
-    counts: [u32; LANES],
-    /// What each of those ranks came to.
-    contacts: Vec<Contacts>,
+    #[inline(always)]
+    fn at<S: Simd>(self, simd: S, places: [usize; LANES]) -> Body<S> {
+        let mass = Floats::from_fn(simd, |lane| self.mass[places[lane]]);
+        Body {
+            center: Vectors {
+                x: Floats::from_fn(simd, |lane| self.x[places[lane]]),
+                y: Floats::from_fn(simd, |lane| self.y[places[lane]]),
+            },
+            radius: Floats::from_fn(simd, |lane| self.radius[places[lane]]),
+            mass: mass.abs(),
+            is_pushable: mass.is_sign_positive(),
+            id: u32x8::from_fn(simd, |lane| self.id[places[lane]]),
+        }
+    }
 }
 
 /// A neighbor in each lane, as that lane's unit feels it. All is 0 where there is none.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Contacts {
+pub struct Contact {
     /// A unit vector.
     away: [[f32; LANES]; 2],
     /// How far the unit may walk toward the neighbor.
@@ -78,86 +94,69 @@ struct Contacts {
 /// What all its neighbors together do to the unit in each lane.
 struct Pressure<S: Simd> {
     is_felt: Mask<S>,
-    push: Sums,
+    push: Sums<S>,
     /// The deepest overlap, in radii of the smaller; it counts less for the heavier.
     squeeze: Floats<S>,
 }
 
-impl Squad {
-    pub fn clear(&mut self) {
-        self.counts = [0; LANES];
-    }
+/// The bodies from `first` on, one in each lane.
+pub struct Batch<'a> {
+    pub bodies: Bodies<'a>,
+    pub first: usize,
+    /// Each holds a place in `bodies` for each lane.
+    pub neighbors: &'a [[u32; LANES]],
+    /// A buffer.
+    pub contacts: &'a mut Vec<Contact>,
+}
 
+impl Batch<'_> {
+    /// The steps that the units take instead of `steps`. `yields` has the lanes whose step gives
+    /// way to contact.
     #[inline(always)]
-    pub fn enlist(&mut self, lane: usize, id: u32, center: Vec2, body: Body) {
-        self.own.set(lane % LANES, id, center, body);
-    }
-
-    #[inline(always)]
-    pub fn add_neighbor(&mut self, lane: usize, id: u32, center: Vec2, body: Body) {
-        let count = &mut self.counts[lane % LANES];
-        if *count as usize >= self.neighbors.len() {
-            self.neighbors.push(Rank::default());
-        }
-        self.neighbors[*count as usize].set(lane % LANES, id, center, body);
-        *count += 1;
-    }
-
-    /// The steps that the units take instead of `steps`. `yielding` has a bit for each lane whose
-    /// step gives way to contact.
-    #[inline(always)]
-    pub fn steps<S: Simd>(&mut self, simd: S, steps: Vectors<S>, yielding: u64) -> Vectors<S> {
-        let pressure = self.feel(simd);
-        let yields = Mask::from_bitmask(simd, yielding) & pressure.is_felt;
+    pub fn steps<S: Simd>(mut self, simd: S, steps: Vectors<S>, yields: Mask<S>) -> Vectors<S> {
+        let own = self.bodies.starting_at(simd, self.first);
+        let pressure = self.feel(simd, own);
+        let yields = yields & pressure.is_felt;
         let walked = match yields.any_true() {
             true => self.yielded(simd, steps, pressure.squeeze).or(yields, steps),
             false => steps,
         };
-        let push = pressure.push.total(simd).over(Floats::splat(simd, GRAIN));
-        let push =
-            push.no_longer_than(FARTHEST_PUSH).times(Floats::load_array(simd, self.own.radius));
+        let push = pressure.push.total().over(Floats::splat(simd, GRAIN));
+        let push = push.no_longer_than(FARTHEST_PUSH).times(own.radius);
         push.plus(walked).or(pressure.is_felt, steps)
     }
 
     #[inline(always)]
-    fn feel<S: Simd>(&mut self, simd: S) -> Pressure<S> {
+    fn feel<S: Simd>(&mut self, simd: S, own: Body<S>) -> Pressure<S> {
         let all = |value: f32| Floats::splat(simd, value);
-        let floats = |lanes: [f32; LANES]| Floats::load_array(simd, lanes);
-        let wholes = |lanes: [u32; LANES]| u32x8::load_array(simd, lanes);
-        let (own, counts) = (&self.own, wholes(self.counts));
-        let (radius, mass, is_pushable) =
-            (floats(own.radius), floats(own.mass), wholes(own.pushable).simd_ne(0));
+        let Body { radius, mass, is_pushable, .. } = own;
         let per_length = all(GRAIN) / radius;
         let mut pressure = Pressure {
             is_felt: Mask::splat(simd, false),
-            push: Sums::default(),
+            push: Sums::zero(simd),
             squeeze: all(SQUEEZE[0]),
         };
         self.contacts.clear();
-        for (nth, other) in (0..counts.reduce_max()).zip(&self.neighbors) {
+        for places in self.neighbors {
+            let other = self.bodies.at(simd, std::array::from_fn(|lane| places[lane] as usize));
             let offset =
-                Vectors { x: floats(own.x) - floats(other.x), y: floats(own.y) - floats(other.y) };
-            let (distance, touching) = (offset.dot(offset).sqrt(), radius + floats(other.radius));
-            let (other_mass, gives_way) = (floats(other.mass), wholes(other.pushable).simd_ne(0));
-            let is_felt = counts.simd_gt(nth)
-                & distance.simd_lt(touching * NOTICE)
-                & (is_pushable | !gives_way);
+                Vectors { x: own.center.x - other.center.x, y: own.center.y - other.center.y };
+            let (distance, touching) = (offset.dot(offset).sqrt(), radius + other.radius);
+            let is_felt = distance.simd_lt(touching * NOTICE) & (is_pushable | !other.is_pushable);
 
-            let (both, alike) = (is_pushable & gives_way, mass.simd_eq(other_mass));
-            let by_mass = alike.select(all(0.5), other_mass / (mass + other_mass));
+            let (both, alike) = (is_pushable & other.is_pushable, mass.simd_eq(other.mass));
+            let by_mass = alike.select(all(0.5), other.mass / (mass + other.mass));
             let share = both.select(by_mass, is_pushable.select(all(1.0), all(0.0)));
-            let weight = (both & !alike).select(greater(mass / other_mass, all(1.0)), all(1.0));
-            let (overlap, scale) =
-                (touching - distance, weight * lesser(radius, floats(other.radius)));
+            let weight = (both & !alike).select(greater(mass / other.mass, all(1.0)), all(1.0));
+            let (overlap, scale) = (touching - distance, weight * lesser(radius, other.radius));
             // Without a right of way, two who meet in a narrow door would block it for good.
-            let goes_first =
-                mass.simd_gt(other_mass) | (alike & wholes(own.id).simd_lt(wholes(other.id)));
+            let goes_first = mass.simd_gt(other.mass) | (alike & own.id.simd_lt(other.id));
             let give = scale * goes_first.select(all(GIVE), all(-GIVE));
 
             let mut away = offset.over(distance).or(is_felt, Vectors::zero(simd));
             let on_one_point = is_felt & !distance.simd_gt(1e-12);
             if on_one_point.any_true() {
-                let ways = std::array::from_fn(|lane| parting([own.id[lane], other.id[lane]]));
+                let ways = partings(own.id.to_array(), other.id.to_array());
                 away = Vectors::of(simd, ways).or(on_one_point, away);
             }
             let push = is_felt.select(greater(overlap, all(0.0)) * (share * STIFFNESS), all(0.0));
@@ -166,7 +165,7 @@ impl Squad {
             pressure.is_felt |= is_felt;
             pressure.push.add(away.times(push * per_length));
             pressure.squeeze = greater(is_felt.select(overlap / scale, all(0.0)), pressure.squeeze);
-            self.contacts.push(Contacts { away: away.to_arrays(), room: room.to_array() });
+            self.contacts.push(Contact { away: away.to_arrays(), room: room.to_array() });
         }
         pressure
     }
@@ -176,24 +175,23 @@ impl Squad {
     #[inline(always)]
     fn yielded<S: Simd>(&self, simd: S, step: Vectors<S>, squeeze: Floats<S>) -> Vectors<S> {
         let all = |value: f32| Floats::splat(simd, value);
-        let load =
-            |it: &Contacts| (Vectors::load(simd, it.away), Floats::load_array(simd, it.room));
+        let load = |it: &Contact| (Vectors::load(simd, it.away), Floats::load_array(simd, it.room));
         let [slows, stops] = SQUEEZE;
         let step = step.times((all(stops) - squeeze) / (stops - slows));
         let length = step.x.abs() + step.y.abs();
         let (per_length, mut veer, mut in_the_way) =
-            (all(GRAIN) / length, Sums::default(), all(0.0));
-        for contacts in &self.contacts {
-            let (away, room) = load(contacts);
+            (all(GRAIN) / length, Sums::zero(simd), all(0.0));
+        for contact in &*self.contacts {
+            let (away, room) = load(contact);
             let excess = greater(-step.dot(away) - room, all(0.0));
             veer.add(away.times(excess * per_length));
             in_the_way += excess.simd_gt(0.0).select(all(1.0), all(0.0));
         }
-        let veered = step.plus(veer.total(simd).times(length / (in_the_way * GRAIN)));
+        let veered = step.plus(veer.total().times(length / (in_the_way * GRAIN)));
         // Without slack, rounding would stop a unit that slides along a neighbor.
         let (slack, mut haste) = (length / 1024.0, all(1.0));
-        for contacts in &self.contacts {
-            let (away, room) = load(contacts);
+        for contact in &*self.contacts {
+            let (away, room) = load(contact);
             haste = greater(-veered.dot(away) / (room + slack), haste);
         }
         let step = veered.over(haste).or(in_the_way.simd_gt(0.0), step);
@@ -203,7 +201,11 @@ impl Squad {
 
 /// Two units on one point part in opposite directions.
 #[cold]
-fn parting([own, other]: [u32; 2]) -> Vec2 {
-    let way = Dice::new(own.min(other).into(), own.max(other).into()).direction(Purpose::Facing);
-    if own < other { way } else { -way }
+fn partings(own: [u32; LANES], other: [u32; LANES]) -> [Vec2; LANES] {
+    std::array::from_fn(|lane| {
+        let (own, other) = (own[lane], other[lane]);
+        let dice = Dice::new(own.min(other).into(), own.max(other).into());
+        let way = dice.direction(Purpose::Facing);
+        if own < other { way } else { -way }
+    })
 }

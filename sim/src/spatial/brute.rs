@@ -31,11 +31,11 @@ impl Brute {
         test_each(self.entries(groups), probe, found)
     }
 
-    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
+    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest) {
         self.entries(groups).for_each(|entry| search.offer(entry.row, entry.circle.center));
     }
 
-    fn entries(&self, groups: GroupMask) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self, groups: GroupMask) -> impl Iterator<Item = &Entry> {
         set_bits(groups.into()).flat_map(|group| &self.groups[group])
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::brute::Brute;
 use super::form::Circle;
 use super::grid::Grid;
-use super::nearest::{Nearest, Neighbor};
+use super::nearest::Nearest;
 use super::probe::Sweep;
 use super::rows::{Footprint, Found, GroupMask};
 use super::rtree::Trees;
@@ -150,39 +150,23 @@ impl Index {
         }
     }
 
-    /// Replaces `out` by the `k` nearest centers within `range`, among the rows to which `id_of`
-    /// gives an id, ordered by squared distance and then id.
-    pub fn nearest(
-        &self,
-        point: Vec2,
-        range: f32,
-        groups: GroupMask,
-        k: usize,
-        id_of: impl Fn(u32) -> Option<u32>,
-        out: &mut Vec<Neighbor>,
-    ) {
-        out.clear();
-        if k == 0 {
-            return;
-        }
-        self.search(groups, &mut Nearest { point, limit: range * range, k, id_of, best: out });
-    }
-
-    /// Visits each row whose center is within a squared distance.
-    pub fn each_within(&self, point: Vec2, limit: f32, groups: GroupMask, visit: impl Fn(u32)) {
-        let id_of = |row| {
-            visit(row);
-            None
-        };
-        self.search(groups, &mut Nearest { point, limit, k: 1, id_of, best: &mut Vec::new() });
-    }
-
     #[inline]
-    fn search(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
+    pub fn nearest(&self, groups: GroupMask, mut search: Nearest) {
         match self.active {
-            Active::Grid => self.grid.nearest(groups, search),
-            Active::Trees => self.trees.nearest(groups, search),
-            Active::Brute => self.brute.nearest(groups, search),
+            Active::Grid => self.grid.nearest(groups, &mut search),
+            Active::Trees => self.trees.nearest(groups, &mut search),
+            Active::Brute => self.brute.nearest(groups, &mut search),
+        }
+    }
+
+    /// Visits every row and its center, in no order that matters.
+    pub fn each_row(&self, mut visit: impl FnMut(u32, Vec2)) {
+        match self.active {
+            Active::Grid => self.grid.rows().for_each(|(row, center)| visit(row, center)),
+            Active::Trees => self.trees.entries().for_each(|it| visit(it.row, it.circle.center)),
+            Active::Brute => {
+                self.brute.entries(GroupMask::MAX).for_each(|it| visit(it.row, it.circle.center));
+            }
         }
     }
 }

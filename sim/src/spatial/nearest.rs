@@ -11,21 +11,34 @@ pub struct Neighbor {
     pub distance_squared: f32,
 }
 
-pub(super) struct Nearest<'a, F> {
-    pub point: Vec2,
+/// A search for the k nearest centers, in the order of squared distance and then id.
+pub struct Nearest<'a> {
+    pub(super) point: Vec2,
     /// The squared distance beyond which no row can get in. It shrinks as rows are offered.
-    pub limit: f32,
-    /// At least 1.
-    pub k: usize,
-    pub id_of: F,
-    /// Sorted by squared distance, then id.
-    pub best: &'a mut Vec<Neighbor>,
+    pub(super) limit: f32,
+    pub(super) k: usize,
+    id_of: &'a dyn Fn(u32) -> Option<u32>,
+    best: &'a mut Vec<Neighbor>,
 }
 
-impl<F: Fn(u32) -> Option<u32>> Nearest<'_, F> {
+impl<'a> Nearest<'a> {
+    /// Replaces `best` by the `k` nearest within a squared distance, among the rows to which `id_of`
+    /// gives an id. That is asked once about each row that is as near as the last of them, and may
+    /// be asked about others.
+    pub fn new(
+        point: Vec2,
+        limit: f32,
+        k: usize,
+        id_of: &'a dyn Fn(u32) -> Option<u32>,
+        best: &'a mut Vec<Neighbor>,
+    ) -> Self {
+        best.clear();
+        Self { point, limit: if k == 0 { f32::NEG_INFINITY } else { limit }, k, id_of, best }
+    }
+
     /// A row must be offered at most once.
     #[inline]
-    pub fn offer(&mut self, row: u32, position: Vec2) {
+    pub(super) fn offer(&mut self, row: u32, position: Vec2) {
         let distance_squared = self.point.distance_squared(position);
         if distance_squared <= self.limit
             && let Some(id) = (self.id_of)(row)

@@ -39,29 +39,6 @@ impl Probe for Circle {
     }
 }
 
-/// The centers whose squared distance is above `inner` and up to `outer`.
-#[derive(Clone, Copy)]
-pub(super) struct Ring {
-    pub center: Vec2,
-    pub inner: f32,
-    pub outer: f32,
-}
-
-impl Probe for Ring {
-    #[inline(always)]
-    fn finds(self, row: Circle) -> bool {
-        let distance_squared = self.center.distance_squared(row.center);
-        distance_squared <= self.outer && distance_squared > self.inner
-    }
-
-    #[inline(always)]
-    fn finds_each<S: Simd>(self, rows: Circles<S>) -> S::mask32s {
-        let (dx, dy) = (rows.x - self.center.x, rows.y - self.center.y);
-        let distance_squared = dx * dx + dy * dy;
-        distance_squared.simd_le(self.outer) & distance_squared.simd_gt(self.inner)
-    }
-}
-
 /// A circle moved along a segment, widened a hair so that rounding loses no touch.
 #[derive(Clone, Copy)]
 pub(super) struct Sweep {

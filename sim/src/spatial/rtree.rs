@@ -86,7 +86,7 @@ impl Trees {
         self.find(near, sweep, groups, found)
     }
 
-    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
+    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest) {
         for group in set_bits(groups.into()) {
             let outward =
                 self.trees[group].nearest_neighbor_iter_with_distance_2(search.point.into());
@@ -97,6 +97,10 @@ impl Trees {
                 search.offer(entry.row, entry.circle.center);
             }
         }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.trees.iter().flatten()
     }
 
     fn find<'a, Near: Iterator<Item = &'a Entry>>(

@@ -1,8 +1,9 @@
-//! Crowds with bodies: maps, spawn layouts and separation, through the public API.
+//! Crowds with bodies: maps, spawn layouts, separation and searches, through the public API.
 
 mod errors;
 mod layouts;
 mod pressure;
+mod searches;
 
 use fracas_sim::{Options, Overrides, Scenario, Simulation};
 use glam::Vec2;

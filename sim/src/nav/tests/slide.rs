@@ -44,6 +44,16 @@ fn bad_starts_and_steps_end_on_open_ground() {
     }
 }
 
+#[test]
+fn ground_is_plain_up_to_a_wall_or_other_terrain() {
+    let map = drawn("#..~\n#..~");
+    let is_plain = |x| map.is_plain(Vec2::new(x, 1.0), Vec2::X * 0.125, 0.25);
+    assert_eq!(
+        [0.5, 1.3, 1.4, 2.0, 2.6, 2.7].map(is_plain),
+        [false, false, true, true, true, false]
+    );
+}
+
 fn any_step() -> impl Strategy<Value = Vec2> {
     let exact = (-3..=3, -3..=3).prop_map(|(x, y)| Vec2::new(x as f32, y as f32) / 2.0);
     prop_oneof![any_vector(0.2), any_vector(2.0), any_vector(50.0), any_vector(1e30), exact]
@@ -84,6 +94,22 @@ proptest! {
         let path = PathFinder::default().find(&map, from, to, Algorithm::AStar);
         let span = from.x.abs_diff(to.x) + from.y.abs_diff(to.y);
         prop_assert!(path.unwrap().length <= f64::from(span));
+    }
+
+    #[test]
+    fn plain_ground_has_no_wall_and_one_symbol(
+        map in any_map(),
+        starts in prop::collection::vec(any_spot(), 20),
+        radius in any_radius(),
+        step in any_step(),
+    ) {
+        let (step, radius) = (step * map.cell_size(), radius * map.cell_size());
+        for from in starts.into_iter().map(|start| open_point(&map, start)) {
+            if map.is_plain(from, step, radius) {
+                prop_assert_eq!(map.slide(from, step, radius), from + step);
+                prop_assert_eq!(map.symbol_at(from + step), map.symbol_at(from));
+            }
+        }
     }
 
     #[test]

@@ -25,7 +25,7 @@ use std::cmp::Reverse;
 use fearless_simd::Level;
 use glam::Vec2;
 
-use self::layer::{Columns, Layers};
+use self::layer::{Columns, Layers, MAX_LANES};
 use self::layout::Sizing;
 use self::sort::Sorter;
 use self::survey::{Input, Survey};
@@ -93,7 +93,13 @@ impl Grid {
         query::find(&self.layers, groups, &self.columns, self.simd, sweep, found)
     }
 
-    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest<impl Fn(u32) -> Option<u32>>) {
+    pub fn rows(&self) -> impl Iterator<Item = (u32, Vec2)> {
+        let Columns { x, y, row, .. } = &self.columns;
+        let centers = x.iter().zip(y).map(|(&x, &y)| Vec2::new(x, y));
+        row[..row.len().saturating_sub(MAX_LANES)].iter().copied().zip(centers)
+    }
+
+    pub fn nearest(&self, groups: GroupMask, search: &mut Nearest) {
         neighbors::search(&self.layers, groups, &self.columns, self.simd, search);
     }
 }

@@ -11,12 +11,8 @@ use crate::spatial::form::Circle;
 use crate::spatial::probe::{Circles, Probe};
 use crate::spatial::rows::Found;
 
-/// In both methods, `radius` is that of every row, if they all have the same.
 pub trait Scanner: Copy {
-    /// How many rows `matches` takes at once.
-    const LANES: usize;
-
-    /// Adds the rows that the probe finds.
+    /// Adds the rows that the probe finds. `radius` is that of every row, if they all have the same.
     fn collect(
         self,
         columns: View,
@@ -25,15 +21,6 @@ pub trait Scanner: Copy {
         probe: impl Probe,
         found: &mut Found,
     );
-
-    /// One bit for each of the first `LANES` rows of the run that the probe finds.
-    fn matches(
-        self,
-        columns: View,
-        run: Range<usize>,
-        radius: Option<f32>,
-        probe: impl Probe,
-    ) -> u64;
 }
 
 #[derive(Clone, Copy)]
@@ -46,8 +33,6 @@ fn circle(columns: View, at: usize, radius: Option<f32>) -> Circle {
 }
 
 impl Scanner for OneByOne {
-    const LANES: usize = 1;
-
     #[inline(always)]
     fn collect(
         self,
@@ -65,23 +50,14 @@ impl Scanner for OneByOne {
         }
         found.keep(kept);
     }
-
-    #[inline(always)]
-    fn matches(
-        self,
-        columns: View,
-        run: Range<usize>,
-        radius: Option<f32>,
-        probe: impl Probe,
-    ) -> u64 {
-        (!run.is_empty() && probe.finds(circle(columns, run.start, radius))).into()
-    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Vectors<S>(pub S);
 
 impl<S: Simd> Vectors<S> {
+    const LANES: usize = S::f32s::LEN;
+
     /// The lanes that the probe finds, and as bits those of them that lie within the run.
     #[inline(always)]
     fn test(
@@ -106,8 +82,6 @@ impl<S: Simd> Vectors<S> {
 }
 
 impl<S: Simd> Scanner for Vectors<S> {
-    const LANES: usize = S::f32s::LEN;
-
     #[inline(always)]
     fn collect(
         self,
@@ -135,16 +109,5 @@ impl<S: Simd> Scanner for Vectors<S> {
                 break;
             }
         }
-    }
-
-    #[inline(always)]
-    fn matches(
-        self,
-        columns: View,
-        run: Range<usize>,
-        radius: Option<f32>,
-        probe: impl Probe,
-    ) -> u64 {
-        self.test(columns, run, radius, probe).1
     }
 }

@@ -32,7 +32,7 @@ fn ask(index: &Index, question: Question) -> (Answer, [u32; 2]) {
     let overlap_tests = index.overlapping(circle, groups, &mut found);
     let overlapping = sorted(&found);
     let sweep_tests = index.swept(circle, to, groups, &mut found);
-    index.nearest(circle.center, range, groups, k, id_of, &mut neighbors);
+    index.nearest(groups, Nearest::new(circle.center, range * range, k, &id_of, &mut neighbors));
     let nearest = neighbors.iter().map(|n| (n.distance_squared.to_bits(), n.id, n.row)).collect();
     (Answer { overlapping, swept: sorted(&found), nearest }, [overlap_tests, sweep_tests])
 }
@@ -200,14 +200,8 @@ fn nearest_stops_early_in_a_dense_crowd() {
         asked.set(asked.get() + 1);
         (crowd.positions[row as usize].length() > 10.0).then_some(row)
     };
-    crowd.index(config(IndexKind::Grid)).nearest(
-        Vec2::ZERO,
-        1e4,
-        u8::MAX,
-        1,
-        nobody_nearby,
-        &mut out,
-    );
+    let search = Nearest::new(Vec2::ZERO, 1e8, 1, &nobody_nearby, &mut out);
+    crowd.index(config(IndexKind::Grid)).nearest(u8::MAX, search);
     assert!(out.len() == 1 && asked.get() < 300, "asked about {} rows", asked.get());
 }
 

@@ -31,7 +31,11 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new(model: &Model) -> Self {
-        Self { agenda: spawn::Agenda::new(model), thinking: <_>::default(), directs: Vec::new() }
+        Self {
+            agenda: spawn::Agenda::new(model),
+            thinking: think::Buffers::new(model),
+            directs: Vec::new(),
+        }
     }
 
     /// Spawns the file's units of this tick, then the summoned.

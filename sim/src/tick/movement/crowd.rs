@@ -1,142 +1,233 @@
-//! The bodies of the living as they stand before anyone moves, for separation.
+//! Separation: the step that each unit takes among the bodies of the living, as they stand before
+//! anyone moves.
 
-use crate::base::ids::UnitId;
-use crate::model::{Id, KindId, Model, Table};
+use crate::base::prefetch::fetch;
+use crate::base::workers::Workers;
+use crate::model::{KindId, Model, Table};
 use crate::rules::dice::{Dice, Purpose};
-use crate::rules::lanes::{LANES, Vectors};
-use crate::rules::separation::{Body, NOTICE, Squad};
-use crate::spatial::{Disc, DiscGrid, Near};
+use crate::rules::lanes::{Floats, LANES, Mask, Vectors};
+use crate::rules::separation::{Batch, Bodies, Contact, NOTICE, signed_mass};
+use crate::spatial::{DiscGrid, Discs, NO_CLASS, Neighbors};
 use crate::tick::shared::context::Context;
 use crate::world::access::Movers;
-use fearless_simd::{Level, Simd, dispatch};
+use crate::world::components::Position;
+use bytemuck::TransparentWrapper;
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const PILE_SALT: u64 = 3;
 
 pub struct Crowd {
-    /// Each kind's body and size class; absent for a radius of 0.
-    kinds: Table<KindId, Option<(Body, usize)>>,
-    classes: Vec<SizeClass>,
-    level: Level,
-}
-
-/// Bodies whose radii lie within a factor of 2, so that a giant slows no search among the small.
-struct SizeClass {
-    largest: f32,
+    kinds: Table<KindId, Kind>,
     grid: DiscGrid,
-    is_empty: bool,
+    level: Level,
+    /// By row, for the grid.
+    keys: Vec<u32>,
+    /// For each block, how many of its bodies each size class has.
+    class_counts: Vec<u32>,
+    /// By row.
+    steps: Vec<StepCell>,
+    /// By place in the grid.
+    bodies: BodyColumns,
+    /// One for each thread.
+    buffers: Vec<Buffers>,
 }
 
-/// Scratch space for one block.
+/// Atomic only so that threads can write scattered rows: no two write the same.
 #[derive(Default)]
-pub struct Feelers {
-    /// Those whom others may move or stop, each with its row as the tag, and their bodies.
-    seekers: Vec<Disc>,
-    bodies: Vec<Body>,
-    /// One for each size class.
-    near: Vec<Near>,
-    squad: Squad,
+pub struct StepCell(AtomicU64);
+
+impl StepCell {
+    #[inline(always)]
+    pub fn get(&self) -> Vec2 {
+        bytemuck::cast(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn set(&self, step: Vec2) {
+        self.0.store(bytemuck::cast(step), Relaxed);
+    }
+}
+
+/// One block's part of what the crowd keeps by row.
+pub struct CrowdBlock<'a> {
+    kinds: &'a Table<KindId, Kind>,
+    keys: &'a mut [u32],
+    steps: &'a mut [StepCell],
+    class_counts: &'a mut [u32],
+}
+
+impl CrowdBlock<'_> {
+    /// Takes in the units' steps and size classes.
+    pub fn fill(self, units: &Movers) {
+        for (step, own) in self.steps.iter_mut().zip(&*units.step) {
+            *step.0.get_mut() = bytemuck::cast(own.0);
+        }
+        let units = units.identity.iter().zip(units.condition);
+        for (key, (identity, condition)) in self.keys.iter_mut().zip(units) {
+            *key = if condition.dead { NO_CLASS } else { self.kinds[identity.kind].class };
+        }
+        for (class, count) in (0..).zip(self.class_counts) {
+            *count = self.keys.iter().map(|&key| u32::from(key == class)).sum();
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Kind {
+    class: u32,
+    radius: f32,
+    mass: f32,
+}
+
+#[derive(Default)]
+struct BodyColumns {
+    x: Vec<f32>,
+    y: Vec<f32>,
+    radius: Vec<f32>,
+    mass: Vec<f32>,
+    id: Vec<u32>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Buffers {
+    neighbors: Neighbors,
+    contacts: Vec<Contact>,
 }
 
 impl Crowd {
     pub fn new(model: &Model, simd: bool) -> Self {
-        let mut radii: Vec<f32> = model.units.values().iter().map(|unit| unit.radius).collect();
-        radii.sort_by(|a, b| b.total_cmp(a));
-        radii.retain(|&radius| radius > 0.0);
-        radii.dedup_by(|radius, largest| *radius >= *largest / 2.0);
-        let kinds = model.units.values().iter().map(|unit| {
-            let body = Body { radius: unit.radius, mass: unit.mass, pushable: unit.pushable };
-            let class = radii.partition_point(|&largest| largest >= unit.radius);
-            (unit.radius > 0.0).then(|| (body, class - 1))
+        let grid = DiscGrid::new(model.units.values().iter().map(|unit| unit.radius), NOTICE);
+        let kinds = model.units.values().iter().map(|unit| Kind {
+            class: grid.class_of(unit.radius),
+            radius: unit.radius,
+            mass: signed_mass(unit.mass, unit.pushable),
         });
-        let class = |&largest: &f32| SizeClass {
-            largest,
-            grid: DiscGrid::new((largest + largest) * NOTICE, simd),
-            is_empty: true,
-        };
-        let level = if simd { Level::new() } else { Level::baseline() };
-        Self { kinds: kinds.collect(), classes: radii.iter().map(class).collect(), level }
+        let (kinds, level) = (kinds.collect(), if simd { Level::new() } else { Level::baseline() });
+        let (keys, class_counts, steps, bodies, buffers) = Default::default();
+        Self { kinds, grid, level, keys, class_counts, steps, bodies, buffers }
     }
 
-    pub fn gather(&mut self, cx: &Context, units: &Movers) {
-        let rows = units.identity.iter().zip(&*units.position).zip(units.condition);
-        for ((identity, position), _) in rows.filter(|(_, condition)| !condition.dead) {
-            if let Some((_, class)) = self.kinds[identity.kind] {
-                let (id, tag) = (identity.id.0, identity.kind.0.into());
-                self.classes[class].grid.incoming.push(Disc { center: position.0, id, tag });
-            }
-        }
+    /// The parts to fill before [`Self::separate`], for blocks of `size` rows.
+    pub fn blocks(&mut self, rows: usize, size: usize) -> impl Iterator<Item = CrowdBlock<'_>> {
+        let (kinds, classes) = (&self.kinds, self.grid.class_count().max(1));
+        self.keys.resize(rows, NO_CLASS);
+        self.steps.resize_with(rows, StepCell::default);
+        self.class_counts.resize(rows.div_ceil(size) * classes, 0);
+        (self.keys.chunks_mut(size).zip(self.steps.chunks_mut(size)))
+            .zip(self.class_counts.chunks_mut(classes))
+            .map(move |((keys, steps), class_counts)| CrowdBlock {
+                kinds,
+                keys,
+                steps,
+                class_counts,
+            })
+    }
+
+    /// Changes the steps to those that the units take among the others.
+    pub fn separate(&mut self, cx: &Context, units: &Movers, workers: Workers) {
+        self.sort(cx, units, workers);
+        self.gather_bodies(units, cx.blocks.size(), workers);
+        let mut buffers = std::mem::take(&mut self.buffers);
+        buffers.resize_with(buffers.len().max(workers.threads()), Buffers::default);
+        workers.each_with(&mut buffers, self.grid.runs(cx.blocks.size()), |buffers, places| {
+            dispatch!(self.level, simd => self.step_in_batches(simd, units, places, buffers));
+        });
+        self.buffers = buffers;
+    }
+
+    pub fn steps(&self, rows: Range<usize>) -> &[StepCell] {
+        &self.steps[rows]
+    }
+
+    fn sort(&mut self, cx: &Context, units: &Movers, workers: Workers) {
+        let classes = self.grid.class_count();
+        let count_of = |class| self.class_counts.chunks(classes).map(|it| it[class] as usize).sum();
         // Others of a pile do the pushing on each tick.
         let dice = Dice::new(cx.model.seed, PILE_SALT);
-        for class in &mut self.classes {
-            class.is_empty = class.grid.incoming.is_empty();
-            class.grid.build(|id| dice.at(cx.now, UnitId(id)).roll(Purpose::X).to_bits());
-        }
+        let rank = |row: usize| {
+            let id = units.identity[row].id;
+            (dice.at(cx.now, id).roll(Purpose::X).to_bits(), id)
+        };
+        let centers = Position::peel_slice(&*units.position);
+        self.grid.build((centers, &mut self.keys), count_of, rank, workers);
     }
 
-    /// Writes the steps that the units from `first` on take among the others.
-    pub fn steps(&self, units: &Movers, first: usize, steps: &mut [Vec2], feelers: &mut Feelers) {
-        let Feelers { seekers, bodies, near, .. } = feelers;
-        seekers.clear();
-        bodies.clear();
-        for row in first..first + steps.len() {
-            let identity = units.identity[row];
-            if let Some((body, _)) = self.kinds[identity.kind]
-                && !units.condition[row].dead
-                && (body.pushable || yields(units, row))
-            {
-                seekers.push(Disc {
-                    center: units.position[row].0,
-                    id: identity.id.0,
-                    tag: row as u32,
-                });
-                bodies.push(body);
+    fn gather_bodies(&mut self, units: &Movers, size: usize, workers: Workers) {
+        let (rows, BodyColumns { x, y, radius, mass, id }) = (self.grid.rows(), &mut self.bodies);
+        id.resize(rows.len() + Discs::PADDING, 0);
+        for column in [&mut *x, y, radius, mass] {
+            column.resize(id.len(), 1.0);
+        }
+        x[rows.len()..].fill(f32::INFINITY);
+        let tasks = (rows.chunks(size).zip(x.chunks_mut(size).zip(y.chunks_mut(size))))
+            .zip(radius.chunks_mut(size).zip(mass.chunks_mut(size)).zip(id.chunks_mut(size)));
+        workers.each(tasks, |((rows, (x, y)), ((radius, mass), id))| {
+            let len = rows.len();
+            let (x, y, id) = (&mut x[..len], &mut y[..len], &mut id[..len]);
+            let (radius, mass) = (&mut radius[..len], &mut mass[..len]);
+            let (positions, identities) =
+                (&*units.position, &units.identity[..units.position.len()]);
+            let kinds = &self.kinds;
+            for (place, &row) in rows.iter().enumerate() {
+                let (center, identity) = (positions[row as usize].0, identities[row as usize]);
+                let kind = kinds[identity.kind];
+                (x[place], y[place], id[place]) = (center.x, center.y, identity.id.0);
+                (radius[place], mass[place]) = (kind.radius, kind.mass);
             }
-        }
-        near.resize_with(self.classes.len(), Near::default);
-        for (class, near) in self.classes.iter().zip(near) {
-            let range_of = |seeker: usize| (bodies[seeker].radius + class.largest) * NOTICE;
-            class.grid.seek(if class.is_empty { &[] } else { seekers }, range_of, near);
-        }
-        dispatch!(self.level, simd => self.step_in_squads(simd, units, first, steps, feelers));
+        });
     }
 
     #[inline(always)]
-    fn step_in_squads<S: Simd>(
+    fn step_in_batches<S: Simd>(
         &self,
         simd: S,
         units: &Movers,
-        first: usize,
-        steps: &mut [Vec2],
-        Feelers { seekers, bodies, near, squad }: &mut Feelers,
+        places: Range<usize>,
+        Buffers { neighbors, contacts }: &mut Buffers,
     ) {
-        for (nth, (members, bodies)) in seekers.chunks(LANES).zip(bodies.chunks(LANES)).enumerate()
-        {
-            squad.clear();
-            for (class, near) in self.classes.iter().zip(&mut *near) {
-                for (seeker, disc) in class.grid.pairs(near, (nth + 1) * LANES) {
-                    if let Some((body, _)) = self.kinds[KindId::from_index(disc.tag as usize)] {
-                        squad.add_neighbor(seeker, disc.id, disc.center, body);
-                    }
+        let BodyColumns { x, y, radius, mass, id } = &self.bodies;
+        let len = id.len();
+        let (x, y, radius, mass) = (&x[..len], &y[..len], &radius[..len], &mass[..len]);
+        let (discs, bodies) = (Discs { x, y, radius }, Bodies { x, y, radius, mass, id });
+        let (all_rows, steps) = (self.grid.rows(), &self.steps[..]);
+        let shoved = &units.shoved[..steps.len()];
+        for first in places.clone().step_by(LANES) {
+            if let Some(coming) = all_rows.get(first + 4 * LANES..first + 5 * LANES) {
+                for &row in coming {
+                    fetch(steps, row as usize);
+                    fetch(shoved, row as usize);
                 }
             }
-            let (mut wished, mut yielding) = ([[0.0; LANES]; 2], 0);
-            for (lane, (member, &body)) in members.iter().zip(bodies).enumerate() {
-                let row = member.tag as usize;
-                squad.enlist(lane, member.id, member.center, body);
-                [wished[0][lane], wished[1][lane]] = steps[row - first].to_array();
-                yielding |= u64::from(yields(units, row)) << lane;
+            for place in neighbors.coming() {
+                [x, y, radius, mass].iter().for_each(|column| fetch(column, place));
+                fetch(id, place);
             }
-            let [x, y] = squad.steps(simd, Vectors::load(simd, wished), yielding).to_arrays();
-            for (member, step) in members.iter().zip(x.into_iter().zip(y)) {
-                steps[member.tag as usize - first] = step.into();
+            let places = first..places.end.min(first + LANES);
+            let rows = &all_rows[places.clone()];
+            // A short batch repeats its last row.
+            let (mut wished, mut is_shoved) = ([Vec2::ZERO; LANES], 0);
+            for (lane, step) in wished.iter_mut().enumerate() {
+                let row = rows[lane.min(rows.len() - 1)] as usize;
+                *step = steps[row].get();
+                is_shoved |= u64::from(shoved[row].0) << lane;
+            }
+            let wished = Vectors::of(simd, wished);
+            let stands = wished.x.simd_eq(0.0) & wished.y.simd_eq(0.0);
+            let yields = !(stands | Mask::from_bitmask(simd, is_shoved));
+            let is_pushable = Floats::from_slice(simd, &mass[first..][..LANES]).is_sign_positive();
+            let lanes = (yields | is_pushable).to_bitmask() & ((1 << rows.len()) - 1);
+            let neighbors = neighbors.find(simd, (&self.grid, discs), places, lanes);
+            if neighbors.is_empty() {
+                continue;
+            }
+            let taken = Batch { bodies, first, neighbors, contacts }.steps(simd, wished, yields);
+            for (&row, step) in rows.iter().zip(taken.each()) {
+                steps[row as usize].set(step);
             }
         }
     }
-}
-
-#[inline(always)]
-fn yields(units: &Movers, row: usize) -> bool {
-    let step = units.step[row].0;
-    ((step.x != 0.0) | (step.y != 0.0)) & !units.shoved[row].0
 }

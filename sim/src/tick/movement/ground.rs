@@ -28,8 +28,33 @@ impl<'a> Ground<'a> {
         Self { cx, map, bounds, sheets }
     }
 
+    /// Moves every unit of a block. `hindered` is a buffer.
+    pub fn step_all(
+        &self,
+        units: &mut Movers,
+        step_of: impl Fn(&Movers, usize) -> Vec2,
+        hindered: &mut Vec<u16>,
+        out: &mut Vec<Entry>,
+    ) {
+        // Most meet nothing, and the CPU cannot guess which do, so those are set aside.
+        hindered.resize(units.position.len(), 0);
+        let (map, kinds, mut count) = (self.map, &self.cx.model.units, 0);
+        for row in 0..units.position.len() {
+            let (from, step) = (units.position[row].0, step_of(units, row));
+            let is_plain = map.is_plain(from, step, kinds[units.identity[row].kind].radius);
+            let (is_inside, stands) = (!is_outside(self.bounds, from + step), step == Vec2::ZERO);
+            let walks = is_inside & is_plain & !stands;
+            units.position[row].0 = std::hint::select_unpredictable(walks, from + step, from);
+            hindered[count] = row as u16;
+            count += usize::from(!(is_inside & (is_plain | stands)));
+        }
+        for row in hindered[..count].iter().map(|&row| usize::from(row)) {
+            self.step(units, row, step_of(units, row), out);
+        }
+    }
+
     #[inline]
-    pub fn step(&self, units: &mut Movers, row: usize, mut step: Vec2, out: &mut Vec<Entry>) {
+    fn step(&self, units: &mut Movers, row: usize, mut step: Vec2, out: &mut Vec<Entry>) {
         let (map, from) = (self.map, units.position[row].0);
         if is_outside(self.bounds, from + step) {
             units.position[row].0 += step;

@@ -5,6 +5,7 @@ use crate::model::*;
 use crate::rules::modifiers::at_most;
 use crate::spatial::{Circle, Neighbor, direction};
 use crate::tick::shared::context::Context;
+use crate::tick::shared::filter::Filter;
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::view::View;
 use crate::world::instance::{Instance, Instances};
@@ -100,22 +101,10 @@ fn follow(view: &View, instance: &mut Instance) {
 
 fn home_in(seeker: Seeker, instance: &mut Instance, homing: Homing, nearest: &mut Vec<Neighbor>) {
     let view = seeker.view;
-    let targets = view.model.attacks[instance.attack].targets;
-    let (groups, _) = view.plan.groups(targets, instance.by.faction);
-    let wanted = |row: u32| {
-        let (row, id) = (row as usize, view.units.identity[row as usize].id);
-        let is_wanted = !view.units.condition[row].dead
-            && view.relation(&instance.by, row).is_in(targets)
-            && instance.record.find(id).is_none();
-        is_wanted.then_some(id.0)
-    };
-    seeker.nearest(
-        Circle { center: instance.position, radius: homing.range },
-        groups,
-        1,
-        wanted,
-        nearest,
-    );
+    let (of, faction) = (view.model.attacks[instance.attack].targets, instance.by.faction);
+    let filter = Filter { seeker: instance.by.unit, faction, of, unit: None, below: None };
+    let reach = Circle { center: instance.position, radius: homing.range };
+    seeker.nearest(reach, &filter, 1, |id| instance.record.find(id).is_none(), nearest);
     let Some(wish) = nearest.first().and_then(|n| (n.position - instance.position).try_normalize())
     else {
         return;

@@ -3,10 +3,12 @@
 pub mod context;
 pub mod cues;
 pub mod dispatch;
+pub mod filter;
 pub mod hitboxes;
 pub mod limits;
 pub mod log;
 pub mod seeking;
+pub mod shortlists;
 pub mod stage;
 pub mod start;
 pub mod touch;

@@ -10,16 +10,17 @@ mod thinker;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::offsets_where;
-use crate::model::{Brain, BrainId};
+use crate::model::{Brain, BrainId, Leaf, Model};
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::limits::{Allowance, Overrun};
 use crate::tick::shared::seeking::Seeker;
+use crate::tick::shared::shortlists::Shortlists;
 use crate::tick::shared::view::View;
 use crate::world::World;
 use crate::world::access::{Combatants, Minds};
-use find::Lookout;
-use routes::{Errand, Router};
+use find::SearchBuffers;
+use routes::{PathRequest, Router};
 use thinker::{Course, Thinker};
 
 const THOUGHTS_PER_THREAD: usize = 256;
@@ -32,50 +33,61 @@ pub struct Thoughts {
     pub steered: Vec<BrainId>,
 }
 
-#[derive(Default)]
 pub struct Buffers {
     thoughts: Thoughts,
-    desks: Vec<Desk>,
+    blocks: Vec<BlockBuffers>,
     router: Router,
+    shortlists: Shortlists,
+}
+
+impl Buffers {
+    pub fn new(model: &Model) -> Self {
+        let leaves = model.brains.values().iter().flat_map(|brain| brain.tree.leaves());
+        let finds =
+            leaves.filter_map(|leaf| if let Leaf::Find(find) = leaf { Some(find) } else { None });
+        let shortlists = Shortlists::new(finds.map(|find| (find.unit, find.below)));
+        Self { thoughts: <_>::default(), blocks: Vec::new(), router: <_>::default(), shortlists }
+    }
 }
 
 /// One block's buffers and findings.
 #[derive(Default)]
-struct Desk {
+struct BlockBuffers {
     due: Vec<u16>,
-    lookout: Lookout,
+    search: SearchBuffers,
     thought: Vec<BrainId>,
-    errands: Vec<Errand>,
+    requests: Vec<PathRequest>,
 }
 
 pub fn run<'a>(
     cx: &Context,
     world: &mut World,
     index: &Index,
-    Buffers { thoughts, desks, router }: &'a mut Buffers,
+    Buffers { thoughts, blocks, router, shortlists }: &'a mut Buffers,
 ) -> Result<&'a Thoughts, Overrun> {
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
-    desks.resize_with(cx.blocks.count(rows), Desk::default);
+    blocks.resize_with(cx.blocks.count(rows), BlockBuffers::default);
     let units = world.units.exclusive();
     let (combatants, mut minds) = (Combatants::lock(&units), Minds::lock(units));
     let view = View::new(cx, combatants.columns(), &world.sheets);
 
     let allowance = Allowance::new(cx.model.limits.bystanders);
-    let seeker = Seeker { view: &view, index, allowance: &allowance };
+    shortlists.clear();
+    let seeker = Seeker { view: &view, index, shortlists, allowance: &allowance };
     let work = if cx.now == Tick(0) { rows / 32 } else { thoughts.thought.len().max(rows / 512) };
-    let blocks = desks.iter_mut().zip(minds.columns().blocks(size)).enumerate();
-    cx.workers.for_work(work, THOUGHTS_PER_THREAD).each(blocks, |(nth, (desk, minds))| {
-        think_in(seeker, minds, nth * size, desk);
+    let tasks = blocks.iter_mut().zip(minds.columns().blocks(size)).enumerate();
+    cx.workers.for_work(work, THOUGHTS_PER_THREAD).each(tasks, |(nth, (block, minds))| {
+        think_in(seeker, minds, nth * size, block);
     });
     allowance.total(Overrun::Bystanders)?;
 
     thoughts.thought.clear();
     thoughts.steered.clear();
-    desks.iter_mut().for_each(|desk| thoughts.thought.append(&mut desk.thought));
+    blocks.iter_mut().for_each(|block| thoughts.thought.append(&mut block.thought));
     if let Some(map) = &cx.model.world.map {
-        let (errands, mut minds) =
-            (desks.iter_mut().flat_map(|desk| desk.errands.drain(..)), minds.columns());
-        for (row, heading) in router.route(map, errands, cx.workers) {
+        let (requests, mut minds) =
+            (blocks.iter_mut().flat_map(|block| block.requests.drain(..)), minds.columns());
+        for (row, heading) in router.route(map, requests, cx.workers) {
             minds.steer(row, heading);
             if let Some(Brain::Tree(id)) = cx.model.units[view.units.identity[row].kind].brain {
                 thoughts.steered.push(id);
@@ -87,10 +99,10 @@ pub fn run<'a>(
     Ok(thoughts)
 }
 
-fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, desk: &mut Desk) {
+fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, block: &mut BlockBuffers) {
     let view = seeker.view;
-    offsets_where(minds.next_thought, |next| next.0 <= view.now, &mut desk.due);
-    for (coming, current) in ahead(&desk.due) {
+    offsets_where(minds.next_thought, |next| next.0 <= view.now, &mut block.due);
+    for (coming, current) in ahead(&block.due) {
         if let Some(&offset) = coming {
             fetch_unit(view, first_row + usize::from(offset));
             minds.fetch(offset.into());
@@ -109,14 +121,14 @@ fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, desk: &mut Desk)
             continue;
         }
         let course = minds.think(at, |mind, intent| {
-            Thinker::new(seeker, &mut desk.lookout, brain, row, intent).think(mind)
+            Thinker::new(seeker, &mut block.search, brain, row, intent).think(mind)
         });
         match course {
             Course::Same => {}
             Course::Straight(heading) => minds.steer(at, heading),
-            Course::Around(errand) => desk.errands.push(errand),
+            Course::Around(request) => block.requests.push(request),
         }
-        desk.thought.push(id);
+        block.thought.push(id);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Ways around walls: one flow field for each crowd, and a search for each loner.
 //!
-//! Which of the two a unit gets depends on this tick's errands alone. A field is a pure function of
+//! Which of the two a unit gets depends on this tick's requests alone. A field is a pure function of
 //! the map and the goal, so whether it was still at hand changes nothing but the time taken.
 
 use crate::base::workers::Workers;
@@ -17,7 +17,7 @@ const SEARCHES_PER_THREAD: usize = 16;
 
 /// A unit that wants to get to a point that it cannot see.
 #[derive(Clone, Copy)]
-pub struct Errand {
+pub struct PathRequest {
     row: u32,
     from: Vec2,
     to: Vec2,
@@ -29,7 +29,7 @@ pub struct Errand {
     direction: Option<Vec2>,
 }
 
-impl Errand {
+impl PathRequest {
     /// Absent where no way leads there, which the map's regions tell without a search.
     pub fn new(
         map: &Map,
@@ -50,27 +50,27 @@ impl Errand {
 
 #[derive(Default)]
 pub struct Router {
-    errands: Vec<Errand>,
-    loners: Vec<Errand>,
+    requests: Vec<PathRequest>,
+    loners: Vec<PathRequest>,
     /// The one used last comes last.
     fields: Vec<(Cell, FlowField)>,
     finders: Vec<PathFinder>,
 }
 
 impl Router {
-    /// Each errand's row and heading, in no order.
+    /// Each request's row and heading, in no order.
     pub fn route(
         &mut self,
         map: &Map,
-        errands: impl Iterator<Item = Errand>,
+        requests: impl Iterator<Item = PathRequest>,
         workers: Workers,
     ) -> impl Iterator<Item = (usize, Vec2)> {
-        self.errands.clear();
-        self.errands.extend(errands);
-        // No errand's answer depends on its place within its party.
-        self.errands.sort_unstable_by_key(Errand::party);
+        self.requests.clear();
+        self.requests.extend(requests);
+        // No request's answer depends on its place within its party.
+        self.requests.sort_unstable_by_key(PathRequest::party);
         self.loners.clear();
-        for party in self.errands.chunk_by_mut(|a, b| a.party() == b.party()) {
+        for party in self.requests.chunk_by_mut(|a, b| a.party() == b.party()) {
             if is_crowd(party) {
                 let field = field_toward(&mut self.fields, map, party[0].goal);
                 party.iter_mut().for_each(|one| one.direction = field.direction(map, one.from));
@@ -79,7 +79,7 @@ impl Router {
             }
         }
         self.search(map, workers.for_work(self.loners.len(), SEARCHES_PER_THREAD));
-        let all = self.errands.iter().chain(&self.loners);
+        let all = self.requests.iter().chain(&self.loners);
         all.filter_map(|one| Some((one.row as usize, one.direction? * one.pace)))
     }
 
@@ -96,7 +96,7 @@ impl Router {
     }
 }
 
-fn is_crowd(party: &[Errand]) -> bool {
+fn is_crowd(party: &[PathRequest]) -> bool {
     let units = || party.iter().map(|one| u64::from(one.stands_for)).sum::<u64>();
     match party[0].paths {
         Paths::Auto => party.len() > 1 && units() >= CROWD,

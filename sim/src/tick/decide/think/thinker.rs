@@ -1,15 +1,16 @@
 //! One unit's thought: what the leaves of its tree do.
 
-use super::find::{Lookout, Search, health_share};
-use super::routes::Errand;
+use super::find::{SearchBuffers, find_target};
+use super::routes::PathRequest;
 use crate::base::ids::UnitId;
 use crate::brain::{Host, NodeId, Status};
-use crate::model::*;
+use crate::model::{ActionId, AttributeId, BrainDef, Check, Distance, Find, Leaf, Walk, Whose};
 use crate::rules::actor::{Intent, Request};
 use crate::rules::choice::{Refusal, admit};
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::outcome::Relation;
 use crate::rules::reach::Arsenal;
+use crate::tick::shared::filter::health_share;
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::view::View;
 use crate::world::components::Mind;
@@ -21,7 +22,7 @@ pub enum Course {
     Same,
     Straight(Vec2),
     /// A wall is in the way, and there is a way around it.
-    Around(Errand),
+    Around(PathRequest),
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ struct Target<'a> {
 pub struct Thinker<'a> {
     view: &'a View<'a>,
     seeker: Seeker<'a>,
-    lookout: &'a mut Lookout,
+    buffers: &'a mut SearchBuffers,
     brain: &'a BrainDef,
     row: usize,
     position: Vec2,
@@ -69,7 +70,7 @@ impl Host<Leaf> for Thinker<'_> {
 impl<'a> Thinker<'a> {
     pub fn new(
         seeker: Seeker<'a>,
-        lookout: &'a mut Lookout,
+        buffers: &'a mut SearchBuffers,
         brain: &'a BrainDef,
         row: usize,
         intent: &'a mut Intent,
@@ -80,7 +81,7 @@ impl<'a> Thinker<'a> {
         Self {
             view,
             seeker,
-            lookout,
+            buffers,
             brain,
             row,
             position,
@@ -104,14 +105,16 @@ impl<'a> Thinker<'a> {
     }
 
     fn target(&self) -> Option<Target<'a>> {
-        *self.target.get_or_init(|| self.describe(self.view.units.rows.of(self.target_id?)?))
+        *self.target.get_or_init(|| {
+            let row = self.view.units.rows.of(self.target_id?)?;
+            self.describe(row, self.view.units.position[row].0)
+        })
     }
 
-    fn describe(&self, row: usize) -> Option<Target<'a>> {
+    fn describe(&self, row: usize, position: Vec2) -> Option<Target<'a>> {
         let View { model, plan, units, .. } = self.view;
         let (own, other) = (units.identity[self.row], units.identity[row]);
         let relation = Relation::between((own.id, own.faction), (other.id, other.faction));
-        let position = units.position[row].0;
         Some(Target {
             row,
             position,
@@ -121,11 +124,10 @@ impl<'a> Thinker<'a> {
     }
 
     fn find(&mut self, find: &Find) -> bool {
-        let search = Search { seeker: self.seeker, row: self.row, find };
-        let row = search.run(self.lookout);
-        self.target_id = row.map(|row| self.view.units.identity[row].id);
-        self.target = row.and_then(|row| self.describe(row)).into();
-        row.is_some()
+        let best = find_target(self.seeker, self.row, find, self.buffers);
+        self.target_id = best.map(|best| UnitId(best.id));
+        self.target = best.and_then(|best| self.describe(best.row as usize, best.position)).into();
+        best.is_some()
     }
 
     /// Absent where it asks about a target that is not there.
@@ -228,8 +230,8 @@ impl<'a> Thinker<'a> {
     fn go_to(&mut self, goal: Vec2, is_near: bool, pace: f32) -> Option<Status> {
         if !self.sees(goal) {
             let map = self.view.model.world.map.as_ref()?;
-            let errand = Errand::new(map, self.brain, self.row, (self.position, goal), pace)?;
-            self.course = Course::Around(errand);
+            let request = PathRequest::new(map, self.brain, self.row, (self.position, goal), pace)?;
+            self.course = Course::Around(request);
         } else if is_near {
             return Some(self.stop());
         } else {
