@@ -2,7 +2,7 @@
 
 use crate::api::unit_state::{Activity, UnitState};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::*;
+use crate::model::{AttributeId, Brain, BuffId, Model, Set, StatusId, Table};
 use crate::rules::actor::Actor;
 use crate::rules::buffs::totals;
 use crate::rules::modifiers::positive;

@@ -6,6 +6,7 @@ use crate::api::observer::Observer;
 use crate::api::options::Options;
 use crate::api::reading::UnitReader;
 use crate::api::unit_state::UnitState;
+use crate::base::crew::Crew;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::workers::{WorkerObserver, Workers};
 use crate::load::Scenario;
@@ -33,6 +34,7 @@ pub struct Simulation {
     pub(crate) buffers: Buffers,
     census: Census,
     level: Level,
+    crew: Crew,
     pool: Option<ThreadPool>,
     pub(crate) stopped: Option<LimitError>,
 }
@@ -66,6 +68,7 @@ impl Simulation {
             world: World::new((model, &plan)),
             buffers: new_buffers(scenario, &plan, options),
             census: Census::default(),
+            crew: Crew::default(),
             level: if options.simd { Level::new() } else { Level::baseline() },
             scenario: scenario.clone(),
             plan,
@@ -135,7 +138,7 @@ impl Simulation {
             work(&Context { workers, ..cx }, &mut self.world, &mut self.buffers, &mut self.census)
         };
         if self.stopped.is_none()
-            && let Err(overrun) = cx.workers.standing_by(tick)
+            && let Err(overrun) = cx.workers.standing_by(&self.crew, tick)
         {
             self.stopped = Some(LimitError::new(model, &self.world, overrun));
         }

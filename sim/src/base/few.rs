@@ -6,7 +6,7 @@ const FEW: usize = 16;
 #[inline]
 pub fn order_of(keys: &[u64], order: &mut Vec<u32>) {
     order.clear();
-    if keys.len() > FEW {
+    if !(2..=FEW).contains(&keys.len()) {
         order.extend(0..keys.len() as u32);
         return order.sort_unstable_by_key(|&at| keys[at as usize]);
     }

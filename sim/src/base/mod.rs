@@ -1,5 +1,6 @@
 //! What everything else stands on. It knows nothing of combat or of space.
 
+pub mod crew;
 pub mod few;
 pub mod ids;
 pub mod prefetch;

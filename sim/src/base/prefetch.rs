@@ -11,6 +11,24 @@ pub fn ahead<T>(items: &[T]) -> impl Iterator<Item = (Option<&T>, Option<&T>)> {
     (0..steps).map(|step| (items.get(step), items.get(step.wrapping_sub(LEAD))))
 }
 
+/// As [`ahead`], with an item between the two, for what can be fetched only once its row has come.
+#[inline(always)]
+pub fn far_ahead<T>(items: &[T]) -> impl Iterator<Item = [Option<&T>; 3]> {
+    const LEAD: usize = 8;
+    let steps = if items.is_empty() { 0 } else { items.len() + 2 * LEAD };
+    (0..steps).map(|step| [0, LEAD, 2 * LEAD].map(|behind| items.get(step.wrapping_sub(behind))))
+}
+
+/// Reads a column from end to end, if so many visits in no order would meet much of it. Memory comes
+/// several times as fast in order, and the CPU drops a burst of single requests.
+#[inline(always)]
+pub fn warm<T, R>(column: &[T], visits: usize, read: impl Fn(&T) -> R) {
+    let rows_per_line = (64 / size_of::<T>()).max(1);
+    if 3 * visits > column.len() / rows_per_line {
+        column.iter().step_by(rows_per_line).for_each(|row| drop(std::hint::black_box(read(row))));
+    }
+}
+
 /// Asks the CPU for every cache line of one row of a column.
 #[inline(always)]
 pub fn fetch<T>(column: &[T], row: usize) {

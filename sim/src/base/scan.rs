@@ -1,26 +1,52 @@
-//! Finding the few rows of a block that need work.
+//! Finding the few rows of a block that need work. The CPU has no branch on a row to guess wrong.
 
-/// Replaces `found` with the offsets of the items that pass. The CPU has no branch to guess wrong.
-#[inline]
-pub fn offsets_where<T>(items: &[T], passes: impl Fn(&T) -> bool, found: &mut Vec<u16>) {
-    const RUN: usize = 64;
+use super::ids::Tick;
+use bytemuck::Pod;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u32x16};
+
+const RUN: usize = u64::BITS as usize;
+
+/// Replaces `found` with the offsets of the ticks that have come. `T` is a tick's number.
+pub fn due_by<T: Pod>(level: Level, ticks: &[T], now: Tick, found: &mut Vec<u16>) {
+    at_most(level, bytemuck::cast_slice(ticks), now.0, found);
+}
+
+fn at_most(level: Level, values: &[u32], most: u32, found: &mut Vec<u16>) {
+    dispatch!(level, simd => offsets(values, |&value| value <= most, found, #[inline(always)] |run| {
+        let mut bits = 0;
+        for (nth, &part) in run.as_chunks().0.iter().enumerate() {
+            bits |= u32x16::load_array(simd, part).simd_le(most).to_bitmask() << (16 * nth);
+        }
+        bits
+    }));
+}
+
+/// Replaces `found` with the offsets of the flags that are set.
+pub fn flagged(level: Level, flags: &[bool], found: &mut Vec<u16>) {
+    let bytes: &[u8] = bytemuck::cast_slice(flags);
+    dispatch!(level, simd => offsets(bytes, |&byte| byte == 1, found, #[inline(always)] |&run| {
+        u8x64::load_array(simd, run).simd_eq(1).to_bitmask()
+    }));
+}
+
+#[inline(always)]
+fn offsets<T>(
+    items: &[T],
+    passes: impl Fn(&T) -> bool,
+    found: &mut Vec<u16>,
+    test: impl Fn(&[T; RUN]) -> u64,
+) {
     found.clear();
-    let mut gather = |first: usize, run: &[T]| {
-        let mut flags = [0u8; RUN];
-        flags.iter_mut().zip(run).for_each(|(flag, item)| *flag = passes(item).into());
-        // The product lines up eight flags, one a byte, as the bits of its top byte.
-        let packed =
-            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let mut bits = flags.as_chunks().0.iter().rfold(0, |bits, bytes| bits << 8 | packed(bytes));
+    let (runs, rest) = items.as_chunks();
+    for (nth, run) in runs.iter().enumerate() {
+        let mut bits = test(run);
         found.extend((0..bits.count_ones()).map(|_| {
-            let offset = first as u16 + bits.trailing_zeros() as u16;
+            let offset = (nth * RUN) as u16 + bits.trailing_zeros() as u16;
             bits &= bits - 1;
             offset
         }));
-    };
-    let (runs, rest) = items.as_chunks::<RUN>();
-    runs.iter().enumerate().for_each(|(nth, run)| gather(nth * RUN, run));
-    gather(runs.len() * RUN, rest);
+    }
+    found.extend((runs.len() * RUN..).zip(rest).filter(|it| passes(it.1)).map(|it| it.0 as u16));
 }
 
 /// The numbers of the set bits, lowest first.
@@ -40,12 +66,19 @@ mod tests {
     #[test]
     fn it_finds_what_a_filter_finds() {
         let mut found = vec![9];
-        for length in [0, 1, 63, 64, 65, 200, 2048] {
-            let items: Vec<u16> = (0..length).collect();
-            for divisor in [1, 2, 7, 5000] {
-                let passes = |item: &u16| (item + 1).is_multiple_of(divisor);
-                offsets_where(&items, passes, &mut found);
-                assert_eq!(found, items.iter().copied().filter(passes).collect::<Vec<_>>());
+        for (length, divisor) in [0, 1, 63, 64, 65, 200, 2048]
+            .into_iter()
+            .flat_map(|it| [1, 2, 7, 5000].map(|by| (it, by)))
+        {
+            let flags: Vec<bool> = (1..=length).map(|n: u16| n.is_multiple_of(divisor)).collect();
+            let expected: Vec<u16> = (0..length).filter(|&at| flags[usize::from(at)]).collect();
+            let values: Vec<u32> =
+                flags.iter().map(|&flag| if flag { 7 } else { u32::MAX }).collect();
+            for level in [Level::new(), Level::baseline()] {
+                flagged(level, &flags, &mut found);
+                assert_eq!(found, expected);
+                at_most(level, &values, 7, &mut found);
+                assert_eq!(found, expected);
             }
         }
     }

@@ -1,9 +1,11 @@
 //! Spreads a stage's tasks over the simulation's threads.
 
+use super::crew::Crew;
 use rayon::{Scope, ThreadPool, Yield};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 /// Told when each thread starts and stops its share of a stage.
 pub trait WorkerObserver: Sync {
@@ -21,7 +23,7 @@ pub struct Workers<'a> {
     pool: Option<&'a ThreadPool>,
     observer: Option<&'a dyn WorkerObserver>,
     eager: bool,
-    standby: Option<&'a Standby>,
+    standby: Option<(&'a Standby, &'a Crew)>,
 }
 
 impl<'a> Workers<'a> {
@@ -66,10 +68,13 @@ impl<'a> Workers<'a> {
         tasks: impl Iterator<Item = T>,
         work: impl Fn(&mut Tool, T) + Sync,
     ) {
-        if self.threads <= 1 {
+        let at_hand =
+            self.standby.filter(|_| !self.eager).map_or(usize::MAX, |(_, crew)| crew.at_hand());
+        let this = Self { threads: self.threads.min(at_hand), ..self };
+        if this.threads <= 1 {
             return tasks.for_each(|task| work(&mut tools[0], task));
         }
-        let (shares, tools) = (Shares::new(tasks, self.threads), Mutex::new(tools.iter_mut()));
+        let (shares, tools) = (Shares::new(tasks, this.threads), Mutex::new(tools.iter_mut()));
         let drain = |worker: usize| {
             if let Some(observer) = self.observer {
                 observer.worker_started(worker);
@@ -83,45 +88,58 @@ impl<'a> Workers<'a> {
                 observer.worker_finished(worker);
             }
         };
-        if let Some((standby, pool)) = self.standby.zip(self.pool) {
+        this.fan_out(&drain);
+    }
+
+    fn fan_out(self, drain: &(dyn Fn(usize) + Sync)) {
+        if let Some(((standby, _), pool)) = self.standby.zip(self.pool) {
             standby.keep_awake(pool, self.threads - 1);
         }
-        let busy = AtomicUsize::new(0);
+        let (busy, began) = (AtomicUsize::new(0), Instant::now());
         match self.pool {
-            Some(pool) => pool.in_place_scope(|scope| self.fan_out(scope, &busy, &drain)),
-            None => rayon::in_place_scope(|scope| self.fan_out(scope, &busy, &drain)),
+            Some(pool) => pool.in_place_scope(|scope| self.share(scope, &busy, began, drain)),
+            None => rayon::in_place_scope(|scope| self.share(scope, &busy, began, drain)),
         }
     }
 
-    fn fan_out<'s>(
+    fn share<'s>(
         self,
         scope: &Scope<'s>,
         busy: &'s AtomicUsize,
+        began: Instant,
         drain: &'s (dyn Fn(usize) + Sync),
-    ) {
+    ) where
+        'a: 's,
+    {
+        /// A thread that takes longer has lost its core, which this one can leave to it by sleeping.
+        const PATIENCE: Duration = Duration::from_micros(500);
         for _ in 1..self.threads {
             let shift = Shift::begin(busy);
             scope.spawn(move |_| {
+                self.standby.inspect(|(_, crew)| crew.joined_after(began.elapsed()));
                 drain(rayon::current_thread_index().map_or(0, |index| index + 1));
                 drop(shift);
             });
         }
         drain(0);
         // The scope would wait too, but asleep.
-        if self.standby.is_some() {
-            while busy.load(Ordering::Acquire) > 0 {
-                idle();
-            }
+        let done = Instant::now();
+        while self.standby.is_some()
+            && busy.load(Ordering::Acquire) > 0
+            && done.elapsed() < PATIENCE
+        {
+            if self.eager { idle() } else { std::hint::spin_loop() }
         }
     }
 
     /// Runs `tick`, and keeps each thread awake from its first task to the end. Waking a thread for
     /// each parallel part of a tick can take as long as the part itself.
-    pub fn standing_by<R>(self, tick: impl FnOnce(Workers) -> R) -> R {
+    pub fn standing_by<R>(self, crew: &Crew, tick: impl FnOnce(Workers) -> R) -> R {
         if self.pool.is_none() {
             return tick(self);
         }
-        tick(Workers { standby: Some(&Standby::default()), ..self })
+        crew.begin_tick(self.threads);
+        tick(Workers { standby: Some((&Standby::default(), crew)), ..self })
     }
 }
 

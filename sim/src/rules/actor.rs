@@ -1,12 +1,15 @@
 //! The parts of a unit that actions read and write.
 
-use super::buffs::{Buffs, SPENDABLE};
+use super::buffs::Buffs;
 use super::keys::KeyState;
 use super::modifiers::{at_most, positive};
 use super::plan::Plan;
-use super::sheet::Sheet;
+use super::sheet::{SPENDABLE, Sheet};
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{
+    ActionId, AttributeId, CancelOn, CancelTagId, Grants, Limits, Model, Set, StatusId, TriggerId,
+    UnitDef, Window,
+};
 use glam::Vec2;
 use smallvec::SmallVec;
 

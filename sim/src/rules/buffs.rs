@@ -5,7 +5,7 @@ use super::plan::Rules;
 use super::sheet::SheetKey;
 use crate::base::ids::Tick;
 use crate::base::prefetch::fetch;
-use crate::model::*;
+use crate::model::{BuffDef, BuffId, KindId, Model, Refresh};
 use smallvec::{SmallVec, smallvec};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +20,11 @@ pub struct ActiveBuff {
     pub shield: f64,
     /// Among buffs whose order matters, a higher rank was applied later.
     pub rank: u16,
-    /// The statuses it no longer grants, as bits of [`SPENDABLE`].
+    /// The statuses it no longer grants, as bits of `SPENDABLE`.
     pub spent: u8,
     /// A stronger or older buff of its group is in force.
     pub waiting: bool,
 }
-
-/// The statuses that are used up when they work.
-pub const SPENDABLE: [StatusId; 2] = [StatusId::COUNTER, StatusId::UNDYING];
 
 /// Oldest first.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +40,9 @@ impl SpareLists {
 }
 
 impl Buffs {
-    #[inline(always)]
-    pub fn push(&mut self, new: ActiveBuff, spare: &mut SpareLists) {
+    /// Returns its place.
+    #[inline]
+    pub fn push(&mut self, new: ActiveBuff, spare: &mut SpareLists) -> usize {
         if self.0.len() == self.0.inline_size() && !self.0.spilled() {
             let mut list =
                 spare.0.pop().unwrap_or_else(|| Vec::with_capacity(SpareLists::USUAL_LENGTH));
@@ -52,6 +50,7 @@ impl Buffs {
             self.0 = SmallVec::from_vec(list);
         }
         self.0.push(new);
+        self.0.len() - 1
     }
 
     /// Whether any was removed.

@@ -2,7 +2,7 @@
 
 use super::actor::{Actor, Cooling, Request};
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{ActionDef, ActionId, CancelTagId, Set, StatusId, Window};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

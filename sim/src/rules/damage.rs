@@ -2,7 +2,9 @@
 
 use super::modifiers::{HUGE, at_most, positive};
 use super::sheet::{Offense, Protection, Sheet};
-use crate::model::*;
+use crate::model::{
+    Amount, AttackId, DamageTypeId, Falloff, HealthOnMaxChange, Mitigation, Model, RuleChoices,
+};
 
 /// Reflected damage can feed on itself; held here, it stays finite.
 const MOST_TAKEN: f64 = HUGE * HUGE;

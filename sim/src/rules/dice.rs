@@ -47,12 +47,19 @@ impl Dice {
         Self(mix(seed.wrapping_add(GOLDEN))).with(salt)
     }
 
+    #[inline(always)]
     pub fn with(self, value: u64) -> Self {
         Self(mix(self.0.wrapping_add(GOLDEN) ^ value))
     }
 
+    #[inline(always)]
     pub fn at(self, tick: Tick, unit: UnitId) -> Self {
-        self.with(u64::from(tick.0) << 32 | u64::from(unit.0))
+        self.on(tick).of(unit)
+    }
+
+    #[inline(always)]
+    pub fn on(self, tick: Tick) -> TickDice {
+        TickDice(self.0.wrapping_add(GOLDEN) ^ u64::from(tick.0) << 32)
     }
 
     /// 53 random bits.
@@ -75,8 +82,8 @@ impl Dice {
 
     /// The same answer as [`Self::passes`], with no branch.
     #[inline(always)]
-    pub fn beats(self, purpose: Purpose, odds: Odds) -> bool {
-        self.bits(purpose) < odds.0
+    pub fn beats(self, odds: Odds) -> bool {
+        mix(self.0.wrapping_add(odds.purpose)) >> 11 < odds.faces
     }
 
     pub fn direction(self, purpose: Purpose) -> Vec2 {
@@ -89,16 +96,31 @@ impl Dice {
     }
 }
 
-/// A chance, as the number of faces that pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Odds(u64);
+/// The first half of [`Dice::at`], for many units.
+#[derive(Clone, Copy, Debug)]
+pub struct TickDice(u64);
+
+impl TickDice {
+    #[inline(always)]
+    pub fn of(self, unit: UnitId) -> Dice {
+        Dice(mix(self.0 ^ u64::from(unit.0)))
+    }
+}
+
+/// A chance for one purpose, ready to be rolled for.
+#[derive(Clone, Copy, Debug)]
+pub struct Odds {
+    purpose: u64,
+    /// How many pass.
+    faces: u64,
+}
 
 impl Odds {
-    pub const NEVER: Self = Self(0);
-    pub const CERTAIN: Self = Self(FACES as u64);
+    pub const NEVER: Self = Self { purpose: 0, faces: 0 };
 
-    pub fn of(chance: f64) -> Self {
-        Self((chance.clamp(0.0, 1.0) * FACES).ceil() as u64)
+    pub fn of(purpose: Purpose, chance: f64) -> Self {
+        let faces = (chance.clamp(0.0, 1.0) * FACES).ceil() as u64;
+        Self { purpose: purpose.number().wrapping_mul(GOLDEN), faces }
     }
 }
 
@@ -119,7 +141,7 @@ mod tests {
         for n in 0..100_000 {
             let dice = Dice::new(0, 0).at(Tick(n % 100), UnitId(n / 100));
             let crit = dice.passes(Purpose::Crit, 0.2);
-            assert_eq!(crit, dice.beats(Purpose::Crit, Odds::of(0.2)));
+            assert_eq!(crit, dice.beats(Odds::of(Purpose::Crit, 0.2)));
             crits += u32::from(crit);
             both += u32::from(crit && dice.passes(Purpose::Evade, 0.5));
         }

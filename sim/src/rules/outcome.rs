@@ -1,7 +1,9 @@
 //! What becomes of a candidate.
 
 use crate::base::ids::UnitId;
-use crate::model::*;
+use crate::model::{
+    AttackDef, Defense, FactionId, Grants, RuleChoices, Set, StatusId, TagId, Targets,
+};
 use glam::Vec2;
 use serde::Serialize;
 

@@ -2,8 +2,12 @@
 
 use super::dice::Dice;
 use super::reach::Arsenals;
-use crate::model::*;
-use crate::spatial::{Footprint, GROUPS, GroupMask};
+use crate::model::{
+    ActionDef, ActionId, AttackDef, AttackId, Brain, BrainDef, BuffDef, BuffId, CancelOn, Change,
+    Delivery, FactionId, Hurtbox, KindId, LayerId, Model, Operation, PartId, Set, StatusId, Table,
+    TagId, Targets, TriggerOn, Turn, UnitDef, Window,
+};
+use crate::spatial::{Footprint, Form, GROUPS, GroupMask, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Attacks and buffs whose tags pick the same modifiers share a class.
@@ -31,6 +35,8 @@ pub struct Plan {
     /// The most ticks that a command looks back.
     pub key_memory: u32,
     pub typical_reach: f32,
+    /// The most effects in one `on_hit`.
+    pub most_effects: usize,
     /// Each faction has an index group to itself.
     factions_apart: bool,
 }
@@ -40,15 +46,35 @@ pub struct AttackPlan {
     pub dice: Dice,
     pub class: TagClass,
     pub reach: f32,
-    /// Each of its boxes strikes every layer.
-    pub strikes_every_layer: bool,
+    /// Where its one box is always a circle around it.
+    pub radius: Option<f32>,
+    /// Each of its boxes strikes every layer, and through walls.
+    pub is_unhindered: bool,
+    /// It is unhindered, and one circle that is not swept.
+    pub is_one_disc: bool,
+    /// It targets its source alone, and so needs no index.
+    pub is_for_itself: bool,
+    /// The index groups to search, by the group of its source, and whether they hold nobody else.
+    groups: [GroupMask; GROUPS as usize],
+    pub finds_only_targets: bool,
     /// Its hits are noted in both parties' playings, for `cancel_on`. The notes are state, and
     /// hashes depend on which attacks make them, so this rule is fixed.
     pub notes_hits: bool,
+    pub poise_damage: f64,
+    /// It has hit stop or reactions.
+    pub has_aftermath: bool,
     /// Some rule reads its hit record.
     pub reads_record: bool,
+    pub is_capped: bool,
     /// Some effect launches it.
     pub launched: bool,
+}
+
+impl AttackPlan {
+    #[inline(always)]
+    pub fn groups(&self, source: FactionId) -> GroupMask {
+        self.groups[usize::from(group_of(source) % GROUPS)]
+    }
 }
 
 #[derive(Debug)]
@@ -70,6 +96,8 @@ pub struct BuffPlan {
     pub class: TagClass,
     /// It has an override or a swap, so the order of application matters.
     pub ordered: bool,
+    /// Applying it changes no other buff.
+    pub stands_alone: bool,
 }
 
 #[derive(Debug)]
@@ -97,6 +125,13 @@ impl Plan {
             model.units.values().iter().map(|unit| kind_plan(model, unit, &switched)).collect();
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
         Self {
+            most_effects: model
+                .attacks
+                .values()
+                .iter()
+                .map(|it| it.on_hit.ids().count())
+                .max()
+                .unwrap_or(0),
             typical_reach: typical_reach(&attacks),
             attacks,
             buffs,
@@ -117,18 +152,23 @@ impl Plan {
     /// The index groups that hold `targets` of `faction`, and whether they hold nobody else.
     #[inline(always)]
     pub fn groups(&self, targets: Targets, faction: FactionId) -> (GroupMask, bool) {
-        const NEUTRAL: GroupMask = 1;
-        let own: GroupMask = 1 << group_of(faction);
-        let others = if self.factions_apart { !NEUTRAL & !own } else { !NEUTRAL };
-        let (enemies, neutrals) = if own == NEUTRAL { (0, others) } else { (others, NEUTRAL) };
-        let pick = |wanted: bool, groups: GroupMask| if wanted { groups } else { 0 };
-        let groups = pick(targets.enemy, enemies)
-            | pick(targets.neutral, neutrals)
-            | pick(targets.ally || targets.own, own);
-        (groups, self.factions_apart && targets.ally == targets.own)
+        groups(targets, group_of(faction), self.factions_apart)
     }
 }
 
+fn groups(targets: Targets, own: u8, factions_apart: bool) -> (GroupMask, bool) {
+    const NEUTRAL: GroupMask = 1;
+    let own: GroupMask = 1 << own;
+    let others = if factions_apart { !NEUTRAL & !own } else { !NEUTRAL };
+    let (enemies, neutrals) = if own == NEUTRAL { (0, others) } else { (others, NEUTRAL) };
+    let pick = |wanted: bool, groups: GroupMask| if wanted { groups } else { 0 };
+    let groups = pick(targets.enemy, enemies)
+        | pick(targets.neutral, neutrals)
+        | pick(targets.ally || targets.own, own);
+    (groups, factions_apart && targets.ally == targets.own)
+}
+
+#[inline(always)]
 fn group_of(faction: FactionId) -> u8 {
     match faction {
         FactionId::NEUTRAL => 0,
@@ -177,24 +217,45 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
         .filter_map(|effect| Some(effect.launch()?.attack))
         .collect();
     let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
-    let plan = |(id, attack): (AttackId, &AttackDef)| AttackPlan {
-        dice: Dice::new(model.seed, attack.salt),
-        class: classes.of(attack.tags),
-        strikes_every_layer: attack.boxes.iter().all(|it| every_layer.without(it.mask).is_empty()),
-        reach: attack.boxes.iter().map(|part| part.shape.reach()).fold(0.0, f32::max),
-        notes_hits: all_note_hits
-            || attack.poise_damage > 0.0
-            || attack.hit_stop > 0
-            || attack.victim_hit_stop > 0
-            || !attack.reactions.is_empty(),
-        reads_record: attack.max_hits != u32::MAX
-            || attack.hit_interval > 1
-            || attack.max_targets.is_some()
-            || matches!(
-                attack.delivery,
-                Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
-            ),
-        launched: launched.contains(&id),
+    let factions_apart = model.factions.len() <= usize::from(GROUPS);
+    let plan = |(id, attack): (AttackId, &AttackDef)| {
+        let is_unhindered = !attack.stopped_by_walls
+            && attack.boxes.iter().all(|it| every_layer.without(it.mask).is_empty());
+        let only = Some(&attack.boxes[0].shape).filter(|_| attack.boxes.len() == 1);
+        let is_swept = matches!(attack.delivery, Delivery::Flight { .. } | Delivery::Ray { .. });
+        let is_for_itself = attack.targets == Targets { own: true, ..Targets::default() };
+        AttackPlan {
+            dice: Dice::new(model.seed, attack.salt),
+            class: classes.of(attack.tags),
+            reach: attack.boxes.iter().map(|part| part.shape.reach()).fold(0.0, f32::max),
+            radius: only
+                .and_then(Shape::centered_circle)
+                .filter(|_| !matches!(attack.delivery, Delivery::Jumps { .. })),
+            is_unhindered,
+            is_one_disc: is_unhindered
+                && !is_swept
+                && only.is_some_and(|it| matches!(it.form, Form::Circle { .. })),
+            is_for_itself,
+            groups: std::array::from_fn(|own| groups(attack.targets, own as u8, factions_apart).0),
+            finds_only_targets: is_for_itself || groups(attack.targets, 0, factions_apart).1,
+            poise_damage: attack.poise_damage,
+            has_aftermath: attack.hit_stop + attack.victim_hit_stop > 0
+                || !attack.reactions.is_empty(),
+            notes_hits: all_note_hits
+                || attack.poise_damage > 0.0
+                || attack.hit_stop > 0
+                || attack.victim_hit_stop > 0
+                || !attack.reactions.is_empty(),
+            is_capped: attack.max_targets.is_some(),
+            reads_record: attack.max_hits != u32::MAX
+                || attack.hit_interval > 1
+                || attack.max_targets.is_some()
+                || matches!(
+                    attack.delivery,
+                    Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
+                ),
+            launched: launched.contains(&id),
+        }
     };
     model.attacks.iter().map(plan).collect()
 }
@@ -207,7 +268,12 @@ fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
                 | Change::Damage(_, Operation::Override(_))
         )
     });
-    BuffPlan { class: classes.of(buff.tags), ordered: overrides || !buff.traits.swaps.is_empty() }
+    let ordered = overrides || !buff.traits.swaps.is_empty();
+    BuffPlan {
+        class: classes.of(buff.tags),
+        ordered,
+        stands_alone: !ordered && !(buff.replaces && buff.group.is_some()),
+    }
 }
 
 fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {

@@ -1,7 +1,7 @@
 //! Whom a unit's actions can strike, and from how far: what a brain knows of them.
 
 use super::outcome::Relation;
-use crate::model::*;
+use crate::model::{ActionId, AttackBox, AttackDef, Delivery, Model, Place, UnitDef, Window};
 use crate::spatial::Form;
 
 /// How many actions of a chain of `next` are looked through for an attack.

@@ -1,7 +1,7 @@
 //! Which action a reaction asks for.
 
 use super::outcome::Outcome;
-use crate::model::*;
+use crate::model::{ActionDef, ActionId, Asks, Model, Reaction, ReactionOn, Side, UnitDef};
 use glam::Vec2;
 use std::cmp::Reverse;
 

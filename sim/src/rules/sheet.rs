@@ -2,12 +2,18 @@
 //! statuses, triggers. It is always worked out from the base values, so a buff that has gone leaves
 //! nothing behind, and units with the same buffs share one.
 
-use super::dice::Odds;
+use super::dice::{Odds, Purpose};
 use super::modifiers::{ModifierSum, at_most, positive};
 use super::plan::{Rules, TagClass};
-use crate::model::*;
+use crate::model::{
+    ActionId, AttributeId, BuffDef, BuffId, Change, DamageTypeId, Gear, Grants, KindId, Model,
+    Modifier, Set, StatusId, Table, TagId, Traits, TriggerId, TriggerOn,
+};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+
+/// The statuses that are used up when they work.
+pub const SPENDABLE: [StatusId; 2] = [StatusId::COUNTER, StatusId::UNDYING];
 
 /// `max_health` is held above 0, so that health's share of it is never lost.
 const LEAST_MAX_HEALTH: f64 = 1e-9;
@@ -96,8 +102,38 @@ pub struct Defenses {
     pub has_shield: bool,
     /// A hit does more to it than the attack says, or sets off a trigger of its own.
     pub reacts_to_hits: bool,
-    /// There is more to a blow than the health that it takes.
-    pub reacts_to_blows: bool,
+    pub has_reactions: bool,
+    /// Two sheets with the same are alike to `act`. Absent where it reads more than the sheet.
+    pub stance: Option<u64>,
+    pub has_immunities: bool,
+}
+
+/// How a target departs from the plainest, as bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quirks(pub u8);
+
+impl Quirks {
+    pub const EVADES: u8 = 1;
+    /// Its first hurtbox multiplies damage.
+    pub const SCALES: u8 = 2;
+    /// A shield or a trigger looks at each blow.
+    pub const WATCHES: u8 = 4;
+
+    pub fn of(sheet: &Sheet, &Defenses { multiplier, has_shield, listens, .. }: &Defenses) -> Self {
+        let watches =
+            has_shield || listens.to(TriggerOn::Damaged) || listens.to(TriggerOn::HealthBelow);
+        let all = [
+            (sheet.evasion > 0.0, Self::EVADES),
+            (multiplier != 1.0, Self::SCALES),
+            (watches, Self::WATCHES),
+        ];
+        Self(all.iter().filter(|it| it.0).map(|it| it.1).sum())
+    }
+
+    #[inline(always)]
+    pub fn has(self, quirk: u8) -> bool {
+        self.0 & quirk != 0
+    }
 }
 
 /// The kinds of event that some triggers wait for.
@@ -172,8 +208,9 @@ impl Sheet {
         let kinds = self.triggers.iter().map(|&trigger| 1 << model.triggers[trigger].on as u32);
         let listens = Listens(kinds.fold(0, |bits, bit| bits | bit));
         let has_shield = self.key.buffs.iter().any(|&(buff, _)| model.buffs[buff].absorb > 0.0);
+        let has_reactions = unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty());
         Defenses {
-            evasion: Odds::of(self.evasion),
+            evasion: Odds::of(Purpose::Evade, self.evasion),
             multiplier: unit.hurtboxes[0].multiplier,
             poise: self.attributes[AttributeId::POISE],
             max_health: self.max_health(),
@@ -181,11 +218,32 @@ impl Sheet {
             has_shield,
             reacts_to_hits: listens.to(TriggerOn::HitTaken)
                 || unit.invulnerable_after_hit > 0
-                || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty()),
-            reacts_to_blows: has_shield
-                || listens.to(TriggerOn::Damaged)
-                || listens.to(TriggerOn::HealthBelow),
+                || has_reactions,
+            has_reactions,
+            stance: self.stance(),
+            has_immunities: !self.immune.is_empty(),
         }
+    }
+
+    /// A digest of all that the rules of actions can learn from it.
+    fn stance(&self) -> Option<u64> {
+        let Self {
+            attributes,
+            grants,
+            swaps,
+            key: _,
+            digest: _,
+            evasion: _,
+            offense: _,
+            triggers: _,
+            immune: _,
+        } = self;
+        let Grants { statuses, invulnerable_to, guard_layers } = *grants;
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        hasher.update(bytemuck::cast_slice(attributes.values()));
+        hasher.update(bytemuck::cast_slice(&[statuses.0, invulnerable_to.0, guard_layers.0]));
+        swaps.iter().for_each(|swap| hasher.update(bytemuck::cast_slice(&[swap.0.0, swap.1.0])));
+        SPENDABLE.iter().all(|&status| !statuses.contains(status)).then(|| hasher.digest())
     }
 
     /// For each type of damage.

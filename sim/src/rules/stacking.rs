@@ -37,6 +37,27 @@ fn key(def: &BuffDef, buff: BuffId, source: UnitId) -> (BuffId, Option<UnitId>) 
     (buff, def.stack_by_source.then_some(source))
 }
 
+#[inline(always)]
+fn position(list: &Buffs, def: &BuffDef, buff: BuffId, source: UnitId) -> Option<usize> {
+    let is_own = |held: &ActiveBuff| !def.stack_by_source || held.by.unit == source;
+    list.0.iter().position(|held| held.buff == buff && is_own(held) && held.stacks > 0)
+}
+
+/// Applies a buff that has no say over the others of a short list, and so needs no [`Stacker`].
+/// Whether more than timers changed.
+#[inline(always)]
+pub fn apply_alone(
+    list: &mut Buffs,
+    (buff, def): (BuffId, &BuffDef),
+    by: Agent,
+    first: Tick,
+    spare: &mut SpareLists,
+) -> bool {
+    let at = position(list, def, buff, by.unit)
+        .unwrap_or_else(|| list.push(ActiveBuff::new(def, buff, by, first), spare));
+    list.0[at].add_stack(def, by, first)
+}
+
 /// Working memory for [`Stacker`].
 #[derive(Default)]
 pub struct StackerBuffers {
@@ -75,17 +96,12 @@ impl<'a> Stacker<'a> {
     }
 
     /// Applies a buff that is in force from the tick `first` on. False where its group refuses it.
-    #[inline(always)]
     pub fn apply(&mut self, buff: BuffId, by: Agent, first: Tick) -> bool {
         let (model, plan) = self.rules;
         let def = &model.buffs[buff];
         let found = match &self.index {
             Some(index) => index.places.get(&key(def, buff, by.unit)).copied(),
-            None => self.list.0.iter().position(|held| {
-                (held.buff == buff)
-                    & (held.stacks > 0)
-                    & (!def.stack_by_source | (held.by.unit == by.unit))
-            }),
+            None => position(self.list, def, buff, by.unit),
         };
         self.buffers.replaced.clear();
         if let Some(group) = def.group.filter(|_| def.replaces)
@@ -96,8 +112,7 @@ impl<'a> Stacker<'a> {
         let at = found.unwrap_or_else(|| {
             let (new, at) = (ActiveBuff::new(def, buff, by, first), self.list.0.len());
             self.index.iter_mut().for_each(|index| index.add(def, &new, at));
-            self.list.push(new, &mut self.buffers.spare);
-            at
+            self.list.push(new, &mut self.buffers.spare)
         });
         let held = &mut self.list.0[at];
         let before = held.stacks;

@@ -6,6 +6,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
+use std::convert::identity;
 
 use super::form::Form;
 use super::shape::Placed;
@@ -37,15 +38,24 @@ pub struct Verdicts {
 /// Tests `bodies` against a shape, or against a circle that is swept.
 #[inline(always)]
 pub fn classify<S: Simd>(simd: S, shape: &Placed, sweep: Option<Vec2>, bodies: &Rings) -> Verdicts {
-    let load = |lanes: [f32; LANES]| f32x8::load_array(simd, lanes);
+    let load = identity(
+        #[inline(always)]
+        |lanes: [f32; LANES]| f32x8::load_array(simd, lanes),
+    );
     let (x, y) = (load(bodies.x) - shape.center.x, load(bodies.y) - shape.center.y);
-    let length = |x: f32x8<S>, y: f32x8<S>| (x * x + y * y).sqrt();
+    let length = identity(
+        #[inline(always)]
+        |x: f32x8<S>, y: f32x8<S>| (x * x + y * y).sqrt(),
+    );
     // From each point to a segment that starts at the origin.
-    let to_segment = |x: f32x8<S>, y: f32x8<S>, end: Vec2| {
-        let along = (x * end.x + y * end.y) * (1.0 / end.length_squared().max(1e-30));
-        let along = along.max(0.0).min(1.0);
-        length(x - along * end.x, y - along * end.y)
-    };
+    let to_segment = identity(
+        #[inline(always)]
+        |x: f32x8<S>, y: f32x8<S>, end: Vec2| {
+            let along = (x * end.x + y * end.y) * (1.0 / end.length_squared().max(1e-30));
+            let along = along.max(0.0).min(1.0);
+            length(x - along * end.x, y - along * end.y)
+        },
+    );
     let Vec2 { x: cos, y: sin } = shape.facing;
     let (ahead, aside) = (x * cos + y * sin, (y * cos - x * sin).abs());
     let (distance, extent) = match (sweep, shape.form) {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use glam::Vec2;
 
+use super::batch::{Area, Batch};
 use super::brute::Brute;
 use super::form::Circle;
 use super::grid::Grid;
@@ -147,6 +148,39 @@ impl Index {
             Active::Grid => self.grid.swept(sweep, groups, found),
             Active::Trees => self.trees.swept(sweep, groups, found),
             Active::Brute => self.brute.find(sweep, groups, found),
+        }
+    }
+
+    /// As [`Self::overlapping`] or [`Self::swept`].
+    pub fn find(&self, Area { circle, to }: Area, groups: GroupMask, found: &mut Found) -> u32 {
+        match to {
+            None => self.overlapping(circle, groups, found),
+            Some(to) => self.swept(circle, to, groups, found),
+        }
+    }
+
+    /// Adds to `found` what [`Self::find`] would find for each query, and fills in their answers.
+    pub fn find_each(&self, batch: &mut Batch, found: &mut Found) {
+        let trees = match self.active {
+            Active::Grid => return self.grid.find_each(batch, found),
+            Active::Trees => Some(&self.trees),
+            Active::Brute => None,
+        };
+        let circles = batch.circles.len();
+        for (nth, answer) in batch.answers.iter_mut().flatten().enumerate() {
+            answer.first = found.end() as u32;
+            answer.tested = match (batch.circles.get(nth), trees) {
+                (Some(&(circle, groups)), Some(trees)) => trees.overlapping(circle, groups, found),
+                (Some(&(circle, groups)), None) => self.brute.find(circle, groups, found),
+                (None, _) => {
+                    let (sweep, groups) = batch.sweeps[nth - circles];
+                    match trees {
+                        Some(trees) => trees.swept(sweep, groups, found),
+                        None => self.brute.find(sweep, groups, found),
+                    }
+                }
+            };
+            answer.count = found.end() as u32 - answer.first;
         }
     }
 

@@ -5,6 +5,7 @@
 //! differs only in how many rows it can rule out unseen.
 
 mod angle;
+mod batch;
 mod brute;
 pub mod clearance;
 mod discs;
@@ -22,11 +23,12 @@ mod shape;
 mod tests;
 
 pub use angle::{degrees, direction};
+pub use batch::{Area, Batch};
 pub use discs::{DiscGrid, Discs, NO_CLASS, Neighbors};
 pub use form::{Circle, Form};
 pub use index::{Index, IndexConfig, IndexKind};
 pub use kd_tree::{KdTree, LabeledPoint};
 pub use nearest::{Nearest, Neighbor};
 pub use outline::nearest_on_segment;
-pub use rows::{Footprint, Found, GROUPS, GroupMask};
+pub use rows::{Answer, Footprint, Found, GROUPS, GroupMask};
 pub use shape::{Placed, Shape};

@@ -53,6 +53,7 @@ pub(super) struct Sweep {
 impl Sweep {
     const WIDENING: f32 = 1.0 + 2e-6;
 
+    #[inline(always)]
     pub fn new(circle: Circle, to: Vec2) -> Sweep {
         let step = to - circle.center;
         let length_squared = step.length_squared();
@@ -67,6 +68,7 @@ impl Sweep {
     }
 
     /// The area that holds the center of every row up to `row_radius` that the sweep finds.
+    #[inline(always)]
     pub fn corridor(self, row_radius: f32) -> Corridor {
         let step = self.step.as_dvec2();
         let reach = padded(self.radius + row_radius + self.slack).into();
@@ -105,6 +107,7 @@ pub(super) struct Corridor {
 
 impl Corridor {
     /// The lower and the upper corner of its bounding box.
+    #[inline(always)]
     pub fn bounds(&self) -> (Vec2, Vec2) {
         let (from, to) = (self.from, self.from + self.step);
         ((from.min(to) - self.reach).as_vec2(), (from.max(to) + self.reach).as_vec2())

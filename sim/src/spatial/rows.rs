@@ -1,7 +1,5 @@
 //! What goes into an index, and what comes out.
 
-use std::ops::Range;
-
 pub(super) use crate::base::scan::set_bits;
 
 /// How many groups an index keeps apart.
@@ -18,97 +16,79 @@ pub struct Footprint {
     pub group: u8,
 }
 
-/// The rows that a query found, after any that are held from earlier ones. Reuse it, and queries
-/// allocate nothing.
+/// Where one query of a batch left its rows.
+#[derive(Clone, Copy, Debug)]
+pub struct Answer {
+    pub tag: u32,
+    pub first: u32,
+    pub count: u32,
+    /// How many rows the index tested.
+    pub tested: u32,
+}
+
+/// The rows that queries found. Reuse it, and queries allocate nothing.
 #[derive(Default)]
 pub struct Found {
     /// Longer than `len`, so that a whole vector can be stored and only its hits kept.
     buffer: Vec<u32>,
-    held: usize,
     len: usize,
 }
 
 impl Found {
-    /// Those of the last query: each row once, in no particular order.
+    /// Each query's rows once, in no particular order.
     #[inline]
     pub fn rows(&self) -> &[u32] {
-        &self.buffer[self.held..self.len]
+        &self.buffer[..self.len]
     }
 
-    #[inline]
-    pub fn rows_mut(&mut self) -> &mut [u32] {
-        &mut self.buffer[self.held..self.len]
-    }
-
-    #[inline]
-    pub fn truncate(&mut self, count: usize) {
-        self.len = self.len.min(self.held + count);
-    }
-
-    /// `stays` is given each of [`Self::rows`] after its place.
     #[inline(always)]
-    pub fn retain(&mut self, mut stays: impl FnMut(usize, u32) -> bool) {
-        let (rows, mut kept) = (self.rows_mut(), 0);
-        for at in 0..rows.len() {
-            let row = rows[at];
-            rows[kept] = row;
-            kept += usize::from(stays(at, row));
-        }
-        self.truncate(kept);
+    pub fn slice(&mut self, first: u32, count: u32) -> &mut [u32] {
+        &mut self.buffer[first as usize..][..count as usize]
     }
 
-    /// Keeps [`Self::rows`] from the next query, and says where they lie in [`Self::held`].
-    #[inline]
-    pub fn hold(&mut self) -> Range<usize> {
-        std::mem::replace(&mut self.held, self.len)..self.len
-    }
-
-    pub fn held(&self) -> &[u32] {
-        &self.buffer[..self.held]
-    }
-
-    pub fn release(&mut self) {
-        (self.held, self.len) = (0, 0);
-    }
-
-    /// Drops the rows that are not held.
     #[inline]
     pub fn clear(&mut self) {
-        self.len = self.held;
+        self.len = 0;
     }
 
-    /// Room for `count` more rows; `keep` says how many of them count.
     #[inline(always)]
-    pub(super) fn spare(&mut self, count: usize) -> &mut [u32] {
-        if self.buffer.len() < self.len + count {
-            self.grow(count);
+    pub fn end(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn end_at(&mut self, end: usize) {
+        self.len = end;
+    }
+
+    /// Room for `count` rows from `first` on; `end_at` says how many of them count.
+    #[inline(always)]
+    pub(super) fn room_at(&mut self, first: usize, count: usize) -> &mut [u32] {
+        if self.buffer.len() < first + count {
+            self.grow(first + count);
         }
-        &mut self.buffer[self.len..self.len + count]
-    }
-
-    #[inline(always)]
-    pub(super) fn keep(&mut self, count: usize) {
-        self.len += count;
+        &mut self.buffer[first..first + count]
     }
 
     #[inline]
     pub fn push_if(&mut self, row: u32, wanted: bool) {
-        self.spare(1)[0] = row;
-        self.keep(wanted.into());
+        self.room_at(self.len, 1)[0] = row;
+        self.len += usize::from(wanted);
     }
 
-    pub(super) fn drop_repeats(&mut self) {
-        let (first, end) = (self.held, self.len);
-        self.buffer[first..end].sort_unstable();
-        self.clear();
-        for at in first..end {
-            let row = self.buffer[at];
-            self.push_if(row, self.rows().last() != Some(&row));
+    pub(super) fn drop_repeats(&mut self, answer: &mut Answer) {
+        let (rows, mut kept) = (self.slice(answer.first, answer.count), 0);
+        rows.sort_unstable();
+        for at in 0..rows.len() {
+            let is_new = kept == 0 || rows[kept - 1] != rows[at];
+            rows[kept] = rows[at];
+            kept += usize::from(is_new);
         }
+        answer.count = kept as u32;
     }
 
     #[cold]
-    fn grow(&mut self, count: usize) {
-        self.buffer.resize((self.len + count) * 2, 0);
+    fn grow(&mut self, least: usize) {
+        self.buffer.resize(least + least / 2, 0);
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::form::{Circle, Form};
+use super::form::{Circle, Form, half_sides};
 use super::outline::{self, Segment};
 
 /// Widens a bound past the rounding of lengths and of a facing that is not quite a unit vector.
@@ -176,8 +176,28 @@ impl Placed {
 
     /// Shapes with edges overlap where an edge of one touches the other, or their arcs cross.
     fn outlines_overlap(&self, other: &Placed) -> bool {
+        let by_edges =
+            || self.edge_touches(other) || other.edge_touches(self) || self.arcs_cross(other);
         self.bounding_circle().touches(other.bounding_circle())
-            && (self.edge_touches(other) || other.edge_touches(self) || self.arcs_cross(other))
+            && self.plainly_overlaps(other).unwrap_or_else(by_edges)
+    }
+
+    /// Settles most meetings with a rect from the point of `self` that is nearest its center: that
+    /// lies well within the rect, or the line through it keeps them well apart.
+    fn plainly_overlaps(&self, rect: &Placed) -> Option<bool> {
+        let Form::Rect { length, width } = rect.form else { return None };
+        let nearest =
+            rect.local(self.world(self.form.closest_point(self.local(rect.center.as_dvec2()))));
+        let (half, nearest) = (half_sides(length, width), nearest.abs());
+        let slack = 1e-4 * (f64::from(self.form.extent()) + half.element_sum());
+        if (nearest + slack).cmplt(half).all() {
+            return Some(true);
+        }
+        let is_convex = !matches!(self.form, Form::Sector(sector) if sector.degrees() > 180.0);
+        // Too near a point gives no direction that can be trusted.
+        let distance = nearest.length();
+        let gap = distance - half.dot(nearest) / distance;
+        (is_convex && distance > 100.0 * slack && gap > 10.0 * slack).then_some(false)
     }
 
     fn edge_touches(&self, other: &Placed) -> bool {

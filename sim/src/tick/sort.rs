@@ -21,7 +21,7 @@ const CANDIDATES_PER_THREAD: usize = 8192;
 const SAMPLES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(8))]
+#[repr(C, align(8))]
 pub struct Candidate {
     pub strike: StrikeId,
     /// The target's row within its block.
@@ -29,6 +29,13 @@ pub struct Candidate {
     pub manner: Manner,
     /// Its target strikes back on this tick with a higher priority.
     pub is_outclashed: bool,
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub fn is_unusual(self) -> bool {
+        u8::from(self.is_outclashed) | self.manner.0 != 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +64,6 @@ pub struct Buffers {
 #[derive(Default)]
 #[repr(align(128))]
 struct Share {
-    runs: Vec<Run>,
     /// The runs' numbers, in commit order.
     order: Vec<u64>,
     spare: Vec<u64>,
@@ -76,24 +82,26 @@ pub fn run<'a>(
     found: Found<'a>,
     Buffers { shares, samples }: &'a mut Buffers,
 ) -> Candidates<'a> {
-    let total = found.lanes.iter().map(|lane| lane.touches.held().len()).sum();
+    let total = found.lanes.iter().map(|lane| lane.touches.end()).sum();
     let runs: usize = found.lanes.iter().map(|lane| lane.runs.len()).sum();
     let workers = cx.workers.for_work(total, CANDIDATES_PER_THREAD);
     let count = workers.threads().min(runs).max(1);
     samples.clear();
     if count > 1 {
         let stride = runs.div_ceil(count * SAMPLES);
-        samples.extend(found.lanes.iter().flat_map(|it| it.runs.iter().step_by(stride)).map(rank));
+        samples.extend(
+            found.lanes.iter().flat_map(|it| it.runs.iter().step_by(stride)).map(|it| rank(&it.0)),
+        );
         samples.sort_unstable();
     }
     let last_of = |nth: usize| *samples.get(samples.len() * (nth + 1) / count).unwrap_or(&u64::MAX);
     shares.resize_with(shares.len().max(count), Share::default);
     workers.each(shares[..count].iter_mut().enumerate(), |(nth, share)| {
         let first = nth.checked_sub(1).map_or(0, |before| last_of(before) + 1);
-        share.take(found, first..=last_of(nth));
-        share.order_runs(cx.now, world, found);
+        let runs = runs_within(found, first..=last_of(nth), runs.div_ceil(count));
+        share.order_runs(&runs, cx.now, world, found);
         share.blocks.resize_with(cx.blocks.count(world.units.row_count()), Vec::new);
-        share.deal(cx.blocks, found);
+        share.deal(cx.blocks, &runs);
     });
     if cx.model.rules.clash == Clash::Priority {
         settle_clashes(cx, world, found, &mut shares[..count]);
@@ -101,33 +109,48 @@ pub fn run<'a>(
     Candidates { found, shares: &shares[..count] }
 }
 
-impl Share {
-    fn take(&mut self, found: Found, ranks: RangeInclusive<u64>) {
-        self.runs.clear();
-        for lane in found.lanes {
-            let mut kept = self.runs.len();
-            self.runs.extend_from_slice(&lane.runs);
-            if ranks != (0..=u64::MAX) {
-                for run in &lane.runs {
-                    self.runs[kept] = *run;
-                    kept +=
-                        usize::from((*ranks.start() <= rank(run)) & (rank(run) <= *ranks.end()));
-                }
-                self.runs.truncate(kept);
+/// A run, with its touches at hand.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Taken<'a> {
+    run: Run,
+    touches: &'a [u32],
+}
+
+fn runs_within(found: Found<'_>, ranks: RangeInclusive<u64>, expected: usize) -> Vec<Taken<'_>> {
+    let mut taken = Vec::with_capacity(expected + expected / 4);
+    for lane in found.lanes {
+        let (mut kept, touches) = (taken.len(), lane.touches.rows());
+        let take = |&(run, first, count): &(Run, u32, u32)| Taken {
+            run,
+            touches: &touches[first as usize..][..count as usize],
+        };
+        taken.extend(lane.runs.iter().map(take));
+        if ranks != (0..=u64::MAX) {
+            for at in kept..taken.len() {
+                let own = taken[at];
+                taken[kept] = own;
+                kept += usize::from(
+                    (*ranks.start() <= rank(&own.run)) & (rank(&own.run) <= *ranks.end()),
+                );
             }
+            taken.truncate(kept);
         }
     }
+    taken
+}
 
+impl Share {
     /// Sorts by age and source packed into one word with the run's number, and only then looks at
     /// the whole key of those that tie.
-    fn order_runs(&mut self, now: Tick, world: &World, found: Found) {
-        let run_bits = bits_for(self.runs.len() as u64);
+    fn order_runs(&mut self, runs: &[Taken], now: Tick, world: &World, found: Found) {
+        let run_bits = bits_for(runs.len() as u64);
         let id_bits = bits_for(world.units.spawned() as u64);
         let age = |run: &Run| u64::from(now.since(run.born));
         let room = u64::MAX.unbounded_shr(run_bits + id_bits);
-        let oldest = self.runs.iter().map(age).max().unwrap_or(0);
+        let oldest = runs.iter().map(|taken| &taken.run).map(age).max().unwrap_or(0);
         self.order.clear();
-        self.order.extend(self.runs.iter().zip(0..).map(|(run, number)| {
+        self.order.extend(runs.iter().map(|taken| &taken.run).zip(0..).map(|(run, number)| {
             // All that are too young for the bits tie.
             let key = match oldest - age(run) {
                 youth if youth < room => youth << id_bits | u64::from(run.source.0),
@@ -137,7 +160,7 @@ impl Share {
         }));
         radix::sort(&mut self.order, run_bits, &mut self.spare);
         let run_mask = (1 << run_bits) - 1;
-        let strike = |word: &u64| &found.strikes[self.runs[(word & run_mask) as usize].strike];
+        let strike = |word: &u64| &found.strikes[runs[(word & run_mask) as usize].run.strike];
         for tied in self.order.chunk_by_mut(|a, b| a ^ b <= run_mask) {
             if tied.len() > 1 {
                 tied.sort_unstable_by_key(|word| strike(word).instance(&world.instances).key());
@@ -147,25 +170,23 @@ impl Share {
     }
 
     #[inline(never)]
-    fn deal(&mut self, blocks: Blocks, found: Found) {
+    fn deal(&mut self, blocks: Blocks, runs: &[Taken]) {
         const LEAD: usize = 8;
-        let (order, runs, lists) = (&self.order[..], &self.runs[..], &mut self.blocks[..]);
+        let (order, lists) = (&self.order[..], &mut self.blocks[..]);
         lists.iter_mut().for_each(Vec::clear);
-        let touches_of = |run: &Run| found.lanes[run.lane as usize].touches.held();
         for (nth, &number) in order.iter().enumerate() {
             if let Some(&far) = order.get(nth + 2 * LEAD) {
                 fetch(runs, far as usize);
-                let near = &runs[order[nth + LEAD] as usize];
-                fetch(touches_of(near), near.first as usize);
-                fetch(touches_of(near), (near.first + near.count) as usize);
+                let near = runs[order[nth + LEAD] as usize].touches;
+                fetch(near, 0);
+                fetch(near, near.len());
             }
-            let run = runs[number as usize];
-            for &word in &touches_of(&run)[run.first as usize..][..run.count as usize] {
-                let ((block, offset), manner) =
-                    (blocks.locate(Touch(word).row()), Touch(word).manner());
+            let Taken { run: Run { strike, .. }, touches } = runs[number as usize];
+            for touch in touches.iter().map(|&word| Touch(word)) {
+                let ((block, offset), manner) = (blocks.locate(touch.row()), touch.manner());
                 let list = &mut lists[block];
                 fetch(list, list.len() + 16);
-                list.push(Candidate { strike: run.strike, offset, manner, is_outclashed: false });
+                list.push(Candidate { strike, offset, manner, is_outclashed: false });
             }
         }
     }

@@ -6,17 +6,18 @@
 use super::columns::{column, columns, reads, writes};
 use super::components::{
     BuffsDue, Condition, Facing, Health, Identity, Knockbacks, Mind, NextThought, Position, Score,
-    Shoved, Statuses, Step, Wake,
+    Shoved, Step, Wake,
 };
+use super::sheets::Sheets;
 use super::sparse::Slot;
 use crate::base::ids::{Tick, UnitId};
-use crate::base::prefetch::fetch;
-use crate::model::{CancelOn, Set, StatusId};
+use crate::base::prefetch::{fetch, warm};
+use crate::model::{CancelOn, StatusId};
 use crate::rules::actor::{Actor, Extras, Intent, Playing, Timers};
 use crate::rules::agent::{Agent, SheetId};
-use crate::rules::buffs::{Buffs, SPENDABLE};
+use crate::rules::buffs::Buffs;
 use crate::rules::plan::Rules;
-use crate::rules::sheet::Sheet;
+use crate::rules::sheet::{SPENDABLE, Sheet};
 use crate::spatial::Footprint;
 use glam::Vec2;
 
@@ -31,7 +32,6 @@ reads! {
         buffs: read Buffs,
         due: read BuffsDue,
         condition: read Condition,
-        statuses: read Statuses,
         timers: read_sparse Timers,
         extras: read_sparse Option<Box<Extras>>,
     }
@@ -67,7 +67,6 @@ writes! {
         facing: write Facing,
         playing: write Playing,
         condition: write Condition,
-        statuses: write Statuses,
         step: write Step,
         wake: write Wake,
         pub next_thought: write NextThought,
@@ -85,7 +84,6 @@ pub struct ActorMut<'a> {
     pub facing: &'a mut Facing,
     pub playing: &'a mut Playing,
     pub condition: &'a mut Condition,
-    pub statuses: &'a mut Statuses,
     pub step: &'a mut Step,
     pub wake: &'a mut Wake,
     pub intent: Slot<'a, Intent>,
@@ -105,7 +103,6 @@ impl Actors<'_> {
             facing: &mut self.facing[row],
             playing: &mut self.playing[row],
             condition: &mut self.condition[row],
-            statuses: &mut self.statuses[row],
             step: &mut self.step[row],
             wake: &mut self.wake[row],
             intent: self.intent.slot(row),
@@ -165,7 +162,6 @@ impl Actors<'_> {
         fetch(self.playing, row);
         fetch(self.facing, row);
         fetch(self.step, row);
-        fetch(self.statuses, row);
         self.timers.shared().fetch(row);
         self.intent.shared().fetch(row);
     }
@@ -264,7 +260,6 @@ writes! {
         buffs: write Buffs,
         due: write BuffsDue,
         condition: write Condition,
-        statuses: write Statuses,
         step: write Step,
         shoved: write Shoved,
         wake: write Wake,
@@ -283,9 +278,15 @@ impl Recipients<'_> {
     }
 
     /// As [`Actors::note`].
-    #[inline(always)]
-    pub fn note(&mut self, row: usize, what: CancelOn) {
-        self.playing[row].note(what);
+    pub fn note_all(&mut self, rows: &[u16], what: CancelOn) {
+        warm(self.playing, rows.len(), |playing| playing.zero);
+        rows.iter().for_each(|&row| self.playing[usize::from(row)].note(what));
+    }
+
+    /// Brings near what so many changes to buffs read, besides the buffs.
+    pub fn warm(&self, changes: usize) {
+        warm(self.condition, changes, |condition| condition.sheet);
+        warm(self.due, changes, |&due| due);
     }
 
     pub fn timers(&mut self, row: usize) -> &mut Timers {
@@ -312,20 +313,22 @@ impl Recipients<'_> {
     #[inline(always)]
     pub fn edit_buffs<R>(&mut self, row: usize, edit: impl FnOnce(&mut Buffs) -> R) -> R {
         let result = edit(&mut self.buffs[row]);
-        self.due[row] = BuffsDue(self.buffs[row].due());
+        self.due[row] = BuffsDue::from(self.buffs[row].due());
         result
     }
 
     #[inline(always)]
     pub fn fetch_buffs(&self, row: usize) {
         fetch(self.buffs, row);
-        fetch(self.due, row);
     }
 
     #[inline(always)]
-    pub fn set_sheet(&mut self, row: usize, sheet: SheetId) {
-        self.wake[row] = Wake::AT_ONCE;
-        self.condition[row].sheet = sheet;
+    pub fn set_sheet(&mut self, row: usize, sheets: &Sheets, sheet: SheetId) {
+        let old = std::mem::replace(&mut self.condition[row].sheet, sheet);
+        let [old, new] = [old, sheet].map(|id| sheets.defenses(id).stance);
+        if old != new || new.is_none() {
+            self.wake[row] = Wake::AT_ONCE;
+        }
     }
 
     #[inline(always)]
@@ -350,7 +353,7 @@ impl Recipients<'_> {
         for held in self.buffs[row].0.iter_mut().filter(|held| !held.waiting) {
             held.spent |= 1 << nth;
         }
-        self.statuses[row].0 = self.statuses[row].0.without(Set::of(status));
+        self.condition[row].statuses &= !(1 << status.0);
     }
 
     /// Its row lies still until the next `index` stage.

@@ -5,7 +5,7 @@
 
 use super::sparse::{PAGE, Page, Sparse, SparseMut};
 use crate::base::ids::UnitId;
-use hecs::{Archetype, Component};
+use hecs::Archetype;
 
 /// The row of a unit that is dead.
 pub(super) const NO_ROW: u32 = u32::MAX;
@@ -19,9 +19,18 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub(super) fn holding<T: Component>(&self) -> &Archetype {
-        self.ecs.archetypes().find(|archetype| archetype.has::<T>()).expect("made with the world")
+    /// hecs lists the empty archetype, and then the others in the order in which they were made.
+    #[inline(always)]
+    pub(super) fn archetypes(&self) -> [&Archetype; 2] {
+        let mut all = self.ecs.archetypes().skip(1);
+        [all.next(), all.next()].map(|archetype| archetype.expect("made with the world"))
     }
+}
+
+/// Never inlined, since there are a hundred calls.
+#[inline(never)]
+pub(super) fn lock<'w, T: hecs::ComponentRef<'w>>(archetype: &'w Archetype) -> T::Column {
+    archetype.get::<T>().expect("every row has every component")
 }
 
 /// Shows that nobody else is looking at the units.
@@ -90,10 +99,10 @@ macro_rules! column {
     (guard $w:lifetime write $T:ty) => { hecs::ArchetypeColumnMut<$w, $T> };
     (guard $w:lifetime read_sparse $T:ty) => { column!(guard $w read $crate::world::sparse::Page<$T>) };
     (guard $w:lifetime write_sparse $T:ty) => { column!(guard $w write $crate::world::sparse::Page<$T>) };
-    (lock $from:ident read $T:ty) => { $from.holding::<$T>().get::<&$T>().expect("it holds it") };
-    (lock $from:ident write $T:ty) => { $from.holding::<$T>().get::<&mut $T>().expect("it holds it") };
-    (lock $from:ident read_sparse $T:ty) => { column!(lock $from read $crate::world::sparse::Page<$T>) };
-    (lock $from:ident write_sparse $T:ty) => { column!(lock $from write $crate::world::sparse::Page<$T>) };
+    (lock $from:ident read $T:ty) => { $crate::world::columns::lock::<&$T>($from[0]) };
+    (lock $from:ident write $T:ty) => { $crate::world::columns::lock::<&mut $T>($from[0]) };
+    (lock $from:ident read_sparse $T:ty) => { $crate::world::columns::lock::<&$crate::world::sparse::Page<$T>>($from[1]) };
+    (lock $from:ident write_sparse $T:ty) => { $crate::world::columns::lock::<&mut $crate::world::sparse::Page<$T>>($from[1]) };
     (open read $guard:expr) => { &$guard };
     (open write $guard:expr) => { &mut $guard };
     (open read_sparse $guard:expr) => { $crate::world::sparse::Sparse(&$guard) };
@@ -116,7 +125,8 @@ macro_rules! columns {
 
         impl<'w> $guard<'w> {
             fn new(from: &'w $crate::world::columns::Storage) -> Self {
-                Self { $($field: column!(lock from $how $T),)* rows: $crate::world::Rows(&from.rows) }
+                let archetypes = from.archetypes();
+                Self { $($field: column!(lock archetypes $how $T),)* rows: $crate::world::Rows(&from.rows) }
             }
         }
     };

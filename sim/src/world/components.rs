@@ -3,10 +3,10 @@
 use super::sparse::Blank;
 use crate::base::ids::{Tick, UnitId};
 use crate::brain::Memory;
-use crate::model::{FactionId, KindId, Set, StatusId};
+use crate::model::{FactionId, KindId, StatusId};
 use crate::rules::actor::{Extras, Intent, Timers};
 use crate::rules::agent::SheetId;
-use bytemuck::TransparentWrapper;
+use bytemuck::{Pod, TransparentWrapper, Zeroable};
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -91,6 +91,8 @@ impl Blank for Option<Box<Extras>> {
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
     pub sheet: SheetId,
+    /// Its built-in statuses as `act` left them, as bits.
+    pub statuses: u8,
     /// It has a status or a ward that may stop an attack.
     pub defends: bool,
     /// No timer or key is pending: until it is woken, only its action's frames pass.
@@ -99,9 +101,14 @@ pub struct Condition {
     pub dead: bool,
 }
 
-/// As `act` left them.
-#[derive(Clone, Copy, Debug)]
-pub struct Statuses(pub Set<StatusId>);
+impl Condition {
+    /// For a built-in status.
+    #[inline(always)]
+    pub fn has(self, status: StatusId) -> bool {
+        const { assert!(StatusId::BUILT_IN.len() <= u8::BITS as usize) };
+        self.statuses >> status.0 & 1 == 1
+    }
+}
 
 /// What walking and root motion add to the position on each tick.
 #[derive(Clone, Copy, Debug, TransparentWrapper)]
@@ -109,22 +116,40 @@ pub struct Statuses(pub Set<StatusId>);
 pub struct Step(pub Vec2);
 
 /// It has an active knockback, and so gives way to nobody.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, TransparentWrapper)]
+#[repr(transparent)]
 pub struct Shoved(pub bool);
 
 /// The next tick on which `act` must look at the unit. Looking earlier changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wake(pub Tick);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Wake(u32);
 
 impl Wake {
     /// Set by each way of changing what `act` reads; see `access`.
-    pub const AT_ONCE: Self = Self(Tick(0));
+    pub const AT_ONCE: Self = Self(0);
 }
 
 /// The next tick on which a buff of the unit pulses or ends.
-#[derive(Clone, Copy, Debug)]
-pub struct BuffsDue(pub Tick);
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct BuffsDue(u32);
 
 /// No thought of the unit comes before this tick. An earlier one, such as 0, changes nothing.
-#[derive(Clone, Copy, Debug)]
-pub struct NextThought(pub Tick);
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct NextThought(u32);
+
+/// These hold a tick as a plain number, so that a column of them can be scanned as vectors.
+macro_rules! from_tick {
+    ($($name:ident)*) => {$(
+        impl From<Tick> for $name {
+            #[inline(always)]
+            fn from(tick: Tick) -> Self {
+                Self(tick.0)
+            }
+        }
+    )*};
+}
+
+from_tick!(Wake BuffsDue NextThought);

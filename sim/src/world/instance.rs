@@ -30,6 +30,8 @@ pub struct Instance {
     pub active: bool,
     /// It ends with this tick whatever happens, so it needs no record.
     pub brief: bool,
+    /// False only for a shot that flies on after this tick, unless a target stops it.
+    pub may_end: bool,
     /// Where its source was last seen.
     pub row_hint: u32,
 }
@@ -53,6 +55,7 @@ impl Instance {
             to_wall: None,
             active: true,
             brief: false,
+            may_end: true,
             row_hint: 0,
         }
     }
@@ -96,8 +99,8 @@ pub type Opened = FxHashMap<(UnitId, AttackId), u32>;
 /// The live instances, in no order that matters.
 #[derive(Clone, Default)]
 pub struct Instances {
-    /// Each is one thread's task. The nth takes the new instances of the nth block of rows, so a
-    /// shard's instances lie near one another.
+    /// Each is one thread's task. Each block of rows has two, for the new instances of its actions
+    /// and for its free ones, so a shard's instances are alike and lie near one another.
     pub shards: Vec<Vec<Instance>>,
     pub opened: Opened,
 }
@@ -124,21 +127,22 @@ impl Instances {
         self.shards.iter().flatten()
     }
 
-    /// The first so many shards.
-    pub fn homes(&mut self, blocks: usize) -> &mut [Vec<Instance>] {
-        self.shards.resize_with(self.shards.len().max(blocks), Vec::new);
-        &mut self.shards[..blocks]
+    /// The shards of the first so many blocks.
+    pub fn homes(&mut self, blocks: usize) -> &mut [[Vec<Instance>; 2]] {
+        self.shards.resize_with(self.shards.len().max(2 * blocks), Vec::new);
+        self.shards[..2 * blocks].as_chunks_mut().0
     }
 
-    /// Moves what is too much for a shard to empty ones beyond the first `blocks`.
+    /// Moves what is too much for a shard to empty ones beyond those of the first `blocks`.
     pub fn even_out(&mut self, blocks: usize) {
-        let mut spare = blocks;
+        let mut spare = 2 * blocks;
         for nth in 0..self.shards.len() {
             while self.shards[nth].len() > Self::LONGEST_SHARD {
                 while self.shards.get(spare).is_some_and(|shard| !shard.is_empty()) {
                     spare += 1;
                 }
-                let mut moved = std::mem::take(&mut self.homes(spare + 1)[spare]);
+                self.shards.resize_with(self.shards.len().max(spare + 1), Vec::new);
+                let mut moved = std::mem::take(&mut self.shards[spare]);
                 let kept = self.shards[nth].len() - Self::LONGEST_SHARD / 2;
                 moved.extend(self.shards[nth].drain(kept..));
                 self.shards[spare] = moved;

@@ -1,9 +1,9 @@
 //! The sheets in use, each worked out once.
 
-use crate::model::DamageTypeId;
+use crate::model::{BuffId, DamageTypeId};
 use crate::rules::agent::SheetId;
-use crate::rules::plan::Rules;
-use crate::rules::sheet::{Defenses, Protection, Sheet, SheetKey};
+use crate::rules::plan::{Rules, TagClass};
+use crate::rules::sheet::{Defenses, Protection, Quirks, Sheet, SheetKey};
 use rustc_hash::FxHashMap;
 use std::ops::Index;
 
@@ -16,17 +16,22 @@ pub struct Sheets {
     list: Vec<Sheet>,
     /// What each hit reads of its target's sheet, side by side: by sheet, and by sheet and type.
     defenses: Vec<Defenses>,
+    quirks: Vec<Quirks>,
     protection: Vec<Protection>,
     damage_types: usize,
+    /// What each instance reads of its source's, by sheet and class: `size` and `life_steal`.
+    reach: Vec<(f32, f64)>,
+    classes: usize,
     known: FxHashMap<SheetKey, SheetId>,
     free: Vec<SheetId>,
     crowded_at: usize,
 }
 
 impl Sheets {
-    pub fn new(rules @ (model, _): Rules) -> Self {
+    pub fn new(rules @ (model, plan): Rules) -> Self {
         let (crowded_at, damage_types) = (model.units.len() + ROOMY, model.damage_types.len());
-        let mut sheets = Self { crowded_at, damage_types, ..Self::default() };
+        let mut sheets =
+            Self { crowded_at, damage_types, classes: plan.tag_classes.len(), ..Self::default() };
         for (kind, _) in model.units.iter() {
             sheets.intern(rules, SheetKey::bare(kind));
         }
@@ -48,7 +53,12 @@ impl Sheets {
         for (nth, protection) in sheet.protection(model).enumerate() {
             put(&mut self.protection, at * self.damage_types + nth, protection);
         }
+        for class in 0..self.classes {
+            let offense = sheet.offense(TagClass(class));
+            put(&mut self.reach, at * self.classes + class, (offense.size, offense.life_steal));
+        }
         put(&mut self.defenses, at, sheet.defenses(model));
+        put(&mut self.quirks, at, Quirks::of(&sheet, &self.defenses[at]));
         put(&mut self.list, at, sheet);
         self.known.insert(key, id);
         id
@@ -60,8 +70,30 @@ impl Sheets {
     }
 
     #[inline(always)]
-    pub fn protection(&self, id: SheetId, against: DamageTypeId) -> Protection {
-        self.protection[id.0 as usize * self.damage_types + usize::from(against.0)]
+    pub fn size_and_life_steal(&self, id: SheetId, class: TagClass) -> (f32, f64) {
+        self.reach[id.0 as usize * self.classes + class.0]
+    }
+
+    #[inline(always)]
+    pub fn is_immune(&self, id: SheetId, buff: BuffId) -> bool {
+        self.defenses(id).has_immunities && self[id].is_immune(buff)
+    }
+
+    /// By id.
+    #[inline(always)]
+    pub fn all_defenses(&self) -> &[Defenses] {
+        &self.defenses
+    }
+
+    /// By id.
+    #[inline(always)]
+    pub fn quirks(&self) -> &[Quirks] {
+        &self.quirks
+    }
+
+    #[inline(always)]
+    pub fn protection(&self) -> Protections<'_> {
+        Protections { all: &self.protection, damage_types: self.damage_types }
     }
 
     /// One more than the highest id.
@@ -88,6 +120,19 @@ impl Sheets {
             stays
         });
         self.crowded_at = 2 * self.known.len() + ROOMY;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Protections<'a> {
+    all: &'a [Protection],
+    damage_types: usize,
+}
+
+impl Protections<'_> {
+    #[inline(always)]
+    pub fn of(self, id: SheetId, against: DamageTypeId) -> Protection {
+        self.all[id.0 as usize * self.damage_types + usize::from(against.0)]
     }
 }
 
@@ -119,6 +164,9 @@ impl Clone for Sheets {
         self.known.clone_from(&source.known);
         self.free.clone_from(&source.free);
         self.defenses.clone_from(&source.defenses);
+        self.reach.clone_from(&source.reach);
+        self.classes = source.classes;
+        self.quirks.clone_from(&source.quirks);
         self.protection.clone_from(&source.protection);
         (self.crowded_at, self.damage_types) = (source.crowded_at, source.damage_types);
     }

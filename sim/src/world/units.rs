@@ -6,12 +6,12 @@
 use super::columns::{Exclusive, NO_ROW, Storage, column, columns, reads, writes};
 use super::components::{
     BuffsDue, Condition, Facing, Health, Identity, Knockbacks, Mind, NextThought, Position, Score,
-    Shoved, Statuses, Step, Wake,
+    Shoved, Step, Wake,
 };
 use super::sparse::{PAGE, Page};
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::fetch;
-use crate::model::{ActionId, FactionId, KindId, Set};
+use crate::model::{ActionId, FactionId, KindId};
 use crate::rules::actor::{Extras, Intent, Playing, Timers};
 use crate::rules::agent::SheetId;
 use crate::rules::buffs::Buffs;
@@ -73,14 +73,13 @@ components! {
     health: Health = Health(0.0),
     playing: Playing = Playing::new(ActionId(0), 0, Tick(0), 0),
     buffs: Buffs = Buffs::default(),
-    condition: Condition = Condition { sheet: SheetId(0), defends: false, calm: false, dead: false },
-    statuses: Statuses = Statuses(Set::EMPTY),
+    condition: Condition = Condition { sheet: SheetId(0), statuses: 0, defends: false, calm: false, dead: false },
     footprint: Footprint = Footprint { radius: 0.0, group: 0 },
     step: Step = Step(Vec2::ZERO),
     shoved: Shoved = Shoved(false),
     wake: Wake = Wake::AT_ONCE,
-    due: BuffsDue = BuffsDue(Tick::NEVER),
-    next_thought: NextThought = NextThought(Tick(0)),
+    due: BuffsDue = BuffsDue::from(Tick::NEVER),
+    next_thought: NextThought = NextThought::from(Tick(0)),
     ;
     score: Score,
     intent: Intent,

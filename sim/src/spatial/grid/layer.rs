@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::layout::{Extent, Layout, Sizing, Span};
 use super::table::Table;
@@ -143,9 +143,10 @@ impl Layer {
     #[inline(always)]
     pub fn cover(&self, lower: Vec2, upper: Vec2) -> Option<(Span, Span)> {
         let Extent { lower: least, upper: greatest, .. } = self.extent;
-        (lower.cmple(greatest) & upper.cmpge(least))
+        Vec4::from((lower, least))
+            .cmple(Vec4::from((greatest, upper)))
             .all()
-            .then(|| (self.layout.x.span(lower.x, upper.x), self.layout.y.span(lower.y, upper.y)))
+            .then(|| self.layout.spans(lower, upper))
     }
 
     /// Visits the rows of a block of cells, each once even where the block wraps.
@@ -157,17 +158,34 @@ impl Layer {
         strips: Span,
         mut visit: impl FnMut(Range<usize>),
     ) {
+        self.cells(
+            cells,
+            strips,
+            #[inline(always)]
+            |entries| visit(table.rows(entries)),
+        );
+    }
+
+    /// The same, as the table's entries for the start and the end of each run.
+    #[inline(always)]
+    pub fn cells(&self, cells: Span, strips: Span, mut visit: impl FnMut(Range<u32>)) {
         let Layout { x, y, .. } = self.layout;
-        let (table, stride) = (table.entries(), self.layout.stride());
+        let stride = self.layout.stride();
+        if !self.layout.wraps() {
+            let mut at = self.first_entry + strips.first * stride + cells.first;
+            for _ in 0..strips.len() {
+                visit(at..at + cells.len());
+                at += stride;
+            }
+            return;
+        }
         let strip_count = strips.len().min(y.slots);
         let (mut first, mut left) = (x.slot(cells.first), cells.len().min(x.slots));
         while left > 0 {
             let count = left.min(x.slots - first);
             for strip in strips.first..strips.first + strip_count {
                 let at = self.first_entry + y.slot(strip) * stride + first;
-                visit(
-                    table[at as usize].get() as usize..table[(at + count) as usize].get() as usize,
-                );
+                visit(at..at + count);
             }
             (first, left) = (0, left - count);
         }

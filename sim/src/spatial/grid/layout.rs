@@ -1,6 +1,6 @@
 //! Chooses a layer's cells, and maps coordinates to them.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// Cells are this many times as high as wide: a query pays for each strip, but not for each cell.
 const ASPECT: f32 = 4.0;
@@ -13,6 +13,9 @@ const MIN_SLOTS: u64 = 256;
 const ROWS_PER_SQUARE: f32 = 16.0;
 /// The rows that a coarse cell is meant to hold.
 const ROWS_PER_COARSE_CELL: f32 = 4.0;
+
+/// Adding this leaves the nearest whole number in the low bits; unlike `as`, it vectorizes.
+const WHOLE: f32 = (1 << 23) as f32;
 
 /// What a layer holds.
 #[derive(Clone, Copy, Default)]
@@ -75,8 +78,6 @@ impl Axis {
     /// is within the cells of its ends.
     #[inline(always)]
     pub fn cell(&self, coordinate: f32) -> u32 {
-        // Adding this leaves the nearest whole number in the low bits; unlike `as`, it vectorizes.
-        const WHOLE: f32 = (1 << 23) as f32;
         let cell = (coordinate - self.origin) * self.cells_per_unit;
         let cell = if cell > 0.0 { cell } else { 0.0 };
         let cell = if cell < self.last_cell { cell } else { self.last_cell };
@@ -130,6 +131,23 @@ impl Layout {
         let x = Axis::new(extent.lower.x, extent.upper.x, cell_size / ASPECT);
         let y = Axis::new(extent.lower.y, extent.upper.y, cell_size);
         Layout { x, y, cell_size, coarse: false }
+    }
+
+    /// The cells across and the strips from one corner to another, as [`Axis::span`] gives them.
+    #[inline(always)]
+    pub fn spans(&self, lower: Vec2, upper: Vec2) -> (Span, Span) {
+        let both =
+            |of: fn(&Axis) -> f32| Vec4::new(of(&self.x), of(&self.y), of(&self.x), of(&self.y));
+        let cells =
+            (Vec4::from((lower, upper)) - both(|it| it.origin)) * both(|it| it.cells_per_unit);
+        let cells = cells.max(Vec4::ZERO).min(both(|it| it.last_cell)) + WHOLE;
+        let [left, bottom, right, top] = cells.to_array().map(|it| it.to_bits() - WHOLE.to_bits());
+        (Span { first: left, last: right.max(left) }, Span { first: bottom, last: top.max(bottom) })
+    }
+
+    #[inline(always)]
+    pub fn wraps(&self) -> bool {
+        self.x.mask & self.y.mask != u32::MAX
     }
 
     /// Its least corner and its size.

@@ -10,6 +10,7 @@
 //! number of threads change nothing but the order within a cell.
 
 mod bands;
+mod batch;
 mod keys;
 mod layer;
 mod layout;
@@ -25,10 +26,12 @@ use std::cmp::Reverse;
 use fearless_simd::Level;
 use glam::Vec2;
 
+pub use self::batch::Stretch;
 use self::layer::{Columns, Layers, MAX_LANES};
 use self::layout::Sizing;
 use self::sort::Sorter;
 use self::survey::{Input, Survey};
+use super::batch::Batch;
 use super::form::Circle;
 use super::nearest::Nearest;
 use super::probe::Sweep;
@@ -91,6 +94,16 @@ impl Grid {
 
     pub fn swept(&self, sweep: Sweep, groups: GroupMask, found: &mut Found) -> u32 {
         query::find(&self.layers, groups, &self.columns, self.simd, sweep, found)
+    }
+
+    pub fn find_each(
+        &self,
+        Batch { circles, sweeps, answers, stretches }: &mut Batch,
+        found: &mut Found,
+    ) {
+        let grid = (&self.layers, &self.columns, self.simd);
+        batch::find_each(grid, circles, stretches, found, &mut answers[0]);
+        batch::find_each(grid, sweeps, stretches, found, &mut answers[1]);
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (u32, Vec2)> {

@@ -4,26 +4,25 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::layer::{Columns, Layer, Layers};
+use super::layer::{Columns, Layer, Layers, MAX_LANES};
 use super::layout::Span;
 use super::scan::{OneByOne, Scanner, Vectors};
-use super::table::Table;
 use crate::spatial::form::Circle;
 use crate::spatial::probe::{Probe, Sweep, padded};
-use crate::spatial::rows::{Found, GroupMask};
+use crate::spatial::rows::{Answer, Found, GroupMask};
 
 pub trait Query: Probe {
-    /// Visits runs that hold every row of the layer that the probe finds. Returns whether a row
+    /// Visits cells, as [`Layer::cells`] does, that hold every row of the layer that the probe finds. Returns whether a row
     /// may have been visited twice.
-    fn runs(self, layer: &Layer, table: &Table, visit: impl FnMut(Range<usize>)) -> bool;
+    fn cells(self, layer: &Layer, visit: impl FnMut(Range<u32>)) -> bool;
 }
 
 impl Query for Circle {
     #[inline(always)]
-    fn runs(self, layer: &Layer, table: &Table, visit: impl FnMut(Range<usize>)) -> bool {
+    fn cells(self, layer: &Layer, visit: impl FnMut(Range<u32>)) -> bool {
         let reach = padded(self.radius + layer.extent.max_radius);
         if let Some((cells, strips)) = layer.cover(self.center - reach, self.center + reach) {
-            layer.runs(table, cells, strips, visit);
+            layer.cells(cells, strips, visit);
         }
         false
     }
@@ -31,20 +30,20 @@ impl Query for Circle {
 
 impl Query for Sweep {
     #[inline(always)]
-    fn runs(self, layer: &Layer, table: &Table, mut visit: impl FnMut(Range<usize>)) -> bool {
+    fn cells(self, layer: &Layer, mut visit: impl FnMut(Range<u32>)) -> bool {
         let corridor = self.corridor(layer.extent.max_radius);
         let (lower, upper) = corridor.bounds();
         let Some((cells, strips)) = layer.cover(lower, upper) else { return false };
         // A short path fills its box, and one with more strips than rows isn't worth following.
         if strips.len() <= 2 || strips.len() > layer.extent.rows {
-            layer.runs(table, cells, strips, visit);
+            layer.cells(cells, strips, visit);
             return false;
         }
         for strip in strips.first..strips.last + 1 {
             let (bottom, top) = layer.layout.y.interval(strip);
             if let Some((left, right)) = corridor.between(bottom, top) {
                 let strip = Span { first: strip, last: strip };
-                layer.runs(table, layer.layout.x.span(left, right), strip, &mut visit);
+                layer.cells(layer.layout.x.span(left, right), strip, &mut visit);
             }
         }
         strips.len() > layer.layout.y.slots
@@ -82,18 +81,22 @@ fn find_by(
     let (mut tested, mut repeats) = (0, false);
     for layer in layers.of(groups) {
         let radius = layer.extent.one_size.then_some(layer.extent.max_radius);
-        repeats |= query.runs(
+        repeats |= query.cells(
             layer,
-            &layers.table,
             #[inline(always)]
-            |run| {
-                tested += run.end - run.start;
-                scanner.collect(columns, run, radius, query, found);
+            |cells| {
+                let (run, end) = (layers.table.rows(cells), found.end());
+                tested += run.len();
+                let spare = found.room_at(end, run.len() + MAX_LANES);
+                let count = scanner.collect(columns, run, radius, query, spare);
+                found.end_at(end + count);
             },
         );
     }
     if repeats {
-        found.drop_repeats();
+        let mut all = Answer { tag: 0, first: 0, count: found.end() as u32, tested: 0 };
+        found.drop_repeats(&mut all);
+        found.end_at(all.count as usize);
     }
     u32::try_from(tested).unwrap_or(u32::MAX)
 }

@@ -4,23 +4,22 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use glam::Vec2;
-use prefetch_index::prefetch_index;
 
 use super::layer::View;
 use crate::spatial::form::Circle;
 use crate::spatial::probe::{Circles, Probe};
-use crate::spatial::rows::Found;
 
 pub trait Scanner: Copy {
-    /// Adds the rows that the probe finds. `radius` is that of every row, if they all have the same.
+    /// Puts the rows that the probe finds at the front of `spare`, which has room for the run and a
+    /// vector more, and counts them. `radius` is that of every row, if they all have the same.
     fn collect(
         self,
         columns: View,
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
-        found: &mut Found,
-    );
+        spare: &mut [u32],
+    ) -> usize;
 }
 
 #[derive(Clone, Copy)]
@@ -40,15 +39,15 @@ impl Scanner for OneByOne {
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
-        found: &mut Found,
-    ) {
+        spare: &mut [u32],
+    ) -> usize {
         let part = columns.part(run);
-        let (spare, mut kept) = (found.spare(part.row.len()), 0);
+        let mut kept = 0;
         for (at, &row) in part.row.iter().enumerate() {
             spare[kept] = row;
             kept += usize::from(probe.finds(circle(part, at, radius)));
         }
-        found.keep(kept);
+        kept
     }
 }
 
@@ -89,24 +88,19 @@ impl<S: Simd> Scanner for Vectors<S> {
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
-        found: &mut Found,
-    ) {
-        let mut at = run.start;
-        // Queries come in spatial order, so the next ones go on along this strip.
-        const AHEAD: usize = 48;
-        prefetch_index(columns.x, at + AHEAD);
-        prefetch_index(columns.y, at + AHEAD);
-        prefetch_index(columns.row, at + AHEAD);
+        spare: &mut [u32],
+    ) -> usize {
+        let (mut at, mut kept) = (run.start, 0);
         // An empty run takes one turn too: that costs less than a mispredicted branch.
         loop {
             let (hits, within_run) = self.test(columns, at..run.end, radius, probe);
             let rows = S::u32s::from_slice(self.0, &columns.row[at..at + Self::LANES]);
-            rows.compress(hits).store_slice(found.spare(Self::LANES));
+            rows.compress(hits).store_slice(&mut spare[kept..kept + Self::LANES]);
             // Hits past the end of the run come last, and are not kept.
-            found.keep(within_run.count_ones() as usize);
+            kept += within_run.count_ones() as usize;
             at += Self::LANES;
             if at >= run.end {
-                break;
+                return kept;
             }
         }
     }

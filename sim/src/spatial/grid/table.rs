@@ -43,6 +43,12 @@ impl Table {
         &self.0
     }
 
+    /// The places in the columns between two entries.
+    #[inline(always)]
+    pub fn rows(&self, entries: Range<u32>) -> Range<usize> {
+        self.0[entries.start as usize].get() as usize..self.0[entries.end as usize].get() as usize
+    }
+
     pub fn part(&self, range: Range<u32>) -> &[Entry] {
         &self.0[range.start as usize..range.end as usize]
     }

@@ -65,7 +65,7 @@ unit_record! {
     position, facing, health, identity, playing;
     score, intent, timers, buffs;
     // The first two make up `extra`. The others are caches.
-    extras, knockbacks, condition, statuses, footprint, step, shoved, wake, due, next_thought, rows,
+    extras, knockbacks, condition, footprint, step, shoved, wake, due, next_thought, rows,
 }
 
 /// All but the units, living and buried. `load` reads them in this order.

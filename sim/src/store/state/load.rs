@@ -128,7 +128,7 @@ impl Caches<'_> {
             None => self.settle(kind, units.buffs[row].clone(), signature)?,
         };
         units.footprint[row] = self.plan.footprint(kind, units.identity[row].faction);
-        units.due[row].0 = units.buffs[row].due();
+        units.due[row] = units.buffs[row].due().into();
         Ok(())
     }
 

@@ -3,7 +3,10 @@
 use super::codec::*;
 use crate::base::ids::Tick;
 use crate::brain::Memory;
-use crate::model::*;
+use crate::model::{
+    ActionId, AttackId, BuffId, CancelTagId, EffectId, EffectKind, FactionId, Id, KindId, SpawnId,
+    TriggerId,
+};
 use crate::rules::actor::{Cooling, Extras, Intent, Playing, Request, Timers};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::{ActiveBuff, Buffs};
@@ -150,7 +153,7 @@ stored!(Grave { identity, position, facing, action, frame; score }, |grave, _| {
 stored!(Struck { target, hits, last; }, |struck, known| {
     require(struck.hits <= known.tick.0, "more hits than ticks")
 });
-stored_as!(HitRecord as Vec<Struck>, |record| record.0, |entries, _| {
+stored_as!(HitRecord as Vec<Struck>, |record| record.by_target(), |entries, _| {
     let ascend = entries.is_sorted_by(|a, b| a.target < b.target);
     require(ascend, "a hit record that is out of order").map(|()| HitRecord(entries))
 });
@@ -158,7 +161,7 @@ stored_as!(HitRecord as Vec<Struck>, |record| record.0, |entries, _| {
 stored!(
     Instance {
         attack, by, born, position, facing; number, playing, record;
-        from: Vec2::ZERO, to_wall: None, active: true, brief: false, row_hint: 0
+        from: Vec2::ZERO, to_wall: None, active: true, brief: false, may_end: true, row_hint: 0
     },
     |instance, known| {
         let is_due = instance.born == known.tick && instance.playing.is_none();

@@ -14,7 +14,7 @@ use super::shared::dispatch::{Dispatcher, Occasion};
 use super::shared::limits::{Overrun, Room};
 use super::shared::log::Log;
 use crate::base::prefetch::{ahead, fetch};
-use crate::base::scan::offsets_where;
+use crate::base::scan::due_by;
 use crate::rules::dice::Dice;
 use crate::world::access::Actors;
 use crate::world::components::Wake;
@@ -58,15 +58,19 @@ pub fn run<'a>(
     let mut opened = std::mem::take(&mut instances.opened);
     let mut guard = Actors::lock(units.exclusive());
     let tasks = blocks.iter_mut().zip(instances.homes(count)).zip(guard.columns().blocks(size));
-    workers.each_with(threads, tasks.enumerate(), |buffers, (nth, ((out, shard), mut units))| {
-        let ThreadBuffers { awake, changed, shard: buffers } = buffers;
-        let shard = &mut OwnShard { shard, opened_before: &opened, buffers };
-        out.expiring.clear();
-        out.verdicts.clear();
-        carry_on(cx, &mut units, nth * size, awake, changed, shard);
-        perform(cx, sheets, &mut units, nth * size, changed, shard, out);
-        play_windows(cx, &mut units, nth * size, shard, &room, out);
-    });
+    workers.each_with(
+        threads,
+        tasks.enumerate(),
+        |buffers, (nth, ((out, [held, free]), mut units))| {
+            let ThreadBuffers { awake, changed, shard: buffers } = buffers;
+            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers };
+            out.expiring.clear();
+            out.verdicts.clear();
+            carry_on(cx, &mut units, nth * size, awake, changed, shard);
+            perform(cx, sheets, &mut units, nth * size, changed, shard, out);
+            play_windows(cx, &mut units, nth * size, shard, &room, out);
+        },
+    );
     opened.clear();
     instances.opened = opened;
     for acted in &mut *blocks {
@@ -96,7 +100,7 @@ fn carry_on(
 ) {
     let identities = units.identity;
     let (conditions, playings, wakes) = units.clocks();
-    offsets_where(wakes, |wake| wake.0 <= cx.now, awake);
+    due_by(cx.level, wakes, cx.now, awake);
     changed.clear();
     for (coming, current) in ahead(awake) {
         if let Some(&offset) = coming {
@@ -109,7 +113,7 @@ fn carry_on(
         let (identity, condition) = (identities[at], conditions[at]);
         let timeline = Timeline { cx, row, identity, condition, playing: &mut playings[at] };
         match (wakes[at] != Wake::AT_ONCE).then(|| timeline.carry_on(shard)).flatten() {
-            Some(next) => wakes[at] = Wake(next),
+            Some(next) => wakes[at] = Wake::from(next),
             None if condition.dead => {}
             None => changed.push(offset),
         }
@@ -148,7 +152,7 @@ fn play_windows(
         let (by, action) = (units.agent(at), units.clocks().1[at].action);
         let (def, site) = (
             &cx.model.actions[action],
-            InWindow { whereabouts: units.whereabouts(at), shard, room },
+            InWindow { row, whereabouts: units.whereabouts(at), shard, room },
         );
         let parties = Parties { by, target: by.unit, origin: Origin::Window(action) };
         let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());

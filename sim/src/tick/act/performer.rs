@@ -4,7 +4,7 @@ use super::output::Acted;
 use super::site::OwnShard;
 use super::timeline::{Timeline, loops_unattended};
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{ActionId, Brain, Grants, StatusId};
 use crate::rules::actor::{Extras, Request};
 use crate::rules::choice::{Admission, admit};
 use crate::rules::sheet::Sheet;
@@ -45,7 +45,7 @@ impl Performer<'_, '_> {
         timeline.enter_windows(advanced, is_dazed, self.shard);
         let by_frames = timeline.next_turning_point();
         let by_timers = self.take_stance(grants);
-        *self.unit.wake = Wake(by_frames.min(by_timers));
+        *self.unit.wake = Wake::from(by_frames.min(by_timers));
         if self.unit.timers.last_tick == Some(self.cx.now) {
             self.out.expiring.push(self.unit.identity.id);
         }
@@ -132,7 +132,7 @@ impl Performer<'_, '_> {
     fn take_stance(&mut self, grants: Grants) -> Tick {
         let cx = self.cx;
         let defenses = [StatusId::INVULNERABLE, StatusId::COUNTER, StatusId::GUARD];
-        self.unit.statuses.0 = grants.statuses;
+        self.unit.condition.statuses = grants.statuses.0 as u8;
         self.unit.condition.defends = grants.statuses.meets(defenses.into_iter().collect())
             || !grants.invulnerable_to.is_empty();
 

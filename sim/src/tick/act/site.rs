@@ -16,7 +16,8 @@ pub(super) struct ShardBuffers {
 }
 
 pub(super) struct OwnShard<'a> {
-    pub shard: &'a mut Vec<Instance>,
+    pub held: &'a mut Vec<Instance>,
+    pub free: &'a mut Vec<Instance>,
     /// What the last commit and the script opened for this tick.
     pub opened_before: &'a Opened,
     pub buffers: &'a mut ShardBuffers,
@@ -32,6 +33,7 @@ impl OwnShard<'_> {
 
 /// One unit that has entered a window.
 pub(super) struct InWindow<'a, 's> {
+    pub row: u32,
     pub whereabouts: Whereabouts,
     pub shard: &'a mut OwnShard<'s>,
     pub room: &'a Room,
@@ -43,12 +45,16 @@ impl Site for InWindow<'_, '_> {
     }
 
     fn open(&mut self, source: UnitId, attack: AttackId, count: u32) -> (u32, &mut Vec<Instance>) {
-        (self.shard.take_numbers(source, attack, count), self.shard.shard)
+        (self.shard.take_numbers(source, attack, count), self.shard.free)
     }
 
     /// It comes too late for this tick's `act`.
     fn force(&mut self, _: UnitId, _: ActionId) -> bool {
         false
+    }
+
+    fn row_hint(&self, _: UnitId) -> u32 {
+        self.row
     }
 
     fn room(&self) -> &Room {

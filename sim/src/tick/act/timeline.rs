@@ -2,7 +2,7 @@
 
 use super::site::OwnShard;
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{ActionId, Window};
 use crate::rules::actor::Playing;
 use crate::rules::agent::Agent;
 use crate::tick::shared::context::Context;
@@ -82,7 +82,7 @@ impl Timeline<'_> {
                 // `move` puts it where its owner is.
                 let free = Instance::new(attack, by, cx.now, Vec2::ZERO, Vec2::X);
                 let (playing, active, row_hint) = (Some(playing.number), !is_dazed, self.row);
-                out.shard.push(Instance { number, playing, brief, active, row_hint, ..free });
+                out.held.push(Instance { number, playing, brief, active, row_hint, ..free });
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::tick::shared::cues::{Cue, Listener, Phase};
 use crate::world::Origin;
 use glam::Vec2;
 
+#[inline(never)]
 pub fn apply(writer: &mut Writer) {
     let now = writer.cx.now;
     for (coming, current) in ahead(&writer.resolved.alterations) {
@@ -85,7 +86,8 @@ fn gain_energy(writer: &mut Writer, pending: &Pending<EffectId>, amount: f64) {
             parties.by.depth = parties.by.depth.saturating_sub(1);
         }
         let cue = Cue::new(Phase::Energy, TriggerOn::EnergyFull, parties, 0.0);
-        let listener = Listener { model: cx.model, sheets, row: writer.first_row + row, sheet };
-        listener.caused(Cue { subject: parties.by.unit, ..cue }, &mut writer.buffers.firings);
+        let listener =
+            Listener { model: cx.model, now: cx.now, sheets, row: writer.first_row + row, sheet };
+        listener.caused(Cue { subject: parties.by.unit, ..cue }, &mut writer.buffers.cues);
     }
 }

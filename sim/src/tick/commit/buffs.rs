@@ -2,71 +2,74 @@
 
 use super::stores::{Writer, change_sheet};
 use crate::base::ids::UnitId;
-use crate::base::prefetch::{ahead, fetch};
+use crate::base::prefetch::{ahead, far_ahead, fetch};
 use crate::base::scan::set_bits;
 use crate::model::BuffId;
 use crate::rules::buffs::{ActiveBuff, Buffs, totals};
-use crate::rules::stacking::{LONG_LIST, Stacker};
+use crate::rules::stacking::{LONG_LIST, Stacker, apply_alone};
 use crate::tick::resolve::Pending;
 use crate::tick::shared::log::Record;
 use smallvec::SmallVec;
 
+#[inline(never)]
 pub fn apply(writer: &mut Writer) {
     writer.buffers.changed.resize(writer.cx.blocks.size().div_ceil(64), 0);
+    let (cx, strikes, resolved) = (writer.cx, writer.strikes, writer.resolved);
+    writer.units.warm(resolved.buffs.len() + resolved.due.len());
     let mut to_long_lists = std::mem::take(&mut writer.buffers.by_target);
-    for (coming, current) in ahead(&writer.resolved.buffs) {
+    for (coming, current) in ahead(&resolved.buffs) {
         if let Some(coming) = coming {
             writer.units.fetch_buffs(coming.offset.into());
-            coming.source.strike().inspect(|id| fetch(writer.strikes.0, id.0 as usize));
+            coming.source.strike().inspect(|id| fetch(strikes.0, id.0 as usize));
         }
-        let Some(pending) = current else { continue };
-        let row = usize::from(pending.offset);
-        let condition = writer.units.condition(row);
-        if condition.dead || writer.sheets[condition.sheet].is_immune(pending.what) {
+        let Some(pending @ &Pending { source, offset, what: buff }) = current else { continue };
+        let (row, condition) = (usize::from(offset), writer.units.condition(offset.into()));
+        if condition.dead || writer.sheets.is_immune(condition.sheet, buff) {
             continue;
         }
         // A list that is long stays so until this loop ends, which keeps its applications in order.
         if writer.units.buffs(row).0.len() > LONG_LIST {
             to_long_lists.push(*pending);
+        } else if cx.plan.buffs[buff].stands_alone && !cx.logging {
+            let (by, spare) =
+                (source.agent(&resolved.parties, strikes), &mut writer.buffers.stacker.spare);
+            let apply = |list: &mut _| {
+                apply_alone(list, (buff, &cx.model.buffs[buff]), by, cx.now.next(), spare)
+            };
+            let changed = writer.units.edit_buffs(row, apply);
+            writer.buffers.changed[row / 64] |= u64::from(changed) << (row % 64);
         } else {
-            apply_to_one::<false>(writer, std::slice::from_ref(pending));
+            apply_to_one(writer, std::slice::from_ref(pending));
         }
     }
     to_long_lists.sort_by_key(|pending| pending.offset);
-    for same_target in to_long_lists.chunk_by(|a, b| a.offset == b.offset) {
-        match same_target.len() {
-            ..8 => apply_to_one::<false>(writer, same_target),
-            _ => apply_to_one::<true>(writer, same_target),
-        }
-    }
+    to_long_lists.chunk_by(|a, b| a.offset == b.offset).for_each(|same| apply_to_one(writer, same));
     to_long_lists.clear();
     writer.buffers.by_target = to_long_lists;
 }
 
-#[inline(always)]
-fn apply_to_one<const INDEXED: bool>(writer: &mut Writer, applications: &[Pending<BuffId>]) {
+#[inline(never)]
+fn apply_to_one(writer: &mut Writer, applications: &[Pending<BuffId>]) {
+    /// For fewer, an index costs more than it saves.
+    const MANY: usize = 8;
     let Writer { cx, strikes, resolved, units, buffers, .. } = writer;
     let (row, identities) = (usize::from(applications[0].offset), units.identity);
-    let changed = units.edit_buffs(
-        row,
-        #[inline(always)]
-        |buffs| {
-            let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
-            let mut stacker = if INDEXED { stacker.indexed() } else { stacker };
-            for &Pending { source, what: buff, .. } in applications {
-                let by = source.agent(&resolved.parties, *strikes);
-                if stacker.apply(buff, by, cx.now.next()) && cx.logging {
-                    log_application(
-                        &stacker,
-                        (buff, by.unit),
-                        identities[row].id,
-                        &mut buffers.records,
-                    );
-                }
+    let changed = units.edit_buffs(row, |buffs| {
+        let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
+        let mut stacker = if applications.len() < MANY { stacker } else { stacker.indexed() };
+        for &Pending { source, what: buff, .. } in applications {
+            let by = source.agent(&resolved.parties, *strikes);
+            if stacker.apply(buff, by, cx.now.next()) && cx.logging {
+                log_application(
+                    &stacker,
+                    (buff, by.unit),
+                    identities[row].id,
+                    &mut buffers.records,
+                );
             }
-            stacker.finish()
-        },
-    );
+        }
+        stacker.finish()
+    });
     buffers.changed[row / 64] |= u64::from(changed) << (row % 64);
 }
 
@@ -100,11 +103,13 @@ pub fn dispel(writer: &mut Writer) {
     writer.buffers.by_target = dispels;
 }
 
+#[inline(never)]
 pub fn expire(writer: &mut Writer) {
     let (model, now, emptied) =
         (writer.cx.model, writer.cx.now, std::mem::take(&mut writer.buffers.emptied));
     for offsets in [&writer.resolved.due, &emptied] {
-        for (coming, current) in ahead(offsets) {
+        for [coming, near, current] in far_ahead(offsets) {
+            near.inspect(|&&near| writer.units.buffs(near.into()).fetch());
             coming.inspect(|&&offset| writer.units.fetch_buffs(offset.into()));
             let Some(&offset) = current else { continue };
             let turn = |held: &ActiveBuff| held.is_over(model, now).then_some(0);
@@ -140,6 +145,7 @@ fn remove(
     buffers.changed[row / 64] |= u64::from(changed) << (row % 64);
 }
 
+#[inline(never)]
 pub fn settle(Writer { cx, sheets, first_row, units, buffers, .. }: &mut Writer) {
     for (first, word) in (0..).step_by(64).zip(&mut buffers.changed) {
         for row in set_bits(std::mem::take(word)).map(|bit| first + bit) {

@@ -3,7 +3,7 @@
 use crate::model::TriggerOn;
 use crate::tick::resolve::{Death, Resolved};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::{Cue, Firing, Listener, Phase};
+use crate::tick::shared::cues::{Cue, Cues, Listener, Phase};
 use crate::tick::shared::log::{Log, Record};
 use crate::world::World;
 use crate::world::access::Recipients;
@@ -21,11 +21,14 @@ impl Buffers {
         cx: &Context,
         World { units, sheets, graves, .. }: &mut World,
         blocks: &[Resolved],
-        firings: &mut Vec<Firing>,
+        cues: &mut Cues,
         log: &mut Log,
     ) {
         self.deaths.clear();
         self.deaths.extend(blocks.iter().flat_map(|block| &block.wounds.deaths));
+        if self.deaths.is_empty() {
+            return;
+        }
         self.deaths.sort_unstable_by_key(|death| death.parties.target);
         let mut guard = Recipients::lock(units.exclusive());
         let mut units = guard.columns();
@@ -36,12 +39,17 @@ impl Buffers {
                 log.push(Record::Death { source: parties.by.unit, target: parties.target });
             }
             let cue = |on| Cue::new(Phase::Death, on, parties, blow.unwrap_or(0.0));
-            let listener =
-                |row| Listener { model: cx.model, sheets, row, sheet: units.condition(row).sheet };
+            let listener = |row| Listener {
+                model: cx.model,
+                now: cx.now,
+                sheets,
+                row,
+                sheet: units.condition(row).sheet,
+            };
             if let Some(killer) = killer.filter(|_| blow.is_some()) {
-                listener(killer).caused(cue(TriggerOn::Kill), firings);
+                listener(killer).caused(cue(TriggerOn::Kill), cues);
             }
-            listener(row).suffered(cue(TriggerOn::Death), firings);
+            listener(row).suffered(cue(TriggerOn::Death), cues);
             let score = match killer {
                 _ if blow.is_none() => None,
                 Some(killer) => Some(&mut units.score[killer]),

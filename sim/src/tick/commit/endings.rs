@@ -1,11 +1,11 @@
 //! What hits and pulses launch, and the instances that end with this tick.
 
 use crate::base::ids::Tick;
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::{far_ahead, fetch};
 use crate::model::{AttackDef, AttackId, Delivery, Window};
 use crate::rules::agent::Agent;
 use crate::rules::record::{HitRecord, Struck};
-use crate::tick::movement::flown_in;
+use crate::tick::movement::has_flown;
 use crate::tick::query::{Found, Lane};
 use crate::tick::resolve::Verdicts;
 use crate::tick::shared::context::Context;
@@ -32,6 +32,9 @@ struct ShardBuffers {
     ended: Vec<Ended>,
     /// The memory of ended instances' hit records, for the next.
     spare: Vec<Vec<Struck>>,
+    ending: Vec<u16>,
+    /// By instance.
+    rests: Vec<Option<Vec2>>,
 }
 
 /// A free instance with `on_end`, and where it ended.
@@ -80,6 +83,10 @@ impl Buffers {
         });
     }
 
+    pub fn has_ends(&self) -> bool {
+        self.shards.iter().any(|shard| !shard.ended.is_empty())
+    }
+
     pub fn play_ends(
         &mut self,
         dispatcher: &mut Dispatcher<Anywhere>,
@@ -106,9 +113,13 @@ impl ShardBuffers {
     const USUAL_RECORD: usize = 24;
     const MOST_SPARE: usize = 1024;
 
+    #[inline(never)]
     fn store_records(&mut self, cx: &Context, shard: &mut [Instance], lane: &Lane) {
         let mut struck = &lane.struck[..];
-        for &(nth, count) in &lane.records {
+        for [far, coming, current] in far_ahead(&lane.records) {
+            far.inspect(|far| fetch(shard, far.0.into()));
+            coming.inspect(|coming| fetch(&shard[usize::from(coming.0)].record.0, 0));
+            let Some(&(nth, count)) = current else { continue };
             let Instance { record, attack, .. } = &mut shard[usize::from(nth)];
             if record.0.capacity() == 0 {
                 record.0 =
@@ -120,6 +131,7 @@ impl ShardBuffers {
         }
     }
 
+    #[inline(never)]
     fn end_instances(
         &mut self,
         cx: &Context,
@@ -127,16 +139,30 @@ impl ShardBuffers {
         shard: &mut Vec<Instance>,
         lane: &Lane,
     ) {
-        let mut rests = &lane.rests[..];
+        // One that comes to rest may end before its time.
+        self.rests.clear();
+        self.rests.resize(if lane.rests.is_empty() { 0 } else { shard.len() }, None);
+        lane.rests.iter().for_each(|&(nth, rest)| self.rests[usize::from(nth)] = Some(rest));
+        let mut ending = std::mem::take(&mut self.ending);
+        ending.clone_from(&lane.ending);
+        if !lane.rests.is_empty() {
+            ending.extend(lane.rests.iter().map(|rest| rest.0));
+            ending.sort_unstable();
+            ending.dedup();
+        }
         // From the back, so that the one that fills a gap has been seen.
-        for nth in (0..shard.len()).rev() {
-            let instance = &mut shard[nth];
-            let attack = &cx.model.attacks[instance.attack];
-            let is_at_rest = rests.last().is_some_and(|rest| usize::from(rest.0) == nth);
-            let rest = is_at_rest.then(|| rests.split_off_last()).flatten().map(|rest| rest.1);
-            if instance.born > cx.now {
-                continue;
+        ending.reverse();
+        for [coming, near, current] in far_ahead(&ending) {
+            coming.inspect(|&&nth| fetch(shard, nth.into()));
+            let near = near.map(|&nth| &shard[usize::from(nth)]);
+            if let Some(row) = near.filter(|it| !it.brief).map(|it| it.row_hint as usize) {
+                fetch(units.identity, row);
+                fetch(units.condition, row);
+                fetch(units.playing, row);
             }
+            let Some(nth) = current.map(|&nth| usize::from(nth)) else { continue };
+            let (instance, rest) = (&mut shard[nth], self.rests.get(nth).copied().flatten());
+            let attack = &cx.model.attacks[instance.attack];
             if !instance.brief && goes_on(cx, units, instance, attack, rest.is_some()) {
                 if matches!(instance.delivery(attack), Delivery::Jumps { .. }) {
                     instance.position = rest.unwrap_or(instance.position);
@@ -161,6 +187,7 @@ impl ShardBuffers {
                 shard.swap_remove(nth);
             }
         }
+        self.ending = ending;
     }
 }
 
@@ -183,8 +210,7 @@ fn goes_on(
         Delivery::Still | Delivery::Ray { .. } => ticks < attack.duration,
         Delivery::Follow => ticks < attack.duration && source_row().is_some(),
         Delivery::Flight { speed, range, .. } => {
-            // A range in decimals may be a rounding above a whole number of steps.
-            flown_in(cx.model, speed, ticks) as f32 * (1.0 + f32::EPSILON) < range
+            !has_flown(cx.model, speed, range, ticks)
                 && instance.to_wall.is_none()
                 && attack.max_targets.is_none_or(|most| struck < most as usize)
         }

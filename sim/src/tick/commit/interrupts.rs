@@ -6,7 +6,7 @@ use crate::model::{CancelOn, TriggerOn};
 use crate::rules::actor::prolong;
 use crate::tick::resolve::{AskedReaction, Resolved, Stagger};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::{Cue, Firing, Listener, Phase};
+use crate::tick::shared::cues::{Cue, Cues, Listener, Phase};
 use crate::tick::shared::log::{Log, Record};
 use crate::tick::shared::start::start_action;
 use crate::world::World;
@@ -22,7 +22,7 @@ pub fn run(
     cx: &Context,
     World { units, sheets, .. }: &mut World,
     blocks: &[Resolved],
-    firings: &mut Vec<Firing>,
+    cues: &mut Cues,
     log: &mut Log,
     Buffers { reactions }: &mut Buffers,
 ) {
@@ -47,7 +47,7 @@ pub fn run(
                     sheets,
                     units,
                     (first_row + usize::from(current.offset), current),
-                    firings,
+                    cues,
                     log,
                 );
             }
@@ -73,7 +73,7 @@ fn stagger(
     sheets: &Sheets,
     units: &mut Actors,
     (row, &Stagger { parties, stun, damage, guard_break, .. }): (usize, &Stagger),
-    firings: &mut Vec<Firing>,
+    cues: &mut Cues,
     log: &mut Log,
 ) {
     let mut unit = units.unit(row);
@@ -93,7 +93,13 @@ fn stagger(
         });
     }
     if let Some(row) = units.rows.of(parties.by.unit).filter(|_| stun > 0 && !guard_break) {
-        let listener = Listener { model: cx.model, sheets, row, sheet: units.condition(row).sheet };
-        listener.caused(Cue::new(Phase::Stagger, TriggerOn::Stun, parties, damage), firings);
+        let listener = Listener {
+            model: cx.model,
+            now: cx.now,
+            sheets,
+            row,
+            sheet: units.condition(row).sheet,
+        };
+        listener.caused(Cue::new(Phase::Stagger, TriggerOn::Stun, parties, damage), cues);
     }
 }

@@ -14,7 +14,7 @@ mod triggers;
 use super::movement::Moved;
 use super::resolve::Verdicts;
 use super::shared::context::Context;
-use super::shared::cues::Firing;
+use super::shared::cues::Cues;
 use super::shared::dispatch::Dispatcher;
 use super::shared::limits::Overrun;
 use super::shared::log::Log;
@@ -30,7 +30,7 @@ pub struct Buffers {
     deaths: deaths::Buffers,
     interrupts: interrupts::Buffers,
     endings: endings::Buffers,
-    firings: Vec<Firing>,
+    cues: Cues,
     triggers: triggers::Buffers,
 }
 
@@ -42,19 +42,20 @@ pub fn run(
     log: &mut Log,
     buffers: &mut Buffers,
 ) -> Result<(), Overrun> {
-    let Buffers { blocks, firings, .. } = buffers;
+    let Buffers { blocks, cues, .. } = buffers;
     blocks.resize_with(verdicts.blocks.len(), BlockBuffers::default);
-    firings.clear();
+    cues.clear();
     count_work(&mut world.work, verdicts);
-    triggers::cue_entries(cx, world, moved, firings);
+    triggers::cue_entries(cx, world, moved, cues);
     for block in verdicts.blocks {
-        firings.extend(block.aftermath.firings.iter().chain(&block.wounds.firings));
+        cues.add(&block.aftermath.cues);
+        cues.add(&block.wounds.cues);
         log.records.extend(block.aftermath.records.iter().chain(&block.wounds.records));
     }
 
     write_blocks(cx, world, verdicts, blocks, |writer| writer.store_wounds());
-    buffers.deaths.settle(cx, world, verdicts.blocks, firings, log);
-    interrupts::run(cx, world, verdicts.blocks, firings, log, &mut buffers.interrupts);
+    buffers.deaths.settle(cx, world, verdicts.blocks, cues, log);
+    interrupts::run(cx, world, verdicts.blocks, cues, log, &mut buffers.interrupts);
     write_blocks(cx, world, verdicts, blocks, |writer| {
         writer.heal();
         buffs::apply(writer);
@@ -65,31 +66,34 @@ pub fn run(
     });
     stores::give_new_sheets(cx, world, blocks);
     for block in blocks {
-        firings.append(&mut block.firings);
+        cues.add(&block.cues);
+        block.cues.clear();
         log.records.append(&mut block.records);
     }
-    if verdicts.events + firings.len() as u64 > cx.model.limits.events {
+    if verdicts.events + cues.matched > cx.model.limits.events {
         return Err(Overrun::Events);
     }
 
     let World { units, graves, instances, causes, deferred, summons, work, .. } = world;
     let units = units.exclusive();
     let (born, ending) = (cx.now.next(), &mut buffers.endings);
-    let mut actors = Actors::lock(units);
-    let site = (actors.columns(), &*graves, &mut *instances);
-    ending.create(
-        Dispatcher::anywhere(cx, born, site, (deferred, summons), log),
-        verdicts,
-        causes,
-    )?;
-    drop(actors);
+    if verdicts.blocks.iter().any(|block| !block.creations.is_empty()) {
+        let mut actors = Actors::lock(units);
+        let site = (actors.columns(), &*graves, &mut *instances);
+        ending.create(
+            Dispatcher::anywhere(cx, born, site, (deferred, summons), log),
+            verdicts,
+            causes,
+        )?;
+    }
     ending.end_instances(cx, units, instances, verdicts.found);
-    let mut actors = Actors::lock(units);
-    let site = (actors.columns(), &*graves, instances);
-    let mut dispatcher = Dispatcher::anywhere(cx, born, site, (deferred, summons), log);
-    ending.play_ends(&mut dispatcher, causes)?;
-    work.triggers += buffers.triggers.fire(&mut dispatcher, firings, causes)?;
-    drop(actors);
+    if ending.has_ends() || !cues.firings.is_empty() {
+        let mut actors = Actors::lock(units);
+        let site = (actors.columns(), &*graves, instances);
+        let mut dispatcher = Dispatcher::anywhere(cx, born, site, (deferred, summons), log);
+        ending.play_ends(&mut dispatcher, causes)?;
+        work.triggers += buffers.triggers.fire(&mut dispatcher, &cues.firings, causes)?;
+    }
 
     buffers.deaths.bury(cx, world);
     world.summons.sort_by_key(|summoned| summoned.summoner);
@@ -109,7 +113,7 @@ fn count_work(work: &mut Work, verdicts: Verdicts) {
     for block in verdicts.blocks {
         work.hits += block.counts.hits;
         work.pulses += block.counts.pulses;
-        work.blows += block.blows.len() as u64;
+        work.blows += block.blow_count();
         work.buffs += block.buffs.len() as u64;
         work.deaths += block.wounds.deaths.len() as u64;
     }

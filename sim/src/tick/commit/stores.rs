@@ -1,6 +1,7 @@
 //! One block's rows being written: health, shields, and what contacts used up.
 
 use crate::base::ids::UnitId;
+use crate::base::prefetch::ahead;
 use crate::base::radix;
 use crate::model::{BuffId, CancelOn, StatusId};
 use crate::rules::actor::prolong;
@@ -12,7 +13,7 @@ use crate::rules::stacking::StackerBuffers;
 use crate::tick::query::Strikes;
 use crate::tick::resolve::{Pending, Resolved};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::Firing;
+use crate::tick::shared::cues::Cues;
 use crate::tick::shared::log::Record;
 use crate::world::World;
 use crate::world::access::{Bodies, Recipients};
@@ -25,7 +26,7 @@ use bytemuck::TransparentWrapper;
 #[derive(Default)]
 #[repr(align(128))]
 pub struct BlockBuffers {
-    pub firings: Vec<Firing>,
+    pub cues: Cues,
     pub records: Vec<Record>,
     /// Rows with a shield that is used up.
     pub emptied: Vec<u16>,
@@ -54,13 +55,16 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    #[inline(never)]
     pub fn store_wounds(&mut self) {
         let (Resolved { wounds, aftermath, .. }, model, now) =
             (self.resolved, self.cx.model, self.cx.now);
         Health::peel_slice_mut(self.units.health)[..wounds.health.len()]
             .copy_from_slice(&wounds.health);
         self.buffers.emptied.clear();
-        for unit in &wounds.shielded {
+        for (coming, current) in ahead(&wounds.shielded) {
+            coming.inspect(|coming| self.units.fetch_buffs(coming.offset.into()));
+            let Some(unit) = current else { continue };
             let has_emptied = self.units.edit_buffs(unit.offset.into(), |buffs| {
                 for shield in &wounds.shields[unit.shields.clone()] {
                     buffs.0[shield.place as usize].shield = shield.left;
@@ -69,9 +73,7 @@ impl Writer<'_> {
             });
             self.buffers.emptied.extend(has_emptied.then_some(unit.offset));
         }
-        for &offset in &aftermath.struck {
-            self.units.note(offset.into(), CancelOn::HitTaken);
-        }
+        self.units.note_all(&aftermath.struck, CancelOn::HitTaken);
         for &(offset, ticks) in &aftermath.respites {
             prolong(&mut self.units.timers(offset.into()).invulnerable_until, now, ticks);
         }
@@ -86,6 +88,7 @@ impl Writer<'_> {
     }
 
     /// Heals come first, and then stolen life, by victim.
+    #[inline(never)]
     pub fn heal(&mut self) {
         let Resolved { heals, stolen, parties, .. } = self.resolved;
         for heal in heals {
@@ -142,10 +145,13 @@ pub fn change_sheet(
         let (rule, health) = (cx.model.rules.health_on_max_change, &mut units.health[row].0);
         *health = health_after_max_change(rule, *health, old, new);
     }
-    units.set_sheet(row, sheet);
+    units.set_sheet(row, sheets, sheet);
 }
 
 pub fn give_new_sheets(cx: &Context, world: &mut World, blocks: &mut [BlockBuffers]) {
+    if blocks.iter().all(|block| block.unsheeted.is_empty()) {
+        return;
+    }
     let mut units = Recipients::lock(world.units.exclusive());
     for (row, key) in blocks.iter_mut().flat_map(|block| block.unsheeted.drain(..)) {
         let sheet = world.sheets.intern(cx.rules(), key);

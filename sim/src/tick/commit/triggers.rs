@@ -1,14 +1,13 @@
 //! Triggers fire, in the order of their events.
 
-use crate::base::prefetch::{ahead, fetch};
+use crate::base::prefetch::{far_ahead, fetch};
 use crate::base::radix;
 use crate::model::TriggerOn;
 use crate::rules::actor::Cooling;
 use crate::rules::agent::Agent;
-use crate::rules::dice::{Dice, Purpose};
 use crate::tick::movement::Moved;
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::{Cue, Firing, Phase};
+use crate::tick::shared::cues::{Cue, Cues, Firing, Phase};
 use crate::tick::shared::dispatch::{Anywhere, Dispatcher, Occasion};
 use crate::tick::shared::limits::Overrun;
 use crate::tick::shared::log::Record;
@@ -17,7 +16,10 @@ use crate::world::access::Combatants;
 use crate::world::causes::{Causes, Link};
 use crate::world::{Origin, Parties, World};
 
-pub fn cue_entries(cx: &Context, world: &World, moved: &[Moved], firings: &mut Vec<Firing>) {
+pub fn cue_entries(cx: &Context, world: &World, moved: &[Moved], cues: &mut Cues) {
+    if moved.iter().all(|block| block.entries.is_empty()) {
+        return;
+    }
     let units = Combatants::lock(&world.units);
     let view = View::new(cx, units.columns(), &world.sheets);
     for entry in moved.iter().flat_map(|block| &block.entries) {
@@ -26,7 +28,7 @@ pub fn cue_entries(cx: &Context, world: &World, moved: &[Moved], firings: &mut V
         let by = Agent::root(entry.unit, view.units.identity[row].faction, listener.sheet);
         let parties = Parties { by, target: entry.unit, origin: Origin::Script };
         let cue = Cue::new(Phase::Terrain, TriggerOn::TerrainEnter, parties, 0.0);
-        listener.suffered(Cue { terrain: entry.symbol, ..cue }, firings);
+        listener.suffered(Cue { terrain: entry.symbol, ..cue }, cues);
     }
 }
 
@@ -49,44 +51,42 @@ impl Buffers {
         if firings.len() >> PLACE_BITS > 0 {
             return Err(Overrun::Events);
         }
-        let key = |firing: &Firing| (firing.phase as u64) << 32 | u64::from(firing.subject.0);
+        let key = |firing: &Firing| firing.phase.with(firing.subject);
         self.order.clear();
         self.order
             .extend(firings.iter().zip(0..).map(|(firing, at)| key(firing) << PLACE_BITS | at));
         // Stable: the events of one phase and subject were cued in commit order.
         radix::sort(&mut self.order, PLACE_BITS, &mut self.spare);
         let place = |word: &u64| (word % (1 << PLACE_BITS)) as usize;
-        let (mut fired, mut last, mut nth) = (0, u64::MAX, 0);
-        for (at, (coming, current)) in ahead(&self.order).enumerate() {
+        let mut fired = 0;
+        for [coming, near, current] in far_ahead(&self.order) {
             coming.inspect(|word| fetch(firings, place(word)));
-            if let Some(word) = self.order.get(at.wrapping_sub(6)) {
+            if let Some(word) = near {
                 dispatcher.site.units.fetch_source(firings[place(word)].owner_row as usize);
             }
             let Some(firing) = current.map(|word| &firings[place(word)]) else { continue };
-            nth = if std::mem::replace(&mut last, key(firing)) == last { nth + 1 } else { 0 };
-            fired += u64::from(fire(dispatcher, firing, nth, causes)?);
+            fired += u64::from(fire(dispatcher, firing, causes)?);
         }
         Ok(fired)
     }
 }
 
-/// `nth` counts the matches of one phase and subject. Whether it fired.
+/// Whether it fired.
 #[inline(always)]
 fn fire(
     dispatcher: &mut Dispatcher<Anywhere>,
     firing: &Firing,
-    nth: u64,
     causes: &mut Causes,
 ) -> Result<bool, Overrun> {
-    let (cx, Firing { trigger, other: target, parties: event, .. }) = (dispatcher.cx, *firing);
+    let (cx, Firing { trigger, other: target, parties: event, dice, .. }) =
+        (dispatcher.cx, *firing);
     let (def, row, units) =
         (&cx.model.triggers[trigger], firing.owner_row as usize, &mut dispatcher.site.units);
-    let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, firing.subject).with(nth);
     let cooling = Cooling::Trigger(trigger);
-    if !dice.passes(Purpose::Fire, def.chance) || units.timers(row).cooled_at(cooling) > cx.now {
-        return Ok(false);
-    }
     if def.cooldown > 0 {
+        if units.timers(row).cooled_at(cooling) > cx.now {
+            return Ok(false);
+        }
         units.unit(row).timers.cool_until(cooling, cx.now.after(def.cooldown), cx.now);
     }
     let (owner, depth) = (units.agent(row), event.by.depth + 1);

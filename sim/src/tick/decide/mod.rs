@@ -81,6 +81,9 @@ fn play_script(
 ) -> Result<(), Overrun> {
     let script = &cx.model.script;
     let first = script.partition_point(|entry| entry.tick < cx.now);
+    if script.get(first).is_none_or(|entry| entry.tick > cx.now) {
+        return Ok(());
+    }
     let mut units = Actors::lock(world.units.exclusive());
     let site = (units.columns(), &world.graves, &mut world.instances);
     let mut dispatcher = Dispatcher::anywhere(cx, cx.now, site, (directs, &mut world.summons), log);

@@ -8,12 +8,15 @@ use crate::world::access::{ActorMut, Actors};
 
 /// Input for a unit that is dead, or has yet to spawn, does nothing.
 pub fn obey(cx: &Context, world: &mut World, inputs: &[(SpawnId, Controls)]) {
+    if inputs.is_empty() {
+        return;
+    }
     let mut guard = Actors::lock(world.units.exclusive());
     let mut units = guard.columns();
     for (entry, input) in inputs {
         if let Some(row) = world.named.get(entry).and_then(|&id| units.rows.of(id)) {
             // Its brain rests on this tick.
-            units.next_thought[row].0 = cx.now.next();
+            units.next_thought[row] = cx.now.next().into();
             control(cx, units.unit(row), *input);
         }
     }

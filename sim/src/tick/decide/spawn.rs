@@ -2,7 +2,7 @@
 
 use super::placing;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::*;
+use crate::model::{ActionId, Model, SpawnId, Waves};
 use crate::rules::actor::Playing;
 use crate::rules::agent::{Agent, SheetId};
 use crate::rules::buffs::Buffs;
@@ -205,6 +205,6 @@ impl Newcomer {
         units.buffs[row].0.iter_mut().for_each(|held| held.by.unit = id);
         units.condition[row].sheet = template.sheet;
         units.footprint[row] = cx.plan.footprint(kind, faction);
-        units.due[row].0 = template.buffs.due();
+        units.due[row] = template.buffs.due().into();
     }
 }

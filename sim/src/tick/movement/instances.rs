@@ -1,7 +1,7 @@
 //! Instances follow their owners, or fly.
 
 use crate::base::prefetch::fetch;
-use crate::model::*;
+use crate::model::{Delivery, Homing, Model, StatusId};
 use crate::rules::modifiers::at_most;
 use crate::spatial::{Circle, Neighbor, direction};
 use crate::tick::shared::context::Context;
@@ -63,18 +63,31 @@ fn move_instance(seeker: Seeker, instance: &mut Instance, nearest: &mut Vec<Neig
         let length = (flown(age + 1) - flown(age)) as f32;
         instance.to_wall = run_to_wall(view.model, instance, length);
         instance.position += instance.facing * instance.to_wall.unwrap_or(length);
+        let is_full =
+            attack.max_targets.is_some_and(|most| instance.record.0.len() >= most as usize);
+        instance.may_end =
+            is_full | instance.to_wall.is_some() | has_flown(view.model, speed, range, age + 1);
     } else if let Delivery::Ray { length } = attack.delivery {
         instance.to_wall = run_to_wall(view.model, instance, length);
     }
 }
 
+#[inline(always)]
 fn run_to_wall(model: &Model, instance: &Instance, length: f32) -> Option<f32> {
     let map = model.world.map.as_ref().filter(|_| !model.attacks[instance.attack].through_walls)?;
     map.run_to_wall(instance.from, instance.facing, length)
 }
 
+/// Whether a shot has reached its range after so many ticks.
+#[inline(always)]
+pub fn has_flown(model: &Model, speed: f32, range: f32, ticks: u32) -> bool {
+    // A range in decimals may be a rounding above a whole number of steps.
+    flown_in(model, speed, ticks) as f32 * (1.0 + f32::EPSILON) >= range
+}
+
 /// How far `speed` carries in so many ticks.
-pub fn flown_in(model: &Model, speed: f32, ticks: u32) -> f64 {
+#[inline(always)]
+fn flown_in(model: &Model, speed: f32, ticks: u32) -> f64 {
     f64::from(speed) * f64::from(ticks) / f64::from(model.tick_rate)
 }
 
@@ -95,10 +108,11 @@ fn follow(view: &View, instance: &mut Instance) {
     let playing = &view.units.playing[row];
     let is_in_window = playing.number == number
         && playing.windows(view.model, view.now).any(|w| w.attack == Some(instance.attack));
-    let is_stunned = view.units.statuses[row].0.contains(StatusId::STUNNED);
+    let is_stunned = view.units.condition[row].has(StatusId::STUNNED);
     instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
 }
 
+#[inline(never)]
 fn home_in(seeker: Seeker, instance: &mut Instance, homing: Homing, nearest: &mut Vec<Neighbor>) {
     let view = seeker.view;
     let (of, faction) = (view.model.attacks[instance.attack].targets, instance.by.faction);

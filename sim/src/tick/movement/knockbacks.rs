@@ -1,8 +1,11 @@
 //! Knockbacks are added to a unit's own step for as long as it moves, and then taken off again.
 
 use crate::base::prefetch::ahead;
-use crate::base::scan::offsets_where;
+use crate::base::scan::flagged;
 use crate::world::access::Movers;
+use crate::world::components::Shoved;
+use bytemuck::TransparentWrapper;
+use fearless_simd::Level;
 use glam::Vec2;
 
 #[derive(Default)]
@@ -13,8 +16,8 @@ pub struct Shoves {
 }
 
 impl Shoves {
-    pub fn add(&mut self, units: &mut Movers) {
-        offsets_where(units.shoved, |shoved| shoved.0, &mut self.offsets);
+    pub fn add(&mut self, level: Level, units: &mut Movers) {
+        flagged(level, Shoved::peel_slice(units.shoved), &mut self.offsets);
         for (coming, current) in ahead(&self.offsets) {
             coming.inspect(|&&offset| units.knockbacks.shared().fetch(offset.into()));
             let Some(row) = current.map(|&offset| usize::from(offset)) else { continue };

@@ -6,7 +6,7 @@ mod ground;
 mod instances;
 mod knockbacks;
 
-pub use instances::flown_in;
+pub use instances::has_flown;
 
 use super::shared::context::Context;
 use super::shared::limits::{Allowance, Overrun};
@@ -76,7 +76,7 @@ pub fn run<'a>(
         let tasks =
             (blocks.iter_mut().zip(guard.columns().blocks(size))).zip(crowd.blocks(rows, size));
         workers.each(tasks, |((out, mut units), block)| {
-            out.shoves.add(&mut units);
+            out.shoves.add(cx.level, &mut units);
             block.fill(&units);
         });
         crowd.separate(cx, &guard.columns(), workers);
@@ -85,7 +85,7 @@ pub fn run<'a>(
     workers.each(tasks, |((out, mut units), first)| {
         let separated = crowd.as_ref().map(|crowd| crowd.steps(first..first + units.step.len()));
         if separated.is_none() {
-            out.shoves.add(&mut units);
+            out.shoves.add(cx.level, &mut units);
         }
         out.entries.clear();
         match (&ground, separated) {

@@ -1,21 +1,25 @@
 //! The narrow phase: which of the rows that the index found an instance's boxes touch.
 
+use crate::base::scan::set_bits;
 use crate::model::Hurtbox;
 use crate::spatial::clearance::{LANES, Rings, Verdicts, classify};
 use crate::tick::shared::hitboxes::Hitboxes;
+use crate::tick::shared::view::View;
+use crate::world::instance::Instance;
 use fearless_simd::{Level, dispatch};
+
+/// Disc against disc, the index's own test is the exact one.
+#[inline(always)]
+pub(super) fn needs_narrowing(view: &View, instance: &Instance, rows: &[u32]) -> bool {
+    let is_disc = |&row: &u32| view.plan.kinds[view.units.identity[row as usize].kind].is_disc;
+    !view.plan.attacks[instance.attack].is_one_disc
+        || !(view.plan.all_discs || rows.iter().all(is_disc))
+}
 
 /// Moves the touches to the front of `rows`, and returns how many there are.
 #[inline(always)]
 pub(super) fn keep_touched(level: Level, boxes: &Hitboxes, rows: &mut [u32]) -> usize {
-    let (view, plan) = (boxes.view, &boxes.view.plan.attacks[boxes.instance.attack]);
-    let is_unhindered = plan.strikes_every_layer && !boxes.attack.stopped_by_walls;
-    // Disc against disc, the index's own test is the exact one.
-    let is_disc = |&row: &u32| view.plan.kinds[view.units.identity[row as usize].kind].is_disc;
-    let is_one_disc = boxes.count == 1 && boxes.sweep.is_none() && boxes.first.disc().is_some();
-    if is_unhindered && is_one_disc && (view.plan.all_discs || rows.iter().all(is_disc)) {
-        return rows.len();
-    }
+    let is_unhindered = boxes.view.plan.attacks[boxes.instance.attack].is_unhindered;
     dispatch!(level, simd => sift(boxes, is_unhindered, rows, #[inline(always)] |rings| {
         let mut all = Verdicts::default();
         for (shape, _) in boxes.boxes() {
@@ -34,12 +38,14 @@ fn sift(
     classify: impl Fn(&Rings) -> Verdicts,
 ) -> usize {
     let (view, mut rings, mut kept) = (boxes.view, Rings::default(), 0);
+    let (kinds, identities) = (view.plan.kinds.values(), view.units.identity);
+    let positions = &view.units.position[..identities.len()];
     for first in (0..rows.len()).step_by(LANES) {
         let count = LANES.min(rows.len() - first);
         let mut touches = [0; LANES];
         for (lane, &row) in rows[first..first + count].iter().enumerate() {
-            let kind = &view.plan.kinds[view.units.identity[row as usize].kind];
-            [rings.x[lane], rings.y[lane]] = view.units.position[row as usize].0.to_array();
+            let kind = &kinds[usize::from(identities[row as usize].kind.0)];
+            [rings.x[lane], rings.y[lane]] = positions[row as usize].0.to_array();
             (rings.core[lane], rings.reach[lane], touches[lane]) = (kind.core, kind.reach, row);
         }
         let Verdicts { touched, near } = classify(&rings);
@@ -49,9 +55,9 @@ fn sift(
         if doubtful != 0 {
             touched = settle(boxes, &mut touches, touched, doubtful);
         }
-        for (lane, &touch) in touches[..count].iter().enumerate() {
-            rows[kept] = touch;
-            kept += usize::from(touched >> lane & 1);
+        for lane in set_bits(touched.into()) {
+            rows[kept] = touches[lane % LANES];
+            kept += 1;
         }
     }
     kept

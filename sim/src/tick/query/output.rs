@@ -3,7 +3,7 @@
 use crate::base::ids::{Tick, UnitId};
 use crate::model::AttackId;
 use crate::rules::agent::Agent;
-use crate::rules::dice::Dice;
+use crate::rules::dice::TickDice;
 use crate::rules::sheet::Listens;
 use crate::spatial;
 use crate::world::instance::{Instance, Instances};
@@ -35,7 +35,8 @@ impl std::ops::Index<StrikeId> for Strikes<'_> {
 #[repr(align(64))]
 pub struct Strike {
     pub by: Agent,
-    pub dice: Dice,
+    /// Ready for its targets' ids.
+    pub dice: TickDice,
     pub attack: AttackId,
     /// The row of a living source, and what that waits for. Known where hits are noted or steal life.
     pub source_row: u32,
@@ -52,6 +53,12 @@ pub struct Strike {
 
 impl Strike {
     pub const NO_ROW: u32 = u32::MAX;
+
+    /// Strikes with the same have the same effects.
+    #[inline(always)]
+    pub fn program_key(&self) -> u64 {
+        u64::from(self.attack.0) << 32 | u64::from(self.by.offense.0)
+    }
 
     #[inline(always)]
     pub fn instance<'a>(&self, instances: &'a Instances) -> &'a Instance {
@@ -79,10 +86,6 @@ pub struct Run {
     /// The start of the instance's key.
     pub born: Tick,
     pub source: UnitId,
-    /// Where its touches lie in its lane's.
-    pub first: u32,
-    pub count: u32,
-    pub lane: u32,
 }
 
 /// The work of one instance, or of several.
@@ -95,32 +98,37 @@ pub struct Searched {
     pub capped: u64,
 }
 
-/// What one shard of the instances found. Its lists are in the order of the shard.
+/// What one shard of the instances found.
 #[derive(Default)]
 // Aligned, so that threads working on neighbors share no cache line.
 #[repr(align(128))]
 pub struct Lane {
-    pub runs: Vec<Run>,
+    /// Each with the place of its first touch, and how many it has.
+    pub runs: Vec<(Run, u32, u32)>,
     /// It holds the touches of the runs.
     pub touches: spatial::Found,
-    /// Instances that come to rest at a target, and where.
+    /// Instances that may end with this tick even if nobody stops them, in order.
+    pub ending: Vec<u16>,
+    /// Instances that come to rest at a target, and where, in order.
     pub rests: Vec<(u16, Vec2)>,
     /// Instances with additions to their hit record, and how many each has in `struck`.
     pub records: Vec<(u16, u32)>,
     pub struck: Vec<UnitId>,
+    /// Without the duplicates and the capped.
     pub total: Searched,
-    /// The total after each instance, kept for the census.
-    pub totals: Vec<Searched>,
+    /// By instance, kept for the census.
+    pub each: Vec<Searched>,
 }
 
 impl Lane {
     pub(super) fn clear(&mut self) {
         self.runs.clear();
-        self.touches.release();
+        self.touches.clear();
         self.rests.clear();
         self.records.clear();
         self.struck.clear();
-        self.totals.clear();
+        self.each.clear();
+        self.ending.clear();
         self.total = Searched::default();
     }
 }

@@ -1,9 +1,10 @@
 //! One block of targets, and what all of `resolve`'s passes do with an effect.
 
-use super::blows::{BATCH, BlowBatch, Label};
+use super::blows::BlowBatch;
 use super::output::{Attempt, Breakdown, Crossing, Fate, Pending, Resolved, Source};
 use super::program::{BlowStep, Step};
 use crate::base::ids::UnitId;
+use crate::base::prefetch::warm;
 use crate::model::EffectId;
 use crate::rules::damage::{Factors, mitigate};
 use crate::rules::modifiers::positive;
@@ -11,6 +12,7 @@ use crate::rules::sheet::Protection;
 use crate::tick::query::Strikes;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::view::View;
+use crate::world::components::{Condition, Identity};
 use crate::world::instance::Instances;
 use crate::world::{Direct, Parties};
 
@@ -26,6 +28,22 @@ pub struct Block<'a> {
 }
 
 impl Block<'_> {
+    #[inline(always)]
+    pub fn identities(&self) -> &[Identity] {
+        &self.view.units.identity[self.first_row..][..self.len]
+    }
+
+    #[inline(always)]
+    pub fn conditions(&self) -> &[Condition] {
+        &self.view.units.condition[self.first_row..][..self.len]
+    }
+
+    /// Brings near what so many hits read of their targets.
+    pub fn warm(&self, hits: usize) {
+        warm(self.identities(), hits, |identity| identity.id);
+        warm(self.conditions(), hits, |condition| condition.sheet);
+    }
+
     #[inline(always)]
     pub fn row(&self, offset: u16) -> usize {
         self.first_row + usize::from(offset)
@@ -73,28 +91,21 @@ impl Block<'_> {
         blows.flush(self.cx.level, &self.view.model.rules, &mut out.blows);
     }
 
-    #[inline(always)]
-    pub fn flush_if_full(&self, blows: &mut BlowBatch, out: &mut Resolved) {
-        if blows.len == BATCH {
-            self.flush(blows, out);
-        }
-    }
-
     /// Keeps the arithmetic of a blow, for `explain`.
     #[cold]
     pub fn break_down(
         &self,
-        (step, label): (&BlowStep, Label),
+        (step, source, offset): (&BlowStep, Source, u16),
         (factors, raw, protection): (Factors, f64, Protection),
         out: &mut Resolved,
     ) {
-        let size = step.size.on(self.view, self.view.units.condition[self.row(label.offset)].sheet);
+        let size = step.size.on(self.view, self.view.units.condition[self.row(offset)].sheet);
         out.breakdowns.push(Breakdown {
-            parties: self.parties(label.source, label.offset, &out.parties),
-            recipient: self.id(label.offset),
+            parties: self.parties(source, offset, &out.parties),
+            recipient: self.id(offset),
             damage_type: step.damage_type,
-            base: step.unmodified.unwrap_or(size),
-            modified: step.unmodified.map(|_| size),
+            base: step.modified.map_or(size, |[base, _]| base),
+            modified: step.modified.map(|[_, modified]| modified),
             factors,
             raw,
             mitigated: mitigate(&self.view.model.rules, protection, raw),

@@ -13,6 +13,7 @@ use crate::tick::shared::log::{ContactRecord, Record};
 use crate::world::Parties;
 use std::cmp::Reverse;
 
+#[inline(always)]
 pub fn follow(block: &Block, contact: &Contact, out: &mut Aftermath) {
     let (view, id, offset) = (block.view, contact.candidate.strike, contact.candidate.offset);
     let (strike, row) = (&block.strikes[id], block.row(offset));
@@ -42,11 +43,11 @@ pub fn follow(block: &Block, contact: &Contact, out: &mut Aftermath) {
         Outcome::Countered => {
             out.countered.push(offset);
             let cue = Cue::new(Phase::Contact, TriggerOn::Countered, parties, contact.damage);
-            view.listener(row).suffered(cue, &mut out.firings);
+            view.listener(row).suffered(cue, &mut out.cues);
         }
         _ => {}
     }
-    if !attack.reactions.is_empty() || view.defenses(row).reacts_to_hits {
+    if !attack.reactions.is_empty() || view.defenses(row).has_reactions {
         ask_reactions(block, contact, broke_guard, out);
     }
 }
@@ -62,13 +63,9 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
     if attack.victim_hit_stop > 0 {
         out.victim_stops.push((row as u32, attack.victim_hit_stop));
     }
-    let respite = view.model.units[view.units.identity[row].kind].invulnerable_after_hit;
-    if respite > 0 {
-        out.respites.push((offset, respite));
-    }
     if attack.poise_damage > 0.0
         && attack.poise_damage > view.defenses(row).poise
-        && !view.units.statuses[row].0.contains(StatusId::SUPER_ARMOR)
+        && !view.units.condition[row].has(StatusId::SUPER_ARMOR)
     {
         out.staggers.push(Stagger {
             offset,
@@ -81,13 +78,18 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
     let cue = |on| Cue::new(Phase::Contact, on, parties, damage);
     for (on, happened) in [(TriggerOn::Hit, true), (TriggerOn::Crit, contact.crit)] {
         if happened && strike.source_listens.to(on) {
-            view.listener(strike.source_row as usize).caused(cue(on), &mut out.firings);
+            view.listener(strike.source_row as usize).caused(cue(on), &mut out.cues);
         }
     }
-    view.listener(row).suffered(cue(TriggerOn::HitTaken), &mut out.firings);
+    if view.defenses(row).reacts_to_hits {
+        let respite = view.model.units[view.units.identity[row].kind].invulnerable_after_hit;
+        out.respites.extend((respite > 0).then_some((offset, respite)));
+        view.listener(row).suffered(cue(TriggerOn::HitTaken), &mut out.cues);
+    }
 }
 
 /// Whether the guard breaks.
+#[inline(never)]
 fn tire_guard(block: &Block, offset: u16, cost: f64, out: &mut Aftermath) -> bool {
     let actor = block.view.actor(block.row(offset));
     let stamina = actor.sheet.attributes[AttributeId::GUARD_STAMINA];
@@ -100,6 +102,7 @@ fn tire_guard(block: &Block, offset: u16, cost: f64, out: &mut Aftermath) -> boo
     breaks
 }
 
+#[inline(never)]
 fn ask_reactions(block: &Block, contact: &Contact, broke_guard: bool, out: &mut Aftermath) {
     let (model, units, row) =
         (block.view.model, &block.view.units, block.row(contact.candidate.offset));
@@ -107,8 +110,8 @@ fn ask_reactions(block: &Block, contact: &Contact, broke_guard: bool, out: &mut 
     let attack = &model.attacks[strike.attack];
     let hurtbox = &block.view.hurtboxes(row)[contact.candidate.manner.hurtbox()];
     for (listed, reaction) in attack.reactions.iter().chain(&hurtbox.reactions).enumerate() {
-        let stands_firm = contact.outcome == Outcome::Hit
-            && units.statuses[row].0.contains(StatusId::SUPER_ARMOR);
+        let stands_firm =
+            contact.outcome == Outcome::Hit && units.condition[row].has(StatusId::SUPER_ARMOR);
         let party = match reaction.by_attacker {
             _ if !answers(reaction, contact.outcome) => None,
             true => units.rows.of(strike.by.unit).map(|own| (own, units.position[row].0)),

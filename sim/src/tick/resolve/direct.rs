@@ -1,17 +1,18 @@
 //! Effects without a contact: pulses, and those of the script, windows, triggers and other blocks.
 
 use super::block::Block;
-use super::blows::{BlowBatch, Label};
-use super::output::{BlowNotes, Crossing, Fate, Pending, Resolved, Source};
+use super::blows::{BATCH, BlowBatch};
+use super::output::{Blow, BlowNotes, Crossing, Fate, Pending, Resolved, Source};
 use super::program::{BlowStep, Terms, step_elsewhere};
-use crate::base::prefetch::{ahead, fetch};
-use crate::base::scan::offsets_where;
+use crate::base::prefetch::{far_ahead, fetch};
+use crate::base::scan::due_by;
 use crate::model::Route;
 use crate::rules::damage::Factors;
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::modifiers::positive;
 use crate::rules::outcome::is_invulnerable;
 use crate::rules::plan::TagClass;
+use crate::rules::sheet::Quirks;
 use crate::world::{Direct, Origin, Parties};
 
 /// It has no crit, part or falloff. `stacks` are a pulse's, and otherwise 1.
@@ -41,19 +42,26 @@ pub fn deal(
     let sheet = &view.sheets[direct.parties.by.offense];
     let (offense, attack, event) = (sheet.offense(class), origin.attack(), direct.event);
     let (source, earlier) = (out.list(direct.parties), out.breakdowns.len());
-    let is_watched = view.sheets.defenses(target.sheet).reacts_to_blows | block.cx.logging;
     let blow = |step: BlowStep| {
         let factors = Factors { repeat: stacks.into(), ..Factors::NONE };
         let raw = positive(step.size.on(view, target.sheet)) * factors.product();
-        let mut protection = view.sheets.protection(target.sheet, step.damage_type);
+        let mut protection = view.sheets.protection().of(target.sheet, step.damage_type);
         protection.armor = if meets_armor { protection.armor } else { 0.0 };
-        let (damage_type, notes) = (step.damage_type, BlowNotes::new(false, is_watched));
-        let label = Label { source, offset, damage_type, notes };
-        blows.set(blows.len, label, 0, raw, protection);
-        blows.len += 1;
-        block.flush_if_full(blows, out);
+        let (damage_type, notes) = (
+            step.damage_type,
+            BlowNotes::new(
+                false,
+                view.sheets.quirks()[target.sheet.0 as usize].has(Quirks::WATCHES),
+            ),
+        );
+        out.blows.push(Pending { source, offset, what: Blow { damage_type, notes, amount: 0.0 } });
+        blows.set(blows.waiting, raw, protection);
+        blows.waiting += 1;
+        if blows.waiting == BATCH {
+            block.flush(blows, out);
+        }
         if block.cx.explaining {
-            block.break_down((&step, label), (factors, raw, protection), out);
+            block.break_down((&step, source, offset), (factors, raw, protection), out);
         }
     };
     if let Some(step) = (Terms { model, source: sheet, offense, attack, event }).steps(effect, blow)
@@ -69,15 +77,9 @@ pub fn deal(
 /// Finds the rows whose buffs are due, and deals their pulses.
 pub fn pulse(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
     let (view, mut due) = (block.view, std::mem::take(&mut out.due));
-    offsets_where(
-        &view.units.due[block.first_row..][..block.len],
-        |due| due.0 <= view.now,
-        &mut due,
-    );
-    for &offset in &due {
-        fetch(view.units.buffs, block.row(offset));
-    }
-    for (coming, offset) in ahead(&due) {
+    due_by(view.level, &view.units.due[block.first_row..][..block.len], view.now, &mut due);
+    for [far, coming, offset] in far_ahead(&due) {
+        far.inspect(|&&far| fetch(view.units.buffs, block.row(far)));
         if let Some(row) = coming.map(|&coming| block.row(coming)) {
             view.units.buffs[row].fetch();
             fetch(view.units.identity, row);
@@ -120,8 +122,8 @@ fn pulse_unit(block: &Block, offset: u16, blows: &mut BlowBatch, out: &mut Resol
     }
 }
 
-/// Deals what hits and pulses elsewhere do to these rows, and sorts it in. Whether any was a blow.
-pub fn take_incoming(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) -> bool {
+/// Deals what hits and pulses elsewhere do to these rows, and sorts it in.
+pub fn take_incoming(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
     let mut incoming = std::mem::take(&mut out.incoming);
     // Stable: those of one target came from one block, in order.
     incoming.sort_by_key(|(_, crossing)| crossing.direct.parties.target);
@@ -157,5 +159,4 @@ pub fn take_incoming(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) -
     sort_in(&mut out.buffs, before[2], place);
     sort_in(&mut out.dispels, before[3], place);
     sort_in(&mut out.alterations, before[4], place);
-    out.blows.len() > before[0]
 }

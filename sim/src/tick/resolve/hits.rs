@@ -1,376 +1,286 @@
-//! Candidates, a batch at a time. One pass gives each its outcome, one its blows, and one its other
-//! effects. Short passes keep their values in registers, where one long one would not.
+//! Candidates, a batch at a time. Once they are judged, their programs run a step at a time: the first
+//! blow of each, then the second, and so for the other effects. Results are laid out hit by hit, which
+//! keeps them in commit order.
 
 use super::block::Block;
-use super::blows::{BATCH, BlowBatch, Label};
+use super::blows::{BATCH, BlowBatch, drop_harmless};
 use super::contacts;
-use super::output::{BlowNotes, Contact, Fate, Pending, Resolved, Source, Steal};
-use super::program::{BlowStep, Program, Programs};
-use crate::base::prefetch::fetch;
-use crate::model::{AttributeId, Delivery, LifeStealFrom, Route, TriggerOn};
-use crate::rules::agent::SheetId;
-use crate::rules::damage::{Factors, falloff};
+use super::judging::Judged;
+use super::output::{Blow, Contact, Fate, Pending, Resolved, Source, Steal};
+use super::program::{BlowStep, Column, Needs, ProgramId, Programs};
+use crate::base::scan::set_bits;
+use crate::model::{DamageTypeId, Route, TriggerOn};
 use crate::rules::dice::{Dice, Odds, Purpose};
-use crate::rules::modifiers::{positive, power};
+use crate::rules::modifiers::positive;
 use crate::rules::outcome::Outcome;
-use crate::spatial::nearest_on_segment;
 use crate::tick::query::Strike;
 use crate::tick::sort::Candidate;
 use crate::world::Direct;
 
-/// A candidate with its outcome.
-#[derive(Clone, Copy)]
-struct Judged {
-    dice: Dice,
-    /// The product of its factors.
-    factor: f64,
-    candidate: Candidate,
-    sheet: SheetId,
-    program: u16,
-    outcome: Outcome,
-    crit: bool,
-}
-
-impl Judged {
-    /// A guard lets damage through.
-    #[inline(always)]
-    fn deals_blows(&self) -> bool {
-        (self.outcome == Outcome::Hit) | (self.outcome == Outcome::Guarded)
-    }
-}
-
 /// One thread's working memory.
+#[derive(Default)]
 pub struct HitBuffers {
     pub programs: Programs,
-    judged: [Judged; BATCH],
-    /// The steps that passed their rolls, each with its hit.
-    lucky: Vec<(u32, u8)>,
+    judged: Judged,
+    /// For each step, a bit for each hit that passed its roll.
+    passed: Vec<u128>,
+    /// Each with its hit.
+    raw_steals: Vec<(usize, Steal)>,
 }
 
-impl Default for HitBuffers {
-    fn default() -> Self {
-        let blank = Judged {
-            dice: Dice::new(0, 0),
-            factor: 0.0,
-            candidate: Candidate::default(),
-            sheet: SheetId(0),
-            program: 0,
-            outcome: Outcome::Missed,
-            crit: false,
-        };
-        Self {
-            programs: Programs::default(),
-            judged: [blank; BATCH],
-            lucky: vec![(0, 0); 4 * BATCH],
-        }
-    }
+#[derive(Clone, Copy)]
+struct Hits<'a> {
+    block: &'a Block<'a>,
+    candidates: &'a [Candidate],
+    judged: &'a Judged,
 }
 
-/// What some of a batch need.
-#[derive(Default)]
-struct Needs {
-    /// Not all are hits, or their attack `notes_hits`.
-    contacts: bool,
-    effects: bool,
-}
-
-/// Asks the CPU for what the candidates of a later batch will read.
-#[inline(always)]
-pub fn fetch_for(block: &Block, candidates: &[Candidate]) {
-    for candidate in candidates {
-        fetch(block.strikes.0, candidate.strike.0 as usize);
-        fetch(block.view.units.condition, block.row(candidate.offset));
-        fetch(block.view.units.identity, block.row(candidate.offset));
-    }
-}
-
-/// Takes up to [`BATCH`] candidates.
+/// Takes up to [`BATCH`] candidates. `coming` are the next batch's.
 pub fn resolve_batch(
     block: &Block,
-    candidates: &[Candidate],
-    HitBuffers { programs, judged, lucky }: &mut HitBuffers,
+    (candidates, coming): (&[Candidate], &[Candidate]),
+    HitBuffers { programs, judged, passed, raw_steals }: &mut HitBuffers,
     blows: &mut BlowBatch,
     out: &mut Resolved,
 ) {
-    programs.trim();
-    let judged = &mut judged[..candidates.len()];
-    let needs = judge(block, candidates, programs, judged);
-    blows.sums_dealt = needs.contacts;
-    if needs.contacts {
-        blows.dealt.fill(0.0);
-    }
-    deal_blows(block, judged, programs, blows, out);
-    block.flush(blows, out);
-    blows.sums_dealt = false;
-    if needs.effects {
-        deal_effects(block, judged, programs, lucky, out);
-    }
-    out.counts.hits += judged.len() as u64;
-    if needs.contacts {
-        follow_contacts(block, judged, programs, &blows.dealt, out);
+    programs.make_room(candidates.len());
+    judged.judge(block, candidates, coming, programs);
+    let hits = Hits { block, candidates, judged };
+    let mut dealt = (judged.needs.has(Needs::CONTACTS) || block.cx.logging).then_some([0.0; BATCH]);
+    hits.deal_blows(programs, blows, dealt.as_mut(), raw_steals, out);
+    hits.deal_effects(programs, passed, out);
+    out.counts.hits += candidates.len() as u64;
+    if let Some(dealt) = &dealt {
+        hits.follow_contacts(dealt, out);
     }
     if block.cx.explaining {
-        judged.iter().filter(|hit| hit.deals_blows()).for_each(|hit| note_dropped(block, hit, out));
+        (0..candidates.len())
+            .filter(|&at| judged.deals_blows(at))
+            .for_each(|at| hits.note_dropped(at, out));
     }
 }
 
-#[inline(never)]
-fn judge(
-    block: &Block,
-    candidates: &[Candidate],
-    programs: &mut Programs,
-    judged: &mut [Judged],
-) -> Needs {
-    let (view, mut needs) = (block.view, Needs { contacts: block.cx.logging, effects: false });
-    let identities = &view.units.identity[block.first_row..][..block.len];
-    let conditions = &view.units.condition[block.first_row..][..block.len];
-    for (&candidate, judged) in candidates.iter().zip(judged) {
-        let (offset, strike) = (usize::from(candidate.offset), &block.strikes[candidate.strike]);
-        let (condition, dice) =
-            (conditions[offset], strike.dice.at(view.now, identities[offset].id));
-        let number = programs.of(view, strike.attack, strike.by.offense);
-        let (program, defenses) =
-            (&programs.list[usize::from(number)], view.sheets.defenses(condition.sheet));
-
-        let evades =
-            defenses.evasion != Odds::NEVER && dice.beats(Purpose::Evade, defenses.evasion);
-        let mut outcome = if evades { Outcome::Evaded } else { Outcome::Hit };
-        if condition.defends | candidate.is_outclashed {
-            outcome = defended(block, candidate).unwrap_or(outcome);
-        }
-        let crit = dice.beats(Purpose::Crit, program.crit);
-        let factor =
-            factors(block, (candidate, outcome, crit), program, defenses.multiplier).product();
-        *judged = Judged {
-            dice,
-            factor,
-            candidate,
-            sheet: condition.sheet,
-            program: number,
-            outcome,
-            crit,
-        };
-        needs.contacts |= program.notes_hits | (outcome != Outcome::Hit);
-        needs.effects |= !program.effects.is_empty();
+impl Hits<'_> {
+    /// The most blows (`kind` 0) or other effects (1) that any has.
+    #[inline(always)]
+    fn depth(self, programs: &Programs, kind: usize) -> usize {
+        let ids = self.judged.program[..self.candidates.len()].iter();
+        let counts = ids.map(|&id| programs.table()[id].steps[kind].count as usize);
+        self.judged.needs.most_steps(kind as u32).or_else(|| counts.max()).unwrap_or(0)
     }
-    needs
-}
 
-#[inline(never)]
-fn defended(block: &Block, candidate: Candidate) -> Option<Outcome> {
-    let instance = block.strikes[candidate.strike].instance(block.instances);
-    let defense = block.view.defense(instance, block.row(candidate.offset), candidate.manner);
-    defense.or(candidate.is_outclashed.then_some(Outcome::Clashed))
-}
-
-/// `multiplier` is that of the target's first hurtbox.
-#[inline(always)]
-fn factors(
-    block: &Block,
-    (candidate, outcome, crit): (Candidate, Outcome, bool),
-    program: &Program,
-    multiplier: f64,
-) -> Factors {
-    let (view, row) = (block.view, block.row(candidate.offset));
-    let mut factors = Factors {
-        crit: program.crit_factors[usize::from(crit)],
-        part: multiplier,
-        ..Factors::NONE
-    };
-    if candidate.manner.hurtbox() > 0 {
-        factors.part = view.hurtboxes(row)[candidate.manner.hurtbox()].multiplier;
-    }
-    if program.fades {
-        (factors.falloff, factors.repeat) = fading(block, candidate, program.radius);
-    }
-    if outcome == Outcome::Guarded {
-        factors.guard = positive(1.0 - view.sheet(row).attributes[AttributeId::GUARD_REDUCTION]);
-    }
-    factors
-}
-
-/// What falloff and what jumps leave.
-#[inline(never)]
-fn fading(block: &Block, candidate: Candidate, radius: f32) -> (f64, f64) {
-    let (view, row, strike) =
-        (block.view, block.row(candidate.offset), &block.strikes[candidate.strike]);
-    let (attack, Strike { from, to, .. }) = (&view.model.attacks[strike.attack], *strike);
-    if let Delivery::Jumps { scale, .. } = attack.delivery {
-        let age = view.now.since(strike.instance(block.instances).born);
-        return (1.0, if strike.is_held { 1.0 } else { power(scale, age) });
-    }
-    let center = view.units.position[row].0;
-    let distance = if attack.falloff_to_edge {
-        view.place(&view.hurtboxes(row)[candidate.manner.hurtbox()], row)
-            .distance_to_segment(from, to)
-    } else {
-        center.distance(if from == to { from } else { nearest_on_segment(from, to, center) })
-    };
-    (falloff(attack.falloff, distance, radius), 1.0)
-}
-
-#[inline(never)]
-fn deal_blows(
-    block: &Block,
-    judged: &[Judged],
-    programs: &Programs,
-    blows: &mut BlowBatch,
-    out: &mut Resolved,
-) {
-    let (view, logging) = (block.view, block.cx.logging);
-    let steals_raw = view.model.rules.life_steal_from == LifeStealFrom::Raw;
-    for (nth, hit) in judged.iter().enumerate() {
-        let program = &programs.list[usize::from(hit.program)];
-        let steals = program.steals & (hit.outcome == Outcome::Hit);
-        let is_watched = view.sheets.defenses(hit.sheet).reacts_to_blows | logging;
-        let notes = BlowNotes::new(steals & !steals_raw, is_watched);
-        let (source, offset) = (Source::hit(hit.candidate.strike), hit.candidate.offset);
-        // The modified effect that happened first.
-        let mut first = u32::MAX;
-        for step in &programs.blows[program.blows.start as usize..program.blows.end as usize] {
-            let mut happens = hit.deals_blows();
-            if let Some(chance) = step.chance {
-                happens &= hit.dice.beats(Purpose::Effect(chance.nth), chance.odds);
-                first = first.min(if happens && step.unmodified.is_some() {
-                    chance.nth
-                } else {
-                    u32::MAX
-                });
-                happens &= !step.is_added | (first == chance.nth);
+    #[inline(never)]
+    fn deal_blows(
+        self,
+        programs: &mut Programs,
+        blows: &mut BlowBatch,
+        mut dealt: Option<&mut [f64; BATCH]>,
+        raw_steals: &mut Vec<(usize, Steal)>,
+        out: &mut Resolved,
+    ) {
+        let Self { block, candidates, judged } = self;
+        let (count, depth, first) =
+            (candidates.len().min(BATCH), self.depth(programs, 0), out.blows.len());
+        let is_careful = judged.needs.has(Needs::CAREFUL_BLOWS) || block.cx.explaining;
+        let mut first_modified = is_careful.then_some([None; BATCH]);
+        let (mut types, mut all_harm) = ([DamageTypeId::TRUE; BATCH], true);
+        for nth in 0..depth {
+            self.size_blows(programs.blow_column(nth, &judged.program[..count]), blows, &mut types);
+            for (at, first) in
+                first_modified.iter_mut().flat_map(|all| &mut all[..count]).enumerate()
+            {
+                let steps = programs.table()[judged.program[at]].steps[0];
+                if let Some(step) =
+                    steps.nth(&programs.blows, nth).filter(|_| judged.deals_blows(at))
+                {
+                    blows.amount[at] =
+                        self.size_with_care(programs, (at, step), first, raw_steals, out);
+                }
             }
-            let raw = positive(step.size.on(view, hit.sheet)) * hit.factor;
-            let label = Label { source, offset, damage_type: step.damage_type, notes };
-            blows.set(
-                blows.len,
-                label,
-                nth,
-                raw,
-                view.sheets.protection(hit.sheet, step.damage_type),
-            );
-            blows.len += usize::from(happens);
-            block.flush_if_full(blows, out);
-            if (block.cx.explaining | (steals & steals_raw)) && happens {
-                watch_raw_blow(block, (hit, program), (step, label), raw, out);
+            all_harm &= blows.mitigate(block.cx.level, &block.view.model.rules, count);
+            let made = (0..count).map(|at| {
+                let what = Blow {
+                    damage_type: types[at],
+                    notes: judged.notes[at],
+                    amount: blows.amount[at],
+                };
+                Pending {
+                    source: Source::hit(candidates[at].strike),
+                    offset: candidates[at].offset,
+                    what,
+                }
+            });
+            if depth == 1 {
+                out.blows.extend(made);
+            } else {
+                let blank =
+                    Blow { damage_type: DamageTypeId::TRUE, notes: judged.notes[0], amount: 0.0 };
+                out.blows.resize(
+                    first + count * depth,
+                    Pending { source: Source::default(), offset: 0, what: blank },
+                );
+                made.zip(out.blows[first..].chunks_exact_mut(depth))
+                    .for_each(|(blow, own)| own[nth] = blow);
+            }
+            dealt
+                .iter_mut()
+                .for_each(|dealt| (0..count).for_each(|at| dealt[at] += blows.amount[at]));
+        }
+        if !all_harm {
+            drop_harmless(&mut out.blows, first);
+        }
+        raw_steals.sort_by_key(|steal| steal.0);
+        out.raw_steals.extend(raw_steals.drain(..).map(|steal| steal.1));
+    }
+
+    #[inline(never)]
+    fn size_blows(
+        self,
+        sizes: &Column<(f64, DamageTypeId)>,
+        blows: &mut BlowBatch,
+        types: &mut [DamageTypeId; BATCH],
+    ) {
+        let (judged, protection) = (self.judged, self.block.view.sheets.protection());
+        for at in 0..self.candidates.len().min(BATCH) {
+            let (size, damage_type) = sizes[judged.program[at]];
+            types[at] = damage_type;
+            blows.set(at, size * judged.factor[at], protection.of(judged.sheet[at], damage_type));
+        }
+    }
+
+    /// A blow's raw damage, with what [`Needs::CAREFUL_BLOWS`] and `explain` add. `first` is its
+    /// hit's first modified effect that has happened.
+    #[inline(always)]
+    fn size_with_care(
+        self,
+        programs: &Programs,
+        (at, step): (usize, &BlowStep),
+        first: &mut Option<u32>,
+        raw_steals: &mut Vec<(usize, Steal)>,
+        out: &mut Resolved,
+    ) -> f64 {
+        let (Self { block, judged, .. }, candidate) = (self, self.candidates[at]);
+        let happens = step.chance.is_none_or(|(odds, effect)| {
+            let passes = judged.dice[at].beats(odds);
+            *first = first.or((passes && step.modified.is_some()).then_some(effect));
+            passes && (!step.is_added || *first == Some(effect))
+        });
+        let (strike, sheet) = (&block.strikes[candidate.strike], judged.sheet[at]);
+        let raw = positive(step.size.on(block.view, sheet)) * judged.factor[at];
+        let steals = strike.life_steal > 0.0 && judged.outcome[at] == Outcome::Hit;
+        if steals && !judged.notes[at].steals() && happens {
+            let (victim, amount) = (block.id(candidate.offset), raw * strike.life_steal);
+            raw_steals.push((at, Steal { thief_row: strike.source_row, victim, amount }));
+        }
+        if block.cx.explaining && happens {
+            let factors =
+                judged.factors(block, candidate, at, &programs.table()[judged.program[at]]);
+            let protection = block.view.sheets.protection().of(sheet, step.damage_type);
+            let parties = (step, Source::hit(candidate.strike), candidate.offset);
+            block.break_down(parties, (factors, raw, protection), out);
+        }
+        if happens { raw } else { 0.0 }
+    }
+
+    #[inline(never)]
+    fn deal_effects(self, programs: &mut Programs, passed: &mut Vec<u128>, out: &mut Resolved) {
+        let Self { block, candidates, judged } = self;
+        let ids = &judged.program[..candidates.len()];
+        passed.clear();
+        for nth in 0..self.depth(programs, 1) {
+            passed.push(roll(programs.odds_column(nth, ids), ids, &judged.dice));
+        }
+        let any = passed.iter().fold(0, |any, bits| any | bits);
+        for (first, half) in [(0, any as u64), (64, (any >> 64) as u64)] {
+            for at in set_bits(half)
+                .map(|bit| first + bit)
+                .filter(|&at| judged.outcome[at] == Outcome::Hit)
+            {
+                let (steps, Candidate { strike, offset, .. }) =
+                    (programs.table()[ids[at]].steps[1], candidates[at]);
+                for (nth, bits) in passed.iter().enumerate() {
+                    if let Some(step) = steps
+                        .nth(&programs.effects, nth)
+                        .filter(|_| (bits >> first) as u64 >> (at - first) & 1 == 1)
+                    {
+                        let pending = Pending { source: Source::hit(strike), offset, what: 1 };
+                        block.set_aside((step.effect, step.step), pending, out);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Notes the hits, and hands on each contact that there is more to.
+    #[inline(never)]
+    fn follow_contacts(self, dealt: &[f64; BATCH], out: &mut Resolved) {
+        let Self { block, candidates, judged } = self;
+        let (defenses, logging) = (block.view.sheets.all_defenses(), block.cx.logging);
+        let (mut struck, mut strikers, mut notable) = ([0; BATCH], [0; BATCH], [0u8; BATCH]);
+        let (mut counts, mut last_row) = ([0; 3], Strike::NO_ROW);
+        for (at, candidate) in candidates.iter().take(BATCH).enumerate() {
+            let (strike, is_hit) =
+                (&block.strikes[candidate.strike], judged.outcome[at] == Outcome::Hit);
+            let attack = &block.view.plan.attacks[strike.attack];
+            let mut is_notable = !is_hit | logging;
+            if attack.notes_hits {
+                let target = &defenses[judged.sheet[at].0 as usize];
+                struck[counts[0] % BATCH] = candidate.offset;
+                counts[0] += usize::from(is_hit);
+                let row = if is_hit & strike.is_held { strike.source_row } else { Strike::NO_ROW };
+                strikers[counts[1] % BATCH] = row;
+                counts[1] += usize::from(
+                    (row != Strike::NO_ROW) & (row != std::mem::replace(&mut last_row, row)),
+                );
+                is_notable |= attack.has_aftermath
+                    | target.reacts_to_hits
+                    | ((attack.poise_damage > 0.0) & (attack.poise_damage > target.poise))
+                    | strike.source_listens.to(TriggerOn::Hit)
+                    | (strike.source_listens.to(TriggerOn::Crit) & judged.crit[at]);
+            }
+            notable[counts[2] % BATCH] = at as u8;
+            counts[2] += usize::from(is_notable);
+        }
+        out.aftermath.struck.extend_from_slice(&struck[..counts[0]]);
+        out.aftermath.strikers.extend_from_slice(&strikers[..counts[1]]);
+        for at in notable[..counts[2]].iter().map(|&at| usize::from(at) % BATCH) {
+            let (outcome, crit) = (judged.outcome[at], judged.crit[at] && judged.deals_blows(at));
+            let contact = Contact { candidate: candidates[at], outcome, crit, damage: dealt[at] };
+            out.counts.hits -= u64::from(outcome != Outcome::Hit);
+            if logging || (block.cx.counting && outcome != Outcome::Hit) {
+                out.contacts.push(contact);
+            }
+            contacts::follow(block, &contact, &mut out.aftermath);
+        }
+    }
+
+    /// Says why each effect that did not happen did not.
+    #[cold]
+    fn note_dropped(self, at: usize, out: &mut Resolved) {
+        let (block, Candidate { strike: id, offset, .. }) = (self.block, self.candidates[at]);
+        let (model, parties) = (block.view.model, block.strikes[id].parties(id, block.id(offset)));
+        for (nth, effect) in (0..).zip(model.attacks[block.strikes[id].attack].on_hit.ids()) {
+            let (def, direct) = (&model.effects[effect], Direct { effect, parties, event: 0.0 });
+            let is_blow = !def.to_self && matches!(def.route(), Route::Damage { .. });
+            if self.judged.outcome[at] == Outcome::Guarded && !is_blow {
+                block.note(&direct, Fate::Guarded, out);
+            } else if !self.judged.dice[at].passes(Purpose::Effect(nth), def.chance) {
+                block.note(&direct, Fate::Unlucky, out);
             }
         }
     }
 }
 
+/// A bit for each hit that passes. No branch waits for a roll, since it would often be guessed wrong.
 #[inline(never)]
-fn watch_raw_blow(
-    block: &Block,
-    (hit, program): (&Judged, &Program),
-    (step, label): (&BlowStep, Label),
-    raw: f64,
-    out: &mut Resolved,
-) {
-    let (view, strike) = (block.view, &block.strikes[hit.candidate.strike]);
-    let steals = program.steals && hit.outcome == Outcome::Hit && !label.notes.steals();
-    if let Some(row) = view.units.rows.of(strike.by.unit).filter(|_| steals) {
-        let (victim, amount) = (block.id(label.offset), raw * strike.life_steal);
-        out.raw_steals.push(Steal { thief_row: row as u32, victim, amount });
-    }
-    if block.cx.explaining {
-        let multiplier = view.sheets.defenses(hit.sheet).multiplier;
-        let factors = factors(block, (hit.candidate, hit.outcome, hit.crit), program, multiplier);
-        let protection = view.sheets.protection(hit.sheet, step.damage_type);
-        block.break_down((step, label), (factors, raw, protection), out);
-    }
-}
-
-#[inline(never)]
-fn deal_effects(
-    block: &Block,
-    judged: &[Judged],
-    programs: &Programs,
-    lucky: &mut [(u32, u8)],
-    out: &mut Resolved,
-) {
-    let mut set_aside = |lucky: &[(u32, u8)]| {
-        for &(at, hit) in lucky {
-            let (step, candidate) =
-                (&programs.effects[at as usize], judged[usize::from(hit)].candidate);
-            let (source, offset) = (Source::hit(candidate.strike), candidate.offset);
-            block.set_aside((step.effect, step.step), Pending { source, offset, what: 1 }, out);
-        }
+fn roll(odds: &Column<Odds>, ids: &[ProgramId], dice: &[Dice]) -> u128 {
+    let half = |(ids, dice): (&[ProgramId], &[Dice])| {
+        ids.iter()
+            .zip(dice)
+            .rfold(0, |bits, (&id, dice)| 2 * bits + u64::from(dice.beats(odds[id])))
     };
-    let mut count = 0;
-    for (nth, hit) in judged.iter().enumerate() {
-        for at in programs.list[usize::from(hit.program)].effects.clone() {
-            if count >= lucky.len() {
-                set_aside(lucky);
-                count = 0;
-            }
-            // Written whether or not it is kept: a branch on a roll would often be guessed wrong.
-            lucky[count] = (at, nth as u8);
-            let chance = programs.effects[at as usize].chance;
-            let passes = hit.dice.beats(Purpose::Effect(chance.nth), chance.odds);
-            count += usize::from(passes & (hit.outcome == Outcome::Hit));
-        }
-    }
-    set_aside(&lucky[..count]);
-}
-
-/// Notes the hits, and hands on each contact that there is more to.
-#[inline(never)]
-fn follow_contacts(
-    block: &Block,
-    judged: &[Judged],
-    programs: &Programs,
-    dealt: &[f64],
-    out: &mut Resolved,
-) {
-    let (mut struck, mut strikers, mut notable) = ([0; BATCH], [0; BATCH], [0u8; BATCH]);
-    let (mut counts, mut last_row) = ([0; 3], Strike::NO_ROW);
-    for (nth, hit) in judged.iter().enumerate() {
-        let (program, strike) =
-            (&programs.list[usize::from(hit.program)], &block.strikes[hit.candidate.strike]);
-        let (defenses, is_hit) =
-            (block.view.sheets.defenses(hit.sheet), hit.outcome == Outcome::Hit);
-        let is_noted = is_hit & program.notes_hits;
-        struck[counts[0] % BATCH] = hit.candidate.offset;
-        counts[0] += usize::from(is_noted);
-        let row = if is_noted & strike.is_held { strike.source_row } else { Strike::NO_ROW };
-        strikers[counts[1] % BATCH] = row;
-        counts[1] += usize::from((row != Strike::NO_ROW) & (row != last_row));
-        last_row = row;
-        notable[counts[2] % BATCH] = nth as u8;
-        counts[2] += usize::from(
-            !is_hit
-                | block.cx.logging
-                | program.has_aftermath
-                | defenses.reacts_to_hits
-                | ((program.poise_damage > 0.0) & (program.poise_damage > defenses.poise))
-                | strike.source_listens.to(TriggerOn::Hit)
-                | (strike.source_listens.to(TriggerOn::Crit) & hit.crit),
-        );
-    }
-    out.aftermath.struck.extend_from_slice(&struck[..counts[0]]);
-    out.aftermath.strikers.extend_from_slice(&strikers[..counts[1]]);
-    for nth in notable[..counts[2]].iter().map(|&nth| usize::from(nth)) {
-        let hit @ Judged { candidate, outcome, .. } = judged[nth];
-        let contact =
-            Contact { candidate, outcome, crit: hit.crit && hit.deals_blows(), damage: dealt[nth] };
-        out.counts.hits -= u64::from(outcome != Outcome::Hit);
-        if outcome != Outcome::Hit || block.cx.logging {
-            out.contacts.push(contact);
-        }
-        contacts::follow(block, &contact, &mut out.aftermath);
-    }
-}
-
-/// Says why each effect that did not happen did not.
-#[cold]
-fn note_dropped(block: &Block, hit: &Judged, out: &mut Resolved) {
-    let (model, id) = (block.view.model, hit.candidate.strike);
-    let parties = block.strikes[id].parties(id, block.id(hit.candidate.offset));
-    for (nth, effect) in (0..).zip(model.attacks[block.strikes[id].attack].on_hit.ids()) {
-        let (def, direct) = (&model.effects[effect], Direct { effect, parties, event: 0.0 });
-        let is_blow = !def.to_self && matches!(def.route(), Route::Damage { .. });
-        if hit.outcome == Outcome::Guarded && !is_blow {
-            block.note(&direct, Fate::Guarded, out);
-        } else if !hit.dice.beats(Purpose::Effect(nth), Odds::of(def.chance)) {
-            block.note(&direct, Fate::Unlucky, out);
-        }
-    }
+    ids.chunks(64)
+        .zip(dice.chunks(64))
+        .map(half)
+        .rfold(0, |bits, half| bits << 64 | u128::from(half))
 }

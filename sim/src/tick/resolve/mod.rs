@@ -6,6 +6,7 @@ mod blows;
 mod contacts;
 mod direct;
 mod hits;
+mod judging;
 mod output;
 mod program;
 mod wounds;
@@ -18,14 +19,19 @@ pub use output::{
 use super::act::Acted;
 use super::query::Strike;
 use super::shared::context::Context;
+use super::shared::cues::Turns;
 use super::shared::limits::{Allowance, Overrun};
 use super::shared::view::View;
 use super::sort::Candidates;
+use crate::base::prefetch::fetch;
+use crate::model::Route;
 use crate::world::access::Combatants;
 use crate::world::{Direct, World};
 use block::Block;
 use blows::{BATCH, BlowBatch};
 use hits::HitBuffers;
+use output::Crossing;
+use std::mem::take;
 
 const WORK_PER_THREAD: usize = 8192;
 
@@ -40,6 +46,10 @@ struct ThreadBuffers {
     hits: HitBuffers,
     blows: BlowBatch,
     marks: Vec<wounds::Marks>,
+    /// Lent to each block in turn, so that its blows never leave the cache.
+    blow_list: Vec<Pending<output::Blow>>,
+    /// Lent likewise.
+    turns: Turns,
 }
 
 /// `directs` are this tick's effects that need no contact, in commit order.
@@ -75,7 +85,10 @@ pub fn run<'a>(
     threads.resize_with(threads.len().max(workers.threads()), ThreadBuffers::default);
     threads.iter_mut().for_each(|buffers| buffers.hits.programs.forget());
     workers.each_with(threads, blocks.iter_mut().enumerate(), |buffers, (nth, out)| {
-        resolve_block(&block(nth), candidates, &allowance, buffers, out);
+        if resolve_block(&block(nth), candidates, &allowance, buffers, out) {
+            fold(&block(nth), buffers, out);
+            allowance.spend(out.wounds.cues.matched);
+        }
     });
     allowance.total(Overrun::Events)?;
     let events = blocks.iter().map(Resolved::event_count).sum();
@@ -95,8 +108,23 @@ pub fn run<'a>(
         threads,
         disturbed,
         |buffers, (nth, out)| {
-            if direct::take_incoming(&block(nth), &mut buffers.blows, out) {
-                wounds::fold(&block(nth), &mut buffers.marks, out);
+            let is_blow = |it: &(u16, Crossing)| {
+                matches!(cx.model.effects[it.1.direct.effect].route(), Route::Damage { .. })
+            };
+            let has_blows = out.incoming.iter().any(is_blow);
+            if has_blows {
+                // They come between the blows that were folded, so all is done again.
+                *out = Resolved {
+                    inbox: take(&mut out.inbox),
+                    expiring: take(&mut out.expiring),
+                    incoming: take(&mut out.incoming),
+                    ..Resolved::default()
+                };
+                resolve_block(&block(nth), candidates, &Allowance::new(u64::MAX), buffers, out);
+            }
+            direct::take_incoming(&block(nth), &mut buffers.blows, out);
+            if has_blows {
+                fold(&block(nth), buffers, out);
             }
         },
     );
@@ -104,48 +132,73 @@ pub fn run<'a>(
     Ok(Verdicts { found, blocks, events })
 }
 
-/// For each target: hits, then pulses, then the other effects.
+/// For each target: hits, then pulses, then the other effects. Whether all found room.
 fn resolve_block(
     block: &Block,
     candidates: Candidates,
     allowance: &Allowance,
-    ThreadBuffers { hits, blows, marks }: &mut ThreadBuffers,
+    ThreadBuffers { hits, blows, blow_list, turns, .. }: &mut ThreadBuffers,
     out: &mut Resolved,
-) {
+) -> bool {
+    if !block.cx.counting {
+        out.blows = take(blow_list);
+    }
+    out.aftermath.cues.swap_turns(turns);
     let mut reported = 0;
     let mut has_room = |out: &Resolved| {
-        let firings = out.aftermath.firings.len() + out.wounds.firings.len();
-        let count = out.event_count() + firings as u64;
+        let count = out.event_count() + out.aftermath.cues.matched;
         allowance.spend(count - std::mem::replace(&mut reported, count))
     };
-    let shares = candidates.of_block(block.cx.blocks.locate(block.first_row).0);
-    for stretch in shares.flat_map(|share| share.chunks(Allowance::BATCH as usize)) {
-        let mut coming = stretch.chunks(BATCH);
-        hits::fetch_for(block, coming.next().unwrap_or_default());
-        for batch in stretch.chunks(BATCH) {
-            hits::fetch_for(block, coming.next().unwrap_or_default());
-            hits::resolve_batch(block, batch, hits, blows, out);
+    // Each hit takes room for as many blows as any of its batch.
+    let size = ((1 << 16) / block.view.plan.most_effects.max(1)).clamp(1, BATCH);
+    let shares = || candidates.of_block(block.cx.blocks.locate(block.first_row).0);
+    block.warm(shares().map(<[_]>::len).sum());
+    for stretch in shares().flat_map(|share| share.chunks(Allowance::BATCH as usize)) {
+        let mut coming = stretch.chunks(size);
+        coming
+            .next()
+            .into_iter()
+            .flatten()
+            .for_each(|it| fetch(block.strikes.0, it.strike.0 as usize));
+        for batch in stretch.chunks(size) {
+            hits::resolve_batch(
+                block,
+                (batch, coming.next().unwrap_or_default()),
+                hits,
+                blows,
+                out,
+            );
         }
         if !has_room(out) {
-            return;
+            return false;
         }
     }
+    out.aftermath.cues.swap_turns(turns);
     direct::pulse(block, blows, out);
-    let inbox = std::mem::take(&mut out.inbox);
+    let inbox = take(&mut out.inbox);
     inbox.iter().for_each(|(offset, effect)| direct::deal(block, *offset, effect, 1, blows, out));
     out.inbox = inbox;
     block.flush(blows, out);
-    if has_room(out) {
-        wounds::fold(block, marks, out);
-        has_room(out);
+    has_room(out)
+}
+
+fn fold(block: &Block, buffers: &mut ThreadBuffers, out: &mut Resolved) {
+    out.wounds.clear();
+    out.wounds.cues.swap_turns(&mut buffers.turns);
+    wounds::fold(block, &mut buffers.marks, out);
+    out.wounds.cues.swap_turns(&mut buffers.turns);
+    if !block.cx.counting {
+        out.counts.folded_blows = out.blows.len() as u64;
+        buffers.blow_list = take(&mut out.blows);
+        buffers.blow_list.clear();
     }
 }
 
 /// Gives each block the life that its rows steal.
 fn send_steals(cx: &Context, blocks: &mut [Resolved]) {
     for from in 0..blocks.len() {
-        let raw = std::mem::take(&mut blocks[from].raw_steals);
-        let dealt = std::mem::take(&mut blocks[from].wounds.steals);
+        let raw = take(&mut blocks[from].raw_steals);
+        let dealt = take(&mut blocks[from].wounds.steals);
         for steal in raw.iter().chain(&dealt).filter(|steal| steal.thief_row != Strike::NO_ROW) {
             blocks[cx.blocks.locate(steal.thief_row as usize).0].stolen.push(*steal);
         }

@@ -6,7 +6,7 @@ use crate::rules::agent::Agent;
 use crate::rules::damage::{Factors, Mitigated};
 use crate::rules::outcome::Outcome;
 use crate::tick::query::{Found, Strikes};
-use crate::tick::shared::cues::Firing;
+use crate::tick::shared::cues::Cues;
 use crate::tick::shared::log::Record;
 use crate::tick::sort::Candidate;
 use crate::world::instance::InstanceKey;
@@ -47,9 +47,10 @@ lists! {
         /// What hits and pulses on these rows do to their sources, and those that came to these rows.
         pub(super) outgoing: Vec<Crossing>,
         pub(super) incoming: Vec<(u16, Crossing)>,
-        /// Those that are no hits; all, where events are kept.
+        /// All, where events are kept; for the census, those that are no hits.
         pub contacts: Vec<Contact>,
         pub aftermath: Aftermath,
+        /// Kept for the census.
         pub blows: Vec<Pending<Blow>>,
         pub wounds: Wounds,
         pub heals: Vec<Pending<f64>>,
@@ -92,7 +93,7 @@ lists! {
         pub fatigue: rustc_hash::FxHashMap<u16, f64>,
         pub staggers: Vec<Stagger>,
         pub reactions: Vec<AskedReaction>,
-        pub firings: Vec<Firing>,
+        pub cues: Cues,
         pub records: Vec<Record>,
     }
 }
@@ -108,7 +109,7 @@ lists! {
         pub saved: Vec<u16>,
         pub deaths: Vec<Death>,
         pub(super) steals: Vec<Steal>,
-        pub firings: Vec<Firing>,
+        pub cues: Cues,
         pub records: Vec<Record>,
     }
 }
@@ -116,6 +117,8 @@ lists! {
 #[derive(Default)]
 pub struct Counted {
     pub hits: u64,
+    /// Those that are no longer listed.
+    pub(super) folded_blows: u64,
     pub pulses: u64,
 }
 
@@ -136,6 +139,7 @@ pub struct Contact {
 
 /// Something to be done to the unit at `offset`.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Pending<What> {
     pub source: Source,
     pub offset: u16,
@@ -145,9 +149,9 @@ pub struct Pending<What> {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(2))]
 pub struct Blow {
-    pub amount: f64,
     pub damage_type: DamageTypeId,
     pub notes: BlowNotes,
+    pub amount: f64,
 }
 
 /// What there is to a blow besides the health that it takes, as bits.
@@ -166,7 +170,7 @@ impl BlowNotes {
         self.0 & 1 != 0
     }
 
-    /// A shield, a trigger or the log looks at it.
+    /// A shield or a trigger looks at it.
     #[inline(always)]
     pub fn is_watched(self) -> bool {
         self.0 & 2 != 0
@@ -306,6 +310,10 @@ impl Resolved {
     pub fn event_count(&self) -> u64 {
         let changes = self.buffs.len() + self.dispels.len() + self.alterations.len();
         let elsewhere = self.creations.len() + self.outgoing.len();
-        (self.blows.len() + self.heals.len() + changes + elsewhere) as u64
+        self.blow_count() + (self.heals.len() + changes + elsewhere) as u64
+    }
+
+    pub fn blow_count(&self) -> u64 {
+        self.counts.folded_blows + self.blows.len() as u64
     }
 }

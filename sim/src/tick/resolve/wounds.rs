@@ -30,7 +30,6 @@ struct Folder<'a> {
 /// `marks` are blank before and after.
 pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
     let Resolved { blows, expiring, parties, wounds: out, .. } = resolved;
-    out.clear();
     if blows.is_empty() && expiring.is_empty() {
         return;
     }
@@ -39,14 +38,17 @@ pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
         &block.view.units.health[block.first_row..][..block.len],
     ));
     marks.resize(block.cx.blocks.size(), Marks::default());
+    let logging = block.cx.logging;
     let mut folder = Folder { block, listed: parties, marks, out };
-    for blow in blows.iter() {
-        let health = &mut health[usize::from(blow.offset)];
-        if *health > blow.what.amount && blow.what.notes == BlowNotes::default() {
-            *health -= blow.what.amount;
-        } else {
-            folder.take(blow, health);
-        }
+    let mut rest = &blows[..];
+    loop {
+        rest = &rest[if logging { 0 } else { take_plain_blows(rest, &mut health) }..];
+        // Where one is not plain, its neighbors seldom are.
+        let Some(blows) = rest.split_off(..rest.len().min(16)).filter(|blows| !blows.is_empty())
+        else {
+            break;
+        };
+        blows.iter().for_each(|blow| folder.take(blow, &mut health[usize::from(blow.offset)]));
     }
     for &offset in expiring.iter() {
         if health[usize::from(offset)] > 0.0 {
@@ -57,6 +59,19 @@ pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
     out.health = health;
     let marked = out.shielded.iter().map(|unit| unit.offset).chain(out.saved.iter().copied());
     marked.for_each(|offset| marks[usize::from(offset)] = Marks::default());
+}
+
+/// Takes blows from the front for as long as they only wound, and returns how many.
+#[inline(never)]
+fn take_plain_blows(blows: &[Pending<Blow>], health: &mut [f64]) -> usize {
+    for (done, blow) in blows.iter().enumerate() {
+        let health = &mut health[usize::from(blow.offset)];
+        if *health <= blow.what.amount || blow.what.notes != BlowNotes::default() {
+            return done;
+        }
+        *health -= blow.what.amount;
+    }
+    blows.len()
 }
 
 impl Folder<'_> {
@@ -77,7 +92,7 @@ impl Folder<'_> {
             let (victim, amount) = (self.block.id(blow.offset), lost * life_steal);
             self.out.steals.push(Steal { thief_row, victim, amount });
         }
-        if notes.is_watched() {
+        if notes.is_watched() || self.block.cx.logging {
             self.tell(blow, [before, *health], unabsorbed, lost);
         }
     }
@@ -125,7 +140,7 @@ impl Folder<'_> {
     #[inline(never)]
     fn survives(&mut self, blow: &Pending<Blow>) -> bool {
         let (row, marks) = (self.block.row(blow.offset), &mut self.marks[usize::from(blow.offset)]);
-        let is_undying = self.block.view.units.statuses[row].0.contains(StatusId::UNDYING);
+        let is_undying = self.block.view.units.condition[row].has(StatusId::UNDYING);
         if is_undying && !std::mem::replace(&mut marks.is_saved, true) {
             self.out.saved.push(blow.offset);
             return true;
@@ -152,7 +167,7 @@ impl Folder<'_> {
         let listener = self.block.view.listener(self.block.row(blow.offset));
         for on in [TriggerOn::Damaged, TriggerOn::HealthBelow] {
             let cue = Cue { health, ..Cue::new(Phase::Damage, on, parties, amount) };
-            listener.suffered(cue, &mut self.out.firings);
+            listener.suffered(cue, &mut self.out.cues);
         }
     }
 

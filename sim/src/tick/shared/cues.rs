@@ -1,11 +1,13 @@
 //! Matching events to triggers. An event is matched against the sheet that the trigger's owner had
 //! before the commit; the matches fire last of all, in the order of the events.
 
-use crate::base::ids::UnitId;
+use crate::base::ids::{Tick, UnitId};
 use crate::model::{Model, TriggerId, TriggerOn};
 use crate::rules::agent::SheetId;
+use crate::rules::dice::{Dice, Purpose};
 use crate::world::Parties;
 use crate::world::sheets::Sheets;
+use rustc_hash::FxHashMap;
 
 /// Events fire triggers in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +18,14 @@ pub enum Phase {
     Death,
     Stagger,
     Energy,
+}
+
+impl Phase {
+    /// A number that sorts by phase, and then by subject.
+    #[inline(always)]
+    pub fn with(self, subject: UnitId) -> u64 {
+        (self as u64) << 32 | u64::from(subject.0)
+    }
 }
 
 /// An event, as triggers see it.
@@ -33,7 +43,7 @@ pub struct Cue {
     pub terrain: u8,
 }
 
-/// A trigger that matched an event. Its cooldown and its chance are yet to be tried.
+/// A trigger that matched an event, and passed its chance. Its cooldown is yet to be tried.
 #[derive(Clone, Copy)]
 pub struct Firing {
     pub phase: Phase,
@@ -44,12 +54,45 @@ pub struct Firing {
     /// Those of the event.
     pub parties: Parties,
     pub damage: f64,
+    pub dice: Dice,
+}
+
+/// Takes the events of some subjects. All of one phase and subject go to the same, in order.
+#[derive(Default)]
+pub struct Cues {
+    pub firings: Vec<Firing>,
+    /// Those that failed their chance too.
+    pub matched: u64,
+    /// The same for each phase and subject. It tells their rolls apart.
+    turns: Turns,
+}
+
+pub type Turns = FxHashMap<u64, u32>;
+
+impl Cues {
+    pub fn clear(&mut self) {
+        self.firings.clear();
+        self.turns.clear();
+        self.matched = 0;
+    }
+
+    /// Between phases, it can do with another's memory for the turns.
+    pub fn swap_turns(&mut self, other: &mut Turns) {
+        other.clear();
+        std::mem::swap(&mut self.turns, other);
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.firings.extend_from_slice(&other.firings);
+        self.matched += other.matched;
+    }
 }
 
 /// A unit that an event is offered to.
 #[derive(Clone, Copy)]
 pub struct Listener<'a> {
     pub model: &'a Model,
+    pub now: Tick,
     pub sheets: &'a Sheets,
     pub row: usize,
     pub sheet: SheetId,
@@ -65,24 +108,25 @@ impl Cue {
 impl Listener<'_> {
     /// Offers an event that this unit caused.
     #[inline(always)]
-    pub fn caused(self, cue: Cue, firings: &mut Vec<Firing>) {
-        self.offer(cue.parties.target, cue, firings);
+    pub fn caused(self, cue: Cue, out: &mut Cues) {
+        self.offer(cue.parties.target, cue, out);
     }
 
     /// Offers an event that happened to this unit.
     #[inline(always)]
-    pub fn suffered(self, cue: Cue, firings: &mut Vec<Firing>) {
-        self.offer(cue.parties.by.unit, cue, firings);
+    pub fn suffered(self, cue: Cue, out: &mut Cues) {
+        self.offer(cue.parties.by.unit, cue, out);
     }
 
     #[inline(always)]
-    fn offer(self, other: UnitId, cue: Cue, firings: &mut Vec<Firing>) {
+    fn offer(self, other: UnitId, cue: Cue, out: &mut Cues) {
         if self.sheets.defenses(self.sheet).listens.to(cue.on) {
-            self.match_triggers(other, &cue, firings);
+            self.match_triggers(other, &cue, out);
         }
     }
 
-    fn match_triggers(self, other: UnitId, cue: &Cue, firings: &mut Vec<Firing>) {
+    #[inline(always)]
+    fn match_triggers(self, other: UnitId, cue: &Cue, out: &mut Cues) {
         let (sheet, Cue { phase, subject, parties, damage, .. }) = (&self.sheets[self.sheet], *cue);
         for &trigger in &sheet.triggers {
             let def = &self.model.triggers[trigger];
@@ -94,9 +138,25 @@ impl Listener<'_> {
                 && (def.tags.is_empty() || def.tags.meets(parties.origin.tags(self.model)))
                 && (cue.on != TriggerOn::HealthBelow
                     || (is_below(cue.health[1]) && !is_below(cue.health[0])));
-            if matches {
+            if !matches {
+                continue;
+            }
+            let turn = out.turns.entry(phase.with(subject)).or_default();
+            let dice =
+                Dice::new(self.model.seed, def.salt).at(self.now, subject).with((*turn).into());
+            (*turn, out.matched) = (*turn + 1, out.matched + 1);
+            if dice.passes(Purpose::Fire, def.chance) {
                 let owner_row = self.row as u32;
-                firings.push(Firing { phase, subject, trigger, owner_row, other, parties, damage });
+                out.firings.push(Firing {
+                    phase,
+                    subject,
+                    trigger,
+                    owner_row,
+                    other,
+                    parties,
+                    damage,
+                    dice,
+                });
             }
         }
     }

@@ -4,7 +4,10 @@ use super::context::Context;
 use super::limits::Room;
 use super::log::{Log, Record};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::*;
+use crate::model::{
+    ActionId, AttackId, Delivery, Effect, EffectKind, Effects, Launch, Place, Placement, Route,
+    Summon, Toward,
+};
 use crate::rules::agent::Agent;
 use crate::rules::dice::{Dice, Purpose};
 use crate::spatial::direction;
@@ -23,6 +26,9 @@ pub trait Site {
 
     /// Asks an action of a unit, unless that has to wait for a commit. Whether it did.
     fn force(&mut self, id: UnitId, action: ActionId) -> bool;
+
+    /// Where a unit is likely to be found on the next tick.
+    fn row_hint(&self, id: UnitId) -> u32;
 
     fn room(&self) -> &Room;
 }
@@ -48,13 +54,17 @@ impl Site for Anywhere<'_> {
     fn open(&mut self, source: UnitId, attack: AttackId, count: u32) -> (u32, &mut Vec<Instance>) {
         let opened = self.instances.opened.entry((source, attack)).or_default();
         let first = std::mem::replace(opened, *opened + count);
-        let (block, _) = self.cx.blocks.locate(self.units.rows.of(source).unwrap_or(0));
-        (first, &mut self.instances.homes(block + 1)[block])
+        let (block, _) = self.cx.blocks.locate(self.row_hint(source) as usize);
+        (first, &mut self.instances.homes(block + 1)[block][1])
     }
 
     fn force(&mut self, id: UnitId, action: ActionId) -> bool {
         self.units.living(id).inspect(|&row| self.units.unit(row).intent.request(action, true));
         true
+    }
+
+    fn row_hint(&self, id: UnitId) -> u32 {
+        self.units.rows.of(id).unwrap_or(0) as u32
     }
 
     fn room(&self) -> &Room {
@@ -160,12 +170,14 @@ impl<S: Site> Dispatcher<'_, S> {
         }
         let attack = &self.cx.model.attacks[launch.attack];
         let lasts = matches!(attack.delivery, Delivery::Flight { .. } | Delivery::Jumps { .. });
+        let row_hint = self.site.row_hint(by.unit);
         let (first, shard) = self.site.open(by.unit, launch.attack, count);
         for nth in 0..count {
             let turn = launch.angle + fan_angle(launch.spread, nth, count);
             let facing = if turn == 0.0 { facing } else { direction(turn).rotate(facing) };
             let mut instance = Instance::new(launch.attack, by, self.born, position, facing);
             (instance.number, instance.brief) = (first + nth, !lasts && attack.duration <= 1);
+            instance.row_hint = row_hint;
             if scatter > 0.0 {
                 instance.position += instance.dice(self.cx.plan).in_disc() * scatter;
             }

@@ -1,32 +1,32 @@
-//! One instance against the units near it: whom it touches, and whom its record and cap let by.
+//! One instance against the units near it: the exact test of whom it touches.
 
 use super::touch::Touch;
 use super::view::View;
-use crate::base::few::order_of;
-use crate::base::ids::UnitId;
 use crate::model::{AttackDef, Delivery, LayerId, Set, StatusId};
-use crate::rules::outcome::Outcome;
-use crate::spatial::{Circle, Form, Found, GroupMask, Index, Placed, nearest_on_segment};
+use crate::spatial::{Area, Circle, Form, Placed, nearest_on_segment};
 use crate::world::instance::Instance;
 use glam::Vec2;
 
-/// A touch, as the hit record and `max_targets` see it.
-#[derive(Clone, Copy, Debug)]
-pub struct Screened {
-    pub touch: Touch,
-    pub id: UnitId,
-    /// `Duplicate` or `Capped`, where it goes no further.
-    pub refused: Option<Outcome>,
-}
-
-/// What [`Hitboxes::screen`] found, and its working memory.
-#[derive(Default)]
-pub struct Screening {
-    pub all: Vec<Screened>,
-    /// The places there of those never struck before.
-    new: Vec<u32>,
-    pub keys: Vec<u64>,
-    pub order: Vec<u32>,
+/// What to ask the index for, to find all that an instance may touch.
+#[inline(always)]
+pub fn area_of(view: &View, instance: &Instance) -> Area {
+    let circle = match view.plan.attacks[instance.attack].radius {
+        Some(radius) => {
+            Circle { center: instance.from, radius: radius * view.size_and_life_steal(instance).0 }
+        }
+        None => Hitboxes::new(view, instance).bounding_circle(),
+    };
+    let Some(end) = instance.path_end(&view.model.attacks[instance.attack]) else {
+        return Area { circle, to: None };
+    };
+    let (sweep, length) = (end - instance.from, end.distance(instance.from));
+    if length > 1.0 + 2.0 * circle.radius {
+        return Area { circle, to: Some(circle.center + sweep) };
+    }
+    // A circle around a short path is tested faster than the path.
+    let rounding = circle.center.abs().element_sum() * 4.0 * f32::EPSILON;
+    let radius = circle.radius + length * 0.501 + rounding + 1e-4;
+    Area { circle: Circle { center: circle.center + sweep / 2.0, radius }, to: None }
 }
 
 /// An instance's boxes as they lie on this tick.
@@ -46,7 +46,8 @@ impl<'a> Hitboxes<'a> {
     #[inline(always)]
     pub fn new(view: &'a View<'a>, instance: &'a Instance) -> Self {
         let attack = &view.model.attacks[instance.attack];
-        let (size, center, facing) = (view.offense(instance).size, instance.from, instance.facing);
+        let (size, center, facing) =
+            (view.size_and_life_steal(instance).0, instance.from, instance.facing);
         let (first, count) = match instance.delivery(attack) {
             Delivery::Jumps { range, .. } if view.now > instance.born => {
                 (Placed { form: Form::Circle { radius: range }, center, facing }, 1)
@@ -67,25 +68,14 @@ impl<'a> Hitboxes<'a> {
         })
     }
 
-    /// Finds the rows that it may touch, and returns how many shapes the index tested.
+    /// A circle that holds all its boxes.
     #[inline(always)]
-    pub fn search(&self, index: &Index, groups: GroupMask, found: &mut Found) -> u32 {
-        let mut circle = self.first.bounding_circle();
-        if self.count > 1 {
-            let radius = self.view.plan.attacks[self.instance.attack].reach * self.size;
-            circle = Circle { center: self.instance.from, radius };
+    fn bounding_circle(&self) -> Circle {
+        if self.count == 1 {
+            return self.first.bounding_circle();
         }
-        if let Some(sweep) = self.sweep {
-            let length = sweep.length();
-            if length > 1.0 + 2.0 * circle.radius {
-                return index.swept(circle, circle.center + sweep, groups, found);
-            }
-            // A circle around a short path is tested faster than the path.
-            let rounding = circle.center.abs().element_sum() * 4.0 * f32::EPSILON;
-            let radius = circle.radius + length * 0.501 + rounding + 1e-4;
-            circle = Circle { center: circle.center + sweep / 2.0, radius };
-        }
-        index.overlapping(circle, groups, found)
+        let radius = self.view.plan.attacks[self.instance.attack].reach * self.size;
+        Circle { center: self.instance.from, radius }
     }
 
     /// The share of its path at which a box first touches `body`; 0 for one that stands still.
@@ -134,7 +124,7 @@ impl<'a> Hitboxes<'a> {
             }
         }
         let (_, hurtbox) = best.filter(|_| !self.is_walled_off(row))?;
-        let passes_guard = view.units.statuses[row].0.contains(StatusId::GUARD)
+        let passes_guard = view.units.condition[row].has(StatusId::GUARD)
             && !view.actor(row).grants().guard_layers.meets(masks);
         // Adding 0 turns -0 into 0.
         Some((Touch::new(row, hurtbox, passes_guard), earliest + 0.0))
@@ -147,72 +137,5 @@ impl<'a> Hitboxes<'a> {
             Some(_) => self.touch(row).map_or(1.0, |(_, share)| share),
             None => self.view.units.position[row].0.distance_squared(self.instance.position),
         }
-    }
-
-    /// How many units it may have struck by the end of this tick.
-    #[inline(always)]
-    pub fn cap(&self) -> Option<usize> {
-        match self.instance.delivery(self.attack) {
-            Delivery::Jumps { .. } => Some(self.instance.record.0.len() + 1),
-            _ => self.attack.max_targets.map(|most| most as usize),
-        }
-    }
-
-    /// Whether the contact will count in the hit record, and against the cap.
-    #[inline(always)]
-    pub fn is_recorded(&self, touch: Touch) -> bool {
-        let defense = self.view.defense(self.instance, touch.row(), touch.manner());
-        defense.is_none_or(|outcome| outcome.is_recorded(&self.view.model.rules))
-    }
-
-    /// Marks the touches that are `Duplicate` or `Capped`. Returns where the instance comes to
-    /// rest, if this tick's targets decide that.
-    #[inline]
-    pub fn screen(&self, touches: &[u32], out: &mut Screening) -> Option<Vec2> {
-        let Self { view, instance, attack, .. } = *self;
-        let jumps = matches!(instance.delivery(attack), Delivery::Jumps { .. });
-        let mut new = 0;
-        out.new.resize(out.new.len().max(touches.len()), 0);
-        out.all.clear();
-        out.all.extend((0..).zip(touches).map(|(at, &word)| {
-            let (touch, id) = (Touch(word), view.units.identity[Touch(word).row()].id);
-            let struck = instance.record.find(id);
-            out.new[new] = at;
-            new += usize::from(struck.is_none());
-            let is_duplicate = struck.is_some_and(|it| jumps | it.forbids(attack, view.now));
-            Screened { touch, id, refused: is_duplicate.then_some(Outcome::Duplicate) }
-        }));
-        let (new, mut room) =
-            (&out.new[..new], self.cap()?.saturating_sub(instance.record.0.len()));
-        let comes_to_rest = jumps || self.sweep.is_some();
-        if new.len() + usize::from(comes_to_rest) <= room {
-            return None;
-        }
-        new.iter().for_each(|&at| out.all[at as usize].refused = Some(Outcome::Capped));
-        if room == 0 {
-            return None;
-        }
-        out.keys.clear();
-        // Floats that aren't negative sort as their bits do.
-        out.keys.extend(new.iter().map(|&at| {
-            let Screened { touch, id, .. } = out.all[at as usize];
-            u64::from(self.remoteness(touch.row()).to_bits()) << 32 | u64::from(id.0)
-        }));
-        order_of(&out.keys, &mut out.order);
-        for &nth in &out.order {
-            let screened = &mut out.all[new[nth as usize] as usize];
-            screened.refused = None;
-            room -= usize::from(self.is_recorded(screened.touch));
-            if room == 0 {
-                let share = f32::from_bits((out.keys[nth as usize] >> 32) as u32);
-                let along = self.sweep.map(|sweep| instance.from + sweep * share);
-                return if jumps {
-                    Some(view.units.position[screened.touch.row()].0)
-                } else {
-                    along
-                };
-            }
-        }
-        None
     }
 }

@@ -1,7 +1,9 @@
 //! A tick's events, with names still as ids.
 
 use crate::base::ids::{Tick, UnitId};
-use crate::model::*;
+use crate::model::{
+    ActionId, AttackId, BuffId, DamageTypeId, FactionId, KindId, PartId, TriggerId,
+};
 use crate::rules::outcome::Outcome;
 use crate::world::{Direct, Origin, Parties};
 use glam::Vec2;

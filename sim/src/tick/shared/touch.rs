@@ -25,7 +25,7 @@ impl Touch {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Manner(u8);
+pub struct Manner(pub u8);
 
 impl Manner {
     const PASSES_GUARD: u8 = 1 << 6;

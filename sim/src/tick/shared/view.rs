@@ -4,7 +4,7 @@ use super::context::Context;
 use super::cues::Listener;
 use super::touch::Manner;
 use crate::base::ids::Tick;
-use crate::model::*;
+use crate::model::{AttributeId, BuffId, Defense, Hurtbox, LayerId, Model, Set, StatusId};
 use crate::rules::actor::Actor;
 use crate::rules::agent::Agent;
 use crate::rules::outcome::{Bypass, GuardTest, Outcome, Relation, try_defense, within_arc};
@@ -20,13 +20,14 @@ pub struct View<'a> {
     pub model: &'a Model,
     pub plan: &'a Plan,
     pub now: Tick,
+    pub level: fearless_simd::Level,
     pub units: Combatants<'a>,
     pub sheets: &'a Sheets,
 }
 
 impl<'a> View<'a> {
     pub fn new(cx: &Context<'a>, units: Combatants<'a>, sheets: &'a Sheets) -> Self {
-        Self { model: cx.model, plan: cx.plan, now: cx.now, units, sheets }
+        Self { model: cx.model, plan: cx.plan, now: cx.now, level: cx.level, units, sheets }
     }
 
     pub fn sheet(&self, row: usize) -> &'a Sheet {
@@ -58,6 +59,7 @@ impl<'a> View<'a> {
     pub fn listener(&self, row: usize) -> Listener<'a> {
         Listener {
             model: self.model,
+            now: self.now,
             sheets: self.sheets,
             row,
             sheet: self.units.condition[row].sheet,
@@ -67,6 +69,13 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn offense(&self, instance: &Instance) -> &'a Offense {
         self.sheets[instance.by.offense].offense(self.plan.attacks[instance.attack].class)
+    }
+
+    /// Those of [`Self::offense`], from a table that stays in the cache.
+    #[inline(always)]
+    pub fn size_and_life_steal(&self, instance: &Instance) -> (f32, f64) {
+        self.sheets
+            .size_and_life_steal(instance.by.offense, self.plan.attacks[instance.attack].class)
     }
 
     #[inline(always)]
@@ -94,7 +103,7 @@ impl<'a> View<'a> {
                 priority += raised.map(|raise| i64::from(raise.1)).sum::<i64>();
             }
         }
-        let layers = match self.units.statuses[row].0.contains(StatusId::AIRBORNE) {
+        let layers = match self.units.condition[row].has(StatusId::AIRBORNE) {
             _ if off || !on => Set::EMPTY,
             true => Set::of(LayerId::AIR),
             false => hurtbox.layers,

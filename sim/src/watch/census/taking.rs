@@ -60,21 +60,22 @@ impl Census {
 
     fn count_searches(&mut self, shard: &[Instance], lane: &Lane) {
         let account = |it: &Instance| Account::new(Payer::Attack(it.attack), &it.by);
-        let (mut before, mut end) = (Searched::default(), 0);
+        let mut each = &lane.each[..];
         for alike in shard.chunk_by(|a, b| account(a) == account(b)) {
-            end += alike.len();
-            let (after, mut slot) = (lane.totals[end - 1], Slot::default());
-            if after.queries > before.queries {
+            let (own, mut slot) =
+                (each.split_off(..alike.len()).unwrap_or_default(), Slot::default());
+            if own.iter().any(|searched| searched.queries > 0) {
                 slot = self.tick.slot(account(&alike[0]));
                 let counts = self.tick.at(slot);
-                counts.queries += after.queries - before.queries;
-                counts.tested += after.tested - before.tested;
-                counts.candidates += after.candidates - before.candidates;
-                counts.duplicate += after.duplicate - before.duplicate;
-                counts.capped += after.capped - before.capped;
+                for &Searched { queries, tested, candidates, duplicate, capped } in own {
+                    counts.queries += queries;
+                    counts.tested += tested;
+                    counts.candidates += candidates;
+                    counts.duplicate += duplicate;
+                    counts.capped += capped;
+                }
             }
             self.slots.extend(std::iter::repeat_n(slot, alike.len()));
-            before = after;
         }
     }
 

@@ -8,8 +8,11 @@ use crate::base::workers::Workers;
 use crate::model::{EffectId, Hurtbox, LayerId, Set};
 use crate::rules::outcome::Outcome;
 use crate::spatial::{Footprint, Found, GroupMask, Index, IndexConfig, IndexKind, Placed};
+use crate::tick::query::{CapBuffers, Screen};
 use crate::tick::resolve::{self, Attempt, Breakdown, Fate};
-use crate::tick::shared::hitboxes::{Hitboxes, Screened, Screening};
+use crate::tick::shared::hitboxes::Hitboxes;
+use crate::tick::shared::hitboxes::area_of;
+use crate::tick::shared::touch::Touch;
 use crate::watch::event::InstanceId;
 use crate::world::graves::Grave;
 use crate::world::instance::Instance;
@@ -36,7 +39,14 @@ struct Settled<'a> {
 pub struct Passing<'a> {
     pub instance: &'a Instance,
     pub boxes: Hitboxes<'a>,
-    screened: OnceCell<Vec<Screened>>,
+    screened: OnceCell<Screened>,
+}
+
+/// An instance's touches: all, those that are no duplicates, and those that its cap lets by as well.
+pub struct Screened {
+    pub all: Vec<Touch>,
+    pub fresh: Vec<Touch>,
+    pub kept: Vec<Touch>,
 }
 
 /// How an instance's boxes lie to a unit's hurtboxes.
@@ -61,7 +71,7 @@ impl<'a> Scene<'a> {
         let (mut nearby, mut contacts) = (Found::default(), Vec::new());
         for (number, instance) in self.instances() {
             let boxes = Hitboxes::new(&self.view, instance);
-            boxes.search(&index, GroupMask::MAX, &mut nearby);
+            index.find(area_of(&self.view, instance), GroupMask::MAX, &mut nearby);
             let passing = Passing { instance, boxes, screened: OnceCell::new() };
             for subject in nearby.rows().iter().map(|&nth| &subjects[nth as usize]) {
                 let id = subject.place.identity.id;
@@ -201,19 +211,29 @@ impl<'a> Scene<'a> {
         approach
     }
 
-    /// All that the instance touches and may target, marked as `query` marked them.
-    pub fn screened<'p>(&self, passing: &'p Passing) -> &'p [Screened] {
+    /// All that the instance touches and may target, screened as `query` screened them.
+    pub fn screened<'p>(&self, passing: &'p Passing) -> &'p Screened {
         passing.screened.get_or_init(|| {
             let Passing { instance, boxes, .. } = passing;
             let targets = self.view.model.attacks[instance.attack].targets;
             let mut found = Found::default();
-            boxes.search(self.tick.index, GroupMask::MAX, &mut found);
+            self.tick.index.find(area_of(&self.view, instance), GroupMask::MAX, &mut found);
             let rows = found.rows().iter().map(|&row| row as usize);
             let wanted = rows.filter(|&row| self.view.relation(&instance.by, row).is_in(targets));
-            let touches: Vec<u32> = wanted.filter_map(|row| Some(boxes.touch(row)?.0.0)).collect();
-            let mut screening = Screening::default();
-            boxes.screen(&touches, &mut screening);
-            screening.all
+            let mut touches: Vec<u32> =
+                wanted.filter_map(|row| Some(boxes.touch(row)?.0.0)).collect();
+            let (all, screen) = (
+                touches.iter().map(|&word| Touch(word)).collect(),
+                Screen::new(&self.view, instance),
+            );
+            let count = screen.drop_duplicates(&mut touches);
+            let fresh = touches[..count].iter().map(|&word| Touch(word)).collect();
+            let (count, _) = screen.apply_cap(&mut touches[..count], &mut CapBuffers::default());
+            Screened {
+                all,
+                fresh,
+                kept: touches[..count].iter().map(|&word| Touch(word)).collect(),
+            }
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::model::{AttributeId, Id};
 use crate::rules::outcome::Outcome;
 use crate::spatial::{Found, degrees};
 use crate::tick::shared::hitboxes::Hitboxes;
+use crate::tick::shared::hitboxes::area_of;
 use crate::world::StrikeId;
 use crate::world::instance::Instance;
 use rustc_hash::FxHashMap;
@@ -137,7 +138,7 @@ impl Scene<'_> {
         let body = |row: usize| {
             let (identity, playing) = (units.identity[row], units.playing[row]);
             let buffs = units.buffs[row].0.iter().map(|held| (held.buff, held.stacks));
-            let (sheet, statuses) = (units.condition[row].sheet, units.statuses[row].0);
+            let (sheet, statuses) = (units.condition[row].sheet, view.actor(row).grants().statuses);
             let key = (sheet.0, statuses, buffs.collect::<Vec<_>>());
             let condition = *places.entry(key).or_insert_with(|| {
                 let state = self.state(row);
@@ -174,7 +175,7 @@ impl Scene<'_> {
                 source: instance.by.unit,
                 boxes: boxes.boxes().map(|(it, mask)| self.outline(&it, mask)).collect(),
                 sweep: boxes.sweep.map(Into::into),
-                tested: boxes.search(self.tick.index, groups, &mut found),
+                tested: self.tick.index.find(area_of(&self.view, instance), groups, &mut found),
             }
         };
         live.iter().map(live_attack).collect()

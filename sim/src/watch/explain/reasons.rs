@@ -4,10 +4,9 @@ use super::contacts::{Approach, Passing};
 use super::scene::Scene;
 use super::state::giver_label;
 use super::words::{count, figure, list, names, percent};
-use crate::model::*;
+use crate::model::{AttackDef, AttributeId, Delivery, Grants, Hurtbox, StatusId};
 use crate::rules::outcome::{Bypass, Outcome, Relation, degrees_off};
 use crate::tick::resolve::Contact;
-use crate::tick::shared::hitboxes::Screened;
 use crate::tick::shared::touch::Touch;
 use crate::world::instance::Instance;
 
@@ -57,10 +56,12 @@ impl Scene<'_> {
             return (Outcome::Filtered, why);
         }
         let screened = self.screened(passing);
-        match screened.iter().find(|other| other.touch == touch).and_then(|own| own.refused) {
-            Some(Outcome::Duplicate) => (Outcome::Duplicate, self.why_duplicate(instance, touch)),
-            Some(outcome) => (outcome, self.why_capped(passing, touch, screened)),
-            None => (Outcome::Missed, "it grazes the unit by less than a rounding".to_owned()),
+        if screened.kept.contains(&touch) || !screened.all.contains(&touch) {
+            (Outcome::Missed, "it grazes the unit by less than a rounding".to_owned())
+        } else if screened.fresh.contains(&touch) {
+            (Outcome::Capped, self.why_capped(passing, touch, &screened.kept))
+        } else {
+            (Outcome::Duplicate, self.why_duplicate(instance, touch))
         }
     }
 
@@ -104,7 +105,7 @@ impl Scene<'_> {
                 figure(damage),
                 figure(poise)
             ));
-            if self.view.units.statuses[row].0.contains(StatusId::SUPER_ARMOR) {
+            if self.view.units.condition[row].has(StatusId::SUPER_ARMOR) {
                 clauses.push(self.has(StatusId::SUPER_ARMOR, row));
             }
         }
@@ -139,7 +140,7 @@ impl Scene<'_> {
         let playing = &view.units.playing[row];
         let (action, frame) =
             (&view.model.actions[playing.action].name, playing.frame(view.model, view.now));
-        let is_stunned = view.units.statuses[row].0.contains(StatusId::STUNNED);
+        let is_stunned = view.units.condition[row].has(StatusId::STUNNED);
         let note = match instance.playing == Some(playing.number) {
             true if is_stunned => ", stunned",
             true => ", between its windows",
@@ -167,7 +168,7 @@ impl Scene<'_> {
         format!("it has struck the unit {}, last on tick {last}, and {rule}", count(hits, "time"))
     }
 
-    fn why_capped(&self, passing: &Passing, touch: Touch, screened: &[Screened]) -> String {
+    fn why_capped(&self, passing: &Passing, touch: Touch, kept: &[Touch]) -> String {
         let (instance, remoteness) =
             (passing.instance, |it: Touch| passing.boxes.remoteness(it.row()));
         let attack = &self.view.model.attacks[instance.attack];
@@ -175,9 +176,10 @@ impl Scene<'_> {
             Some(_) => format!("at {} of its path", percent(remoteness(touch).into())),
             None => format!("{} away", figure(remoteness(touch).sqrt())),
         };
-        let is_new = |it: &&Screened| it.refused.is_none() && instance.record.find(it.id).is_none();
-        let mut ahead: Vec<&Screened> = screened.iter().filter(is_new).collect();
-        ahead.sort_by_cached_key(|it| (remoteness(it.touch).to_bits(), it.id));
+        let id = |it: Touch| self.view.units.identity[it.row()].id;
+        let mut ahead: Vec<Touch> =
+            kept.iter().copied().filter(|&it| instance.record.find(id(it)).is_none()).collect();
+        ahead.sort_by_cached_key(|&it| (remoteness(it).to_bits(), id(it)));
         let mut text = match (attack.max_targets, instance.record.0.len() as u32) {
             (None, _) => "it strikes one target a tick".to_owned(),
             (Some(most), 0) => format!("`max_targets` is {most}"),
@@ -192,12 +194,12 @@ impl Scene<'_> {
             let named = ahead
                 .iter()
                 .take(MOST_NAMED)
-                .map(|it| format!("{} ({})", self.label(it.id), place(it.touch)));
+                .map(|it| format!("{} ({})", self.label(id(*it)), place(*it)));
             let rest =
                 (ahead.len() > MOST_NAMED).then(|| format!("{} more", ahead.len() - MOST_NAMED));
             text +=
                 &format!("; ahead of this unit ({}): {}", place(touch), list(named.chain(rest)));
-            if ahead.iter().any(|it| remoteness(it.touch) == remoteness(touch)) {
+            if ahead.iter().any(|it| remoteness(*it) == remoteness(touch)) {
                 text += "; of equals, the lower id comes first";
             }
         }

@@ -13,7 +13,7 @@ impl Scene<'_> {
     pub fn state(&self, row: usize) -> State {
         let (view, model, units) = (&self.view, self.view.model, self.view.units);
         let (identity, playing) = (units.identity[row], units.playing[row]);
-        let statuses = units.statuses[row].0.iter();
+        let statuses = view.actor(row).grants().statuses.iter();
         let hurtbox = |hurtbox: &model::Hurtbox| Hurtbox {
             part: hurtbox.part.map(|part| model.parts[part].clone()),
             outline: self.outline(&view.place(hurtbox, row), view.exposure(hurtbox, row).0),

@@ -1,6 +1,6 @@
 //! Figures, lists and effects in words.
 
-use crate::model::*;
+use crate::model::{Amount, Basis, Effect, EffectKind, Id, Model, Set, Table};
 
 /// Short, and never 0 for a value that is not.
 pub fn figure(value: impl Into<f64>) -> String {

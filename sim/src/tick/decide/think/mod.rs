@@ -9,7 +9,7 @@ mod thinker;
 
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::{ahead, fetch};
-use crate::base::scan::offsets_where;
+use crate::base::scan::due_by;
 use crate::model::{Brain, BrainId, Leaf, Model};
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
@@ -101,7 +101,7 @@ pub fn run<'a>(
 
 fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, block: &mut BlockBuffers) {
     let view = seeker.view;
-    offsets_where(minds.next_thought, |next| next.0 <= view.now, &mut block.due);
+    due_by(view.level, minds.next_thought, view.now, &mut block.due);
     for (coming, current) in ahead(&block.due) {
         if let Some(&offset) = coming {
             fetch_unit(view, first_row + usize::from(offset));
@@ -111,12 +111,13 @@ fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, block: &mut Bloc
         let (at, row) = (usize::from(offset), first_row + usize::from(offset));
         let identity = view.units.identity[row];
         let Some(Brain::Tree(id)) = view.model.units[identity.kind].brain else {
-            minds.next_thought[at].0 = Tick::NEVER;
+            minds.next_thought[at] = Tick::NEVER.into();
             continue;
         };
         let brain = &view.model.brains[id];
         let wait = ticks_to_turn(identity.id, brain.think, view.now);
-        minds.next_thought[at].0 = view.now.after(if wait == 0 { brain.think } else { wait });
+        minds.next_thought[at] =
+            (view.now.after(if wait == 0 { brain.think } else { wait })).into();
         if wait > 0 || view.units.condition[row].dead {
             continue;
         }

@@ -1,0 +1,260 @@
+//! One shard's instances, a batch at a time: the index first, and then the units that it found.
+
+use super::narrow::{keep_touched, needs_narrowing};
+use super::output::{Lane, Run, Searched, Strike};
+use super::screen::{CapBuffers, Screen};
+use crate::base::prefetch::fetch;
+use crate::model::Targets;
+use crate::rules::sheet::Listens;
+use crate::spatial::{Answer, Batch, Index};
+use crate::tick::shared::context::Context;
+use crate::tick::shared::hitboxes::{Hitboxes, area_of};
+use crate::tick::shared::limits::Allowance;
+use crate::tick::shared::touch::Touch;
+use crate::tick::shared::view::View;
+use crate::world::StrikeId;
+use crate::world::instance::Instance;
+
+/// So many instances, and what they find, stay in the nearest cache from pass to pass.
+const BATCH: usize = 64;
+/// How many instances ahead the rows that they found are fetched.
+const LEAD: usize = 3;
+
+#[derive(Default)]
+pub struct ThreadBuffers {
+    batch: Batch,
+    /// Those that found somebody.
+    answers: Vec<Answer>,
+    cap_buffers: CapBuffers,
+}
+
+pub struct Searcher<'a> {
+    pub cx: &'a Context<'a>,
+    pub view: &'a View<'a>,
+    pub number: u32,
+    pub shard: &'a [Instance],
+    pub strikes: &'a mut [Strike],
+    pub first_strike: u32,
+    pub lane: &'a mut Lane,
+}
+
+impl Searcher<'_> {
+    pub fn run(
+        mut self,
+        index: &Index,
+        buffers: &mut ThreadBuffers,
+        [candidates, bystanders]: &[Allowance; 2],
+    ) {
+        self.lane.clear();
+        self.lane
+            .each
+            .resize(if self.cx.counting { self.shard.len() } else { 0 }, Searched::default());
+        let (mut reported, mut near) = (0, 0);
+        for first in (0..self.shard.len()).step_by(BATCH) {
+            let end = self.shard.len().min(first + BATCH);
+            self.ask(first..end, buffers);
+            index.find_each(&mut buffers.batch, &mut self.lane.touches);
+            self.take_answers(buffers);
+            buffers.answers.iter().take(LEAD).for_each(|answer| self.fetch(answer));
+            for (at, &answer) in buffers.answers.iter().enumerate() {
+                buffers.answers.get(at + LEAD).inspect(|coming| self.fetch(coming));
+                near += u64::from(answer.count);
+                self.settle(answer, &mut buffers.cap_buffers);
+            }
+            self.lane.touches.end_at(
+                self.lane.runs.last().map_or(0, |(_, first, count)| (first + count) as usize),
+            );
+            if near >= Allowance::BATCH || end == self.shard.len() {
+                let found = self.lane.total.candidates - reported;
+                if !(candidates.spend(found) & bystanders.spend(near - found)) {
+                    return;
+                }
+                (reported, near) = (reported + found, 0);
+            }
+        }
+        self.lane.rests.sort_unstable_by_key(|rest| rest.0);
+    }
+
+    /// Puts together the queries of some instances, and lists those that may end.
+    #[inline(never)]
+    fn ask(
+        &mut self,
+        range: std::ops::Range<usize>,
+        ThreadBuffers { batch, answers, .. }: &mut ThreadBuffers,
+    ) {
+        let (view, lane) = (self.view, &mut *self.lane);
+        batch.clear();
+        answers.clear();
+        for (nth, instance) in range.clone().zip(&self.shard[range]) {
+            fetch(self.shard, nth + BATCH);
+            if instance.may_end {
+                lane.ending.push(nth as u16);
+            }
+            if !instance.active {
+                continue;
+            }
+            lane.total.queries += 1;
+            let plan = &view.plan.attacks[instance.attack];
+            if plan.is_for_itself {
+                answers.push(find_own_source(view, instance, nth, lane));
+            } else {
+                batch.push(nth as u32, area_of(view, instance), plan.groups(instance.by.faction));
+            }
+        }
+    }
+
+    /// Keeps those that found somebody.
+    #[inline(never)]
+    fn take_answers(&mut self, ThreadBuffers { batch, answers, .. }: &mut ThreadBuffers) {
+        let lane = &mut *self.lane;
+        for answer in answers.iter().chain(batch.answers()).filter(|_| self.cx.counting) {
+            (lane.each[answer.tag as usize].queries, lane.each[answer.tag as usize].tested) =
+                (1, answer.tested.into());
+        }
+        answers.extend(batch.answers());
+        let (all, mut kept, mut tested) = (&mut answers[..], 0, 0);
+        for at in 0..all.len() {
+            let answer = all[at];
+            all[kept] = answer;
+            kept += usize::from(answer.count > 0);
+            tested += u64::from(answer.tested);
+        }
+        answers.truncate(kept);
+        lane.total.tested += tested;
+    }
+
+    /// Asks the CPU for what [`Self::settle`] will read.
+    #[inline(always)]
+    fn fetch(&self, answer: &Answer) {
+        let (units, instance) = (&self.view.units, &self.shard[answer.tag as usize]);
+        let plan = &self.view.plan.attacks[instance.attack];
+        if plan.notes_hits {
+            fetch(units.identity, instance.row_hint as usize);
+            fetch(units.condition, instance.row_hint as usize);
+        }
+        if plan.is_one_disc && plan.finds_only_targets && instance.brief && !plan.is_capped {
+            return;
+        }
+        fetch(&instance.record.0, 0);
+        fetch(&instance.record.0, instance.record.0.len().saturating_sub(1));
+        for &row in &self.lane.touches.rows()[answer.first as usize..][..answer.count as usize] {
+            let row = Touch(row).row();
+            fetch(units.identity, row);
+            fetch(units.position, row);
+            fetch(units.condition, row);
+        }
+    }
+
+    /// Makes a run of those that the instance touches and may strike.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        Answer { tag, first, mut count, .. }: Answer,
+        cap_buffers: &mut CapBuffers,
+    ) {
+        let (view, nth) = (self.view, tag as usize);
+        let instance = &self.shard[nth];
+        let (attack, plan) =
+            (&view.model.attacks[instance.attack], &view.plan.attacks[instance.attack]);
+        let mut rows = self.lane.touches.slice(first, count);
+        if !plan.finds_only_targets {
+            rows = keep_targets(view, instance, attack.targets, rows);
+        }
+        count = rows.len() as u32;
+        if !plan.is_for_itself && needs_narrowing(view, instance, rows) {
+            count = keep_touched(self.cx.level, &Hitboxes::new(view, instance), rows) as u32;
+        }
+        let mut searched = Searched { candidates: count.into(), ..Searched::default() };
+        let is_screened = !instance.brief || plan.is_capped;
+        if count > 0 && plan.reads_record && is_screened {
+            count = self.screen(nth, (first, count), cap_buffers, &mut searched);
+        }
+        self.lane.total.candidates += searched.candidates;
+        if let Some(each) = self.lane.each.get_mut(nth) {
+            *each = Searched { queries: each.queries, tested: each.tested, ..searched };
+        }
+        if count > 0 {
+            self.strikes[nth] = strike_of(view, instance, (self.number, nth as u16));
+            let (strike, born, source) =
+                (StrikeId(self.first_strike + tag), instance.born, instance.by.unit);
+            self.lane.runs.push((Run { strike, born, source }, first, count));
+        }
+    }
+
+    /// Applies the hit record and the cap, and returns how many touches are left.
+    #[inline(never)]
+    fn screen(
+        &mut self,
+        nth: usize,
+        (first, count): (u32, u32),
+        cap_buffers: &mut CapBuffers,
+        searched: &mut Searched,
+    ) -> u32 {
+        let (instance, lane) = (&self.shard[nth], &mut *self.lane);
+        let (screen, touches) =
+            (Screen::new(self.view, instance), lane.touches.slice(first, count));
+        let fresh = screen.drop_duplicates(touches);
+        let (kept, rest) = screen.apply_cap(&mut touches[..fresh], cap_buffers);
+        (searched.duplicate, searched.capped) =
+            ((touches.len() - fresh) as u64, (fresh - kept) as u64);
+        if !instance.brief && kept > 0 {
+            let before = lane.struck.len();
+            let recorded = touches[..kept]
+                .iter()
+                .map(|&word| Touch(word))
+                .filter(|&it| screen.is_recorded(it));
+            lane.struck.extend(recorded.map(|touch| screen.id(touch)));
+            lane.records.push((nth as u16, (lane.struck.len() - before) as u32));
+        }
+        lane.rests.extend(rest.map(|rest| (nth as u16, rest)));
+        kept as u32
+    }
+}
+
+#[inline(never)]
+fn find_own_source(view: &View, instance: &Instance, nth: usize, lane: &mut Lane) -> Answer {
+    let (row, first) = (view.units.rows.of(instance.by.unit), lane.touches.end() as u32);
+    let touch = row.and_then(|row| Hitboxes::new(view, instance).touch(row));
+    touch.inspect(|(touch, _)| lane.touches.push_if(touch.0, true));
+    Answer { tag: nth as u32, first, count: touch.is_some().into(), tested: row.is_some().into() }
+}
+
+#[inline(never)]
+fn keep_targets<'r>(
+    view: &View,
+    instance: &Instance,
+    targets: Targets,
+    rows: &'r mut [u32],
+) -> &'r mut [u32] {
+    let mut kept = 0;
+    for at in 0..rows.len() {
+        rows[kept] = rows[at];
+        kept += usize::from(view.relation(&instance.by, rows[at] as usize).is_in(targets));
+    }
+    &mut rows[..kept]
+}
+
+#[inline(always)]
+pub fn strike_of(view: &View, instance: &Instance, (shard, index): (u32, u16)) -> Strike {
+    let Instance { by, attack, from, .. } = *instance;
+    let (mut source_row, mut source_listens) = (Strike::NO_ROW, Listens::default());
+    let life_steal = view.size_and_life_steal(instance).1;
+    if (view.plan.attacks[attack].notes_hits || life_steal > 0.0)
+        && let Some(row) = view.units.row_near(by.unit, instance.row_hint)
+    {
+        (source_row, source_listens) = (row as u32, view.defenses(row).listens);
+    }
+    Strike {
+        by,
+        dice: instance.dice(view.plan).on(view.now),
+        attack,
+        source_row,
+        source_listens,
+        is_held: instance.playing.is_some(),
+        from,
+        to: instance.path_end(&view.model.attacks[attack]).unwrap_or(from),
+        life_steal,
+        shard,
+        index,
+    }
+}
