@@ -4,6 +4,7 @@ use crate::api::error::Error;
 use crate::api::options::Options;
 use crate::api::simulation::Simulation;
 use crate::api::unit_state::UnitState;
+use crate::base::cold_sort;
 use crate::base::ids::Tick;
 use crate::load::Scenario;
 use crate::model::{Expectation, Expected, Model};
@@ -35,7 +36,7 @@ pub struct Check {
 pub fn check_expectations(scenario: &Scenario, options: Options) -> Result<Vec<Check>, Error> {
     let model = scenario.model();
     let mut expectations: Vec<&Expectation> = model.expectations.iter().collect();
-    expectations.sort_by_key(|expectation| expectation.tick);
+    cold_sort::by_key(&mut expectations, |expectation| expectation.tick);
     let mut simulation = Simulation::new(scenario, options)?;
     let mut checks = Vec::new();
     for expectation in expectations {

@@ -1,5 +1,6 @@
 //! What a program that embeds the simulation calls.
 
+pub mod checkpoint;
 pub mod error;
 pub mod expectation;
 pub mod explain;
@@ -7,6 +8,8 @@ pub mod input;
 pub mod observer;
 pub mod options;
 pub mod reading;
+pub mod recording;
+mod saving;
 pub mod simulation;
 pub mod stepping;
 pub mod unit_state;

@@ -22,7 +22,7 @@ use crate::watch::census::{Census, Charge, Counts, charges};
 use crate::watch::event::Event;
 use crate::world::{Work, World, order};
 use fearless_simd::Level;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
 
 /// A scenario being played, one tick at a time.
@@ -108,7 +108,7 @@ impl Simulation {
         watcher: &mut dyn Watcher,
     ) -> Result<(), LimitError> {
         self.run(observer, explaining, |cx, world, buffers, census| match cx.counting {
-            true => tick::step(cx, world, buffers, &mut Counted(census, watcher)),
+            true => tick::step(cx, world, buffers, &mut CensusTaker(census, watcher)),
             false => tick::step(cx, world, buffers, watcher),
         })
     }
@@ -274,9 +274,9 @@ struct Unwatched;
 impl Watcher for Unwatched {}
 
 /// Takes the census, within the stages, beside another watcher.
-struct Counted<'a>(&'a mut Census, &'a mut dyn Watcher);
+struct CensusTaker<'a>(&'a mut Census, &'a mut dyn Watcher);
 
-impl Watcher for Counted<'_> {
+impl Watcher for CensusTaker<'_> {
     fn before(&mut self, stage: Stage) {
         self.1.before(stage);
     }

@@ -1,8 +1,9 @@
 //! Finding the few rows of a block that need work. The CPU has no branch on a row to guess wrong.
 
 use super::ids::Tick;
+use crate::base::simd::dispatch;
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64, u32x16};
+use fearless_simd::{Level, prelude::*, u8x64, u32x16};
 
 const RUN: usize = u64::BITS as usize;
 

@@ -1,7 +1,7 @@
 //! Spreads a stage's tasks over the simulation's threads.
 
 use super::crew::Crew;
-use rayon::{Scope, ThreadPool, Yield};
+use rayon_core::{Scope, ThreadPool, Yield};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -98,7 +98,7 @@ impl<'a> Workers<'a> {
         let (busy, began) = (AtomicUsize::new(0), Instant::now());
         match self.pool {
             Some(pool) => pool.in_place_scope(|scope| self.share(scope, &busy, began, drain)),
-            None => rayon::in_place_scope(|scope| self.share(scope, &busy, began, drain)),
+            None => rayon_core::in_place_scope(|scope| self.share(scope, &busy, began, drain)),
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Workers<'a> {
             let shift = Shift::begin(busy);
             scope.spawn(move |_| {
                 self.standby.inspect(|(_, crew)| crew.joined_after(began.elapsed()));
-                drain(rayon::current_thread_index().map_or(0, |index| index + 1));
+                drain(rayon_core::current_thread_index().map_or(0, |index| index + 1));
                 drop(shift);
             });
         }
@@ -184,7 +184,7 @@ impl Standby {
         let tick = Arc::downgrade(self.tick.get_or_init(Arc::default));
         pool.spawn_broadcast(move |thread| {
             while sleepers.contains(&thread.index()) && tick.strong_count() > 0 {
-                if rayon::yield_now() != Some(Yield::Executed) {
+                if rayon_core::yield_now() != Some(Yield::Executed) {
                     idle();
                 }
             }

@@ -16,9 +16,9 @@ fn load(body: &str) -> Scenario {
 }
 
 /// The table's name, the dotted path and the type of each value with a fixed key.
-type Found = Vec<(&'static str, String, Type)>;
+type FixedKeys = Vec<(&'static str, String, Type)>;
 
-fn gather(value: &toml::Value, takes: Type, path: &str, found: &mut Found) {
+fn gather(value: &toml::Value, takes: Type, path: &str, found: &mut FixedKeys) {
     match (takes, value) {
         (Type::Or(form, _), _) => gather(value, *form, path, found),
         (Type::List(item) | Type::Few(item, _), toml::Value::Array(items)) => {
@@ -43,7 +43,7 @@ fn gather(value: &toml::Value, takes: Type, path: &str, found: &mut Found) {
     }
 }
 
-fn keys_of_the_example() -> Found {
+fn keys_of_the_example() -> FixedKeys {
     let (example, mut found) = (toml::Value::Table(EVERY_KEY.parse().unwrap()), Vec::new());
     gather(&example, Type::Table("scenario"), "", &mut found);
     found

@@ -23,7 +23,7 @@ words! {
 /// The nodes that look at the world or steer the unit.
 #[derive(Clone, Copy, Debug)]
 pub enum Leaf {
-    Check(Check),
+    Predicate(Predicate),
     Find(Find),
     /// With the `pace`: a share of the unit's speed.
     Walk(Walk, f32),
@@ -34,7 +34,7 @@ pub enum Leaf {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Check {
+pub enum Predicate {
     HasTarget,
     TargetWithin(Distance),
     LineOfSight,

@@ -21,7 +21,7 @@ pub use activity::Activity;
 pub use attack::{
     Asks, AttackBox, AttackDef, Delivery, Falloff, Homing, Reaction, ReactionOn, Targets,
 };
-pub use brain::{BrainDef, Check, Distance, Find, Leaf, Paths, Pick, Walk, Whose};
+pub use brain::{BrainDef, Distance, Find, Leaf, Paths, Pick, Predicate, Walk, Whose};
 pub use buff::{
     AttributeDef, BuffDef, Change, DamageTypeDef, Grants, Modifier, Operation, Refresh, StatusDef,
     Traits, TriggerDef, TriggerOn,

@@ -2,6 +2,7 @@
 
 use super::dice::Dice;
 use super::reach::Arsenals;
+use crate::base::cold_sort;
 use crate::model::{
     ActionDef, ActionId, AttackDef, AttackId, Brain, BrainDef, BuffDef, BuffId, CancelOn, Change,
     Delivery, FactionId, Hurtbox, KindId, LayerId, Model, Operation, PartId, Set, StatusId, Table,
@@ -323,7 +324,7 @@ fn turning_points(action: &ActionDef) -> Vec<u32> {
             frames.push(window.last + 1);
         }
     }
-    frames.sort_unstable();
+    cold_sort::by(&mut frames, Ord::cmp);
     frames.dedup();
     frames
 }
@@ -353,6 +354,6 @@ fn tree_of<'a>(model: &'a Model, unit: &UnitDef) -> Option<&'a BrainDef> {
 
 fn typical_reach(attacks: &Table<AttackId, AttackPlan>) -> f32 {
     let mut reaches: Vec<f32> = attacks.values().iter().map(|attack| attack.reach).collect();
-    reaches.sort_by(f32::total_cmp);
+    cold_sort::by(&mut reaches, f32::total_cmp);
     reaches.get(reaches.len() / 2).copied().filter(|&reach| reach > 0.0).unwrap_or(1.0)
 }

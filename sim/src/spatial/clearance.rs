@@ -29,7 +29,7 @@ pub struct Rings {
 
 /// A bit for each lane.
 #[derive(Clone, Copy, Default)]
-pub struct Verdicts {
+pub struct Clearances {
     pub touched: u8,
     /// The touched, and those that only the exact test can tell.
     pub near: u8,
@@ -37,7 +37,12 @@ pub struct Verdicts {
 
 /// Tests `bodies` against a shape, or against a circle that is swept.
 #[inline(always)]
-pub fn classify<S: Simd>(simd: S, shape: &Placed, sweep: Option<Vec2>, bodies: &Rings) -> Verdicts {
+pub fn classify<S: Simd>(
+    simd: S,
+    shape: &Placed,
+    sweep: Option<Vec2>,
+    bodies: &Rings,
+) -> Clearances {
     let load = identity(
         #[inline(always)]
         |lanes: [f32; LANES]| f32x8::load_array(simd, lanes),
@@ -81,5 +86,5 @@ pub fn classify<S: Simd>(simd: S, shape: &Placed, sweep: Option<Vec2>, bodies: &
     let slack = extent * TOLERANCE + shape.center.abs().element_sum() * 2.0 * f32::EPSILON + 1e-12;
     let touched = (distance + slack).simd_lt(load(bodies.core) * (1.0 - TOLERANCE));
     let clear = (distance - slack).simd_gt(load(bodies.reach) * (1.0 + TOLERANCE));
-    Verdicts { touched: touched.to_bitmask() as u8, near: !clear.to_bitmask() as u8 }
+    Clearances { touched: touched.to_bitmask() as u8, near: !clear.to_bitmask() as u8 }
 }

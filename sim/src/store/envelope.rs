@@ -1,6 +1,6 @@
 //! What every stored file begins and ends with, and the scenario that it carries.
 
-use crate::api::error::FileError;
+use super::error::FileError;
 use crate::load::{Bundle, Scenario};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -16,12 +16,12 @@ const CHECKSUM: usize = 8;
 const MOST_SHRINKING: usize = 255;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Kind {
+pub struct FileKind {
     magic: &'static [u8; 8],
     name: &'static str,
 }
 
-impl Kind {
+impl FileKind {
     pub const SNAPSHOT: Self = Self { magic: b"FRACSNAP", name: "snapshot" };
     pub const RECORDING: Self = Self { magic: b"FRACRECD", name: "recording" };
 

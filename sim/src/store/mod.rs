@@ -1,12 +1,10 @@
-//! States and runs that are kept: checkpoints in memory, snapshots and recordings as bytes.
+//! The state as bytes: its hash, snapshots, and what every stored file has in common.
 
-mod checkpoint;
-mod envelope;
-mod recording;
+pub mod envelope;
+mod error;
 mod snapshot;
 pub mod state;
 
-pub use checkpoint::Checkpoint;
 pub use envelope::RULES_VERSION;
-pub use recording::Recording;
+pub use error::FileError;
 pub use snapshot::Snapshot;

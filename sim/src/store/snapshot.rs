@@ -1,11 +1,11 @@
 //! A state as bytes, with its scenario.
 
-use super::envelope::{self, Kind, RULES_VERSION};
-use crate::api::error::{Error, FileError};
-use crate::api::options::Options;
-use crate::api::simulation::Simulation;
+use super::envelope::{self, FileKind, RULES_VERSION};
+use super::error::FileError;
+use super::state;
 use crate::load::Scenario;
-use crate::tick::shared::limits::LimitError;
+use crate::rules::plan::Plan;
+use crate::world::World;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -37,9 +37,17 @@ struct Preface<'a> {
 }
 
 impl Snapshot {
+    pub(crate) fn of(scenario: &Scenario, plan: &Plan, world: &World) -> Self {
+        let packed = envelope::pack(scenario);
+        let preface = Preface { fingerprint: scenario.fingerprint(), scenario: &packed };
+        let file = postcard::to_extend(&preface, FileKind::SNAPSHOT.begin(RULES_VERSION));
+        let file = state::save(world, plan, file.expect("a preface is plain data"));
+        Self { file: envelope::seal(file), rules_version: RULES_VERSION }
+    }
+
     /// Checks the versions and the checksum. The contents are checked as they are restored.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
-        Ok(Self { rules_version: Kind::SNAPSHOT.check(&bytes)?, file: bytes })
+        Ok(Self { rules_version: FileKind::SNAPSHOT.check(&bytes)?, file: bytes })
     }
 
     /// The file that `fracas run --resume` goes on from.
@@ -62,6 +70,15 @@ impl Snapshot {
         envelope::unpack(self.parts()?.0.scenario)
     }
 
+    /// Of the scenario that it was taken in.
+    pub(crate) fn fingerprint(&self) -> Result<u64, FileError> {
+        Ok(self.parts()?.0.fingerprint)
+    }
+
+    pub(crate) fn world(&self, scenario: &Scenario, plan: &Plan) -> Result<World, FileError> {
+        state::load(scenario.model(), plan, self.parts()?.1).map_err(FileError::impossible)
+    }
+
     fn parts(&self) -> Result<(Preface<'_>, &[u8]), FileError> {
         let parts = postcard::take_from_bytes(envelope::body(&self.file));
         parts.map_err(|_| FileError::impossible("no scenario"))
@@ -71,43 +88,5 @@ impl Snapshot {
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("bytes", &self.file.len()).finish_non_exhaustive()
-    }
-}
-
-impl Simulation {
-    /// Fails where a limit has stopped the simulation in mid-tick.
-    pub fn snapshot(&self) -> Result<Snapshot, LimitError> {
-        self.stopped.clone().map_or(Ok(()), Err)?;
-        let scenario = &envelope::pack(&self.scenario);
-        let preface = Preface { fingerprint: self.scenario.fingerprint(), scenario };
-        let file = postcard::to_extend(&preface, Kind::SNAPSHOT.begin(RULES_VERSION));
-        let file =
-            super::state::save(&self.world, &self.plan, file.expect("a preface is plain data"));
-        Ok(Snapshot { file: envelope::seal(file), rules_version: RULES_VERSION })
-    }
-
-    /// Goes on from a snapshot, with the scenario that it carries.
-    pub fn resume(snapshot: &Snapshot, options: Options) -> Result<Self, Error> {
-        let mut simulation = Self::empty(&snapshot.scenario()?, options)?;
-        simulation.load(snapshot.parts()?.1)?;
-        Ok(simulation)
-    }
-
-    /// Takes the state of a snapshot of the same scenario. On an error nothing changes.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        let (preface, state) = snapshot.parts()?;
-        if preface.fingerprint != self.scenario.fingerprint() {
-            return Err(Error::OtherScenario);
-        }
-        Ok(self.load(state)?)
-    }
-
-    fn load(&mut self, state: &[u8]) -> Result<(), FileError> {
-        let world = super::state::load(self.scenario.model(), &self.plan, state);
-        let mut world = world.map_err(FileError::impossible)?;
-        world.causes.detailed = self.world.causes.detailed;
-        self.world = world;
-        self.forget_last_tick();
-        Ok(())
     }
 }

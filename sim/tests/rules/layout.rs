@@ -10,7 +10,6 @@ fn the_command_is_layered() {
 }
 
 #[test]
-#[ignore = "the library still has cycles"]
 fn the_library_is_layered() {
     let rows =
         "base, spatial nav brain, formula, model, load, rules, world, tick, watch, store, api";

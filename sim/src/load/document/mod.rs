@@ -14,7 +14,7 @@ pub use source::Source;
 pub use tree::{TomlNode, TomlValue};
 
 use super::overrides::Overrides;
-use super::report::{Origin, Report};
+use super::report::{Report, TextOrigin};
 use crate::model::Model;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -31,13 +31,13 @@ pub struct Document {
 
 /// The table of a text that is part of the program.
 pub fn embedded(name: &str, text: &str, report: &Report) -> TomlNode {
-    let start = report.add_origin(Origin::other(name.to_owned(), text));
+    let start = report.add_origin(TextOrigin::other(name.to_owned(), text));
     TomlNode::new(TomlValue::Table(parse::file(start, report).unwrap_or_default()), start)
 }
 
 /// A value that is part of the program.
 pub fn embedded_value(text: &str, report: &Report) -> TomlNode {
-    let start = report.add_origin(Origin::other("a default".to_owned(), text));
+    let start = report.add_origin(TextOrigin::other("a default".to_owned(), text));
     parse::value_or_text(text, start, report).expect("it is neither huge nor deep")
 }
 

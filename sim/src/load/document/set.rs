@@ -2,14 +2,14 @@
 
 use super::parse::{self, DEEPEST};
 use super::tree::{Entries, TomlNode, TomlValue};
-use crate::load::report::{Misspelling, Origin, Report, Span, quoted};
+use crate::load::report::{Misspelling, Report, Span, TextOrigin, quoted};
 
 /// The top-level tables whose keys are settings. Those of every other are names of definitions,
 /// which an override cannot add to, since a misspelled name would change nothing.
 const SETTINGS: [&str; 3] = ["world", "rules", "limits"];
 
 pub fn apply(root: &mut TomlNode, set: &str, report: &Report) -> Option<()> {
-    let span = report.add_origin(Origin::other(format!("--set {set}"), set));
+    let span = report.add_origin(TextOrigin::other(format!("--set {set}"), set));
     let (path, value) = split(set).map_err(|cause| report.error(span, cause)).ok()?;
     let value = parse::value_or_text(value, span, report)?;
     let mut node = root;

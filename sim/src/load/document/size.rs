@@ -49,7 +49,7 @@ pub fn admits(start: Span, tables: &mut usize, report: &Report) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::load::report::Origin;
+    use crate::load::report::TextOrigin;
 
     #[test]
     fn headers_braces_and_the_dots_of_keys_count_as_tables() {
@@ -60,7 +60,7 @@ mod tests {
             ("a = [\n{ b = 1.5, c.d = {} },\n{ e = 0.5 }]\n[f]", 5),
         ] {
             let (report, mut tables) = (Report::default(), 0);
-            let start = report.add_origin(Origin::file("a.toml", text.to_owned()));
+            let start = report.add_origin(TextOrigin::file("a.toml", text.to_owned()));
             assert!(admits(start, &mut tables, &report));
             assert_eq!(tables, expected, "{text}");
         }

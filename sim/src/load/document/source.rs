@@ -1,7 +1,7 @@
 //! Where files come from, and how they name one another.
 
 use crate::base::text::decode;
-use crate::load::report::{Origin, Report, Span};
+use crate::load::report::{Report, Span, TextOrigin};
 use std::io;
 
 /// The most bytes in one file.
@@ -39,11 +39,11 @@ pub fn read(
     };
     match decode(&bytes) {
         Ok(text) if text.len() > LARGEST_FILE => too_large(),
-        Ok(text) => Some(report.add_origin(Origin::file(path, text))),
+        Ok(text) => Some(report.add_origin(TextOrigin::file(path, text))),
         Err(error) => {
             // There is no text to quote, so empty lines stand in for it.
             let line_start = error.line - 1;
-            let start = report.add_origin(Origin::file(path, "\n".repeat(line_start)));
+            let start = report.add_origin(TextOrigin::file(path, "\n".repeat(line_start)));
             report.error(start.at(line_start..line_start), error.message);
             None
         }

@@ -1,6 +1,7 @@
 //! Attacks, buffs and triggers that can feed themselves.
 
 use super::notes::{Consequence, LintNotes};
+use crate::base::cold_sort;
 use crate::load::report::{Report, Span, quoted};
 use crate::model::{AttackId, BuffId, Effects, Model, Set, TagId, TriggerId, TriggerOn};
 use petgraph::algo::kosaraju_scc;
@@ -47,7 +48,7 @@ pub fn check(model: &Model, notes: &LintNotes, report: &Report) {
             .iter()
             .filter_map(|&node| Some((Reverse(causes.chain(node)?), node)))
             .collect();
-        starts.sort_unstable();
+        cold_sort::by(&mut starts, Ord::cmp);
         let mut starts = starts.into_iter().take(STARTS);
         if let Some(cycle) = starts.find_map(|(_, start)| causes.cycle_from(start, &component)) {
             causes.warn(&cycle, "as far as `chain` allows", report);

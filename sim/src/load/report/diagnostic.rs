@@ -1,6 +1,6 @@
 //! Errors and warnings as users see them.
 
-use super::origin::Origin;
+use super::origin::TextOrigin;
 use annotate_snippets::{AnnotationKind, Element, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
@@ -20,7 +20,7 @@ pub(super) enum Severity {
 
 #[derive(Clone)]
 pub(super) struct Excerpt {
-    pub origin: Arc<Origin>,
+    pub origin: Arc<TextOrigin>,
     pub range: Range<usize>,
 }
 
@@ -76,7 +76,7 @@ impl Excerpt {
     }
 
     fn elements(&self, kind: AnnotationKind, label: Option<&'static str>) -> Vec<Element<'_>> {
-        let Origin { name, text, .. } = &*self.origin;
+        let TextOrigin { name, text, .. } = &*self.origin;
         let heading = annotate_snippets::Origin::path(name);
         let Some((line, whole)) =
             self.line().and_then(|line| Some((line, self.origin.line_range(line)?)))

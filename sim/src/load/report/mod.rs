@@ -5,9 +5,10 @@ mod origin;
 mod wording;
 
 pub use diagnostic::{Diagnostic, LoadError};
-pub use origin::{Origin, Span};
+pub use origin::{Span, TextOrigin};
 pub use wording::{Misspelling, alternatives, quoted};
 
+use crate::base::cold_sort;
 use diagnostic::{Excerpt, SHOWN, Severity};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ const KEPT: usize = 10_000;
 
 #[derive(Default)]
 pub struct Report {
-    origins: RefCell<Vec<Arc<Origin>>>,
+    origins: RefCell<Vec<Arc<TextOrigin>>>,
     /// By severity.
     problems: RefCell<[Problems; 3]>,
 }
@@ -42,13 +43,13 @@ enum Detail {
 
 impl Report {
     /// Returns the origin's start. The root file comes first.
-    pub fn add_origin(&self, origin: Origin) -> Span {
+    pub fn add_origin(&self, origin: TextOrigin) -> Span {
         let mut origins = self.origins.borrow_mut();
         origins.push(Arc::new(origin));
         Span::start_of(origins.len() - 1)
     }
 
-    pub fn origin(&self, span: Span) -> Arc<Origin> {
+    pub fn origin(&self, span: Span) -> Arc<TextOrigin> {
         Arc::clone(&self.origins.borrow()[span.origin as usize])
     }
 
@@ -65,7 +66,7 @@ impl Report {
 
     /// An error in something that has no lines, such as `--scale 0`.
     pub fn error_in(&self, name: String, message: impl Into<String>) {
-        self.error(self.add_origin(Origin::other(name, "")), message);
+        self.error(self.add_origin(TextOrigin::other(name, "")), message);
     }
 
     /// An error that suggests the nearest known word.
@@ -126,7 +127,7 @@ impl Report {
     fn take(&self, severity: Severity) -> (Vec<Diagnostic>, usize) {
         let Problems { mut kept, left_out } =
             std::mem::take(&mut self.problems.borrow_mut()[severity as usize]);
-        kept.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        cold_sort::by(&mut kept, |a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         kept.dedup_by(|a, b| a.span == b.span && a.message == b.message);
         let describe = |(index, problem)| self.describe(problem, severity, index < SHOWN);
         (kept.into_iter().enumerate().map(describe).collect(), left_out)

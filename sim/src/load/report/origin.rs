@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A file, or an override as it was typed.
-pub struct Origin {
+pub struct TextOrigin {
     pub name: String,
     pub text: String,
     /// Absent where lines mean nothing: in an override, or a file that could not be read.
@@ -18,7 +18,7 @@ pub struct Span {
     end: u32,
 }
 
-impl Origin {
+impl TextOrigin {
     pub fn file(path: &str, text: String) -> Self {
         let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = Some([0].into_iter().chain(after_breaks).collect());

@@ -5,14 +5,14 @@ use super::catalog::Catalog;
 use super::scale::Scale;
 use crate::load::reader::key::LENGTH;
 use crate::load::reader::{Field, TableReader, Type, unread};
-use crate::model::{Check, Distance, Find, Leaf, Pick, Walk};
+use crate::model::{Distance, Find, Leaf, Pick, Predicate, Walk};
 
 /// A node that takes no value.
 pub fn of_word(word: &str) -> Leaf {
     match word {
-        "has_target" => Leaf::Check(Check::HasTarget),
-        "line_of_sight" => Leaf::Check(Check::LineOfSight),
-        "idle" => Leaf::Check(Check::Idle),
+        "has_target" => Leaf::Predicate(Predicate::HasTarget),
+        "line_of_sight" => Leaf::Predicate(Predicate::LineOfSight),
+        "idle" => Leaf::Predicate(Predicate::Idle),
         "wander" => Leaf::Walk(Walk::Wander, 1.0),
         "stop" => Leaf::Stop,
         "aim" => Leaf::Aim,
@@ -37,21 +37,21 @@ impl LeafReader<'_> {
                 let pace = fields.single("pace");
                 Some(Leaf::Walk(self.walk(main, fields)?, pace))
             }
-            _ => self.check(main, fields).map(Leaf::Check),
+            _ => self.check(main, fields).map(Leaf::Predicate),
         }
     }
 
-    fn check(&mut self, main: Field, fields: &TableReader) -> Option<Check> {
+    fn check(&mut self, main: Field, fields: &TableReader) -> Option<Predicate> {
         let whose = || fields.choice("of");
         Some(match main.key() {
-            "target_within" => Check::TargetWithin(distance(main)?),
-            "health_below" => Check::HealthBelow(whose(), main.number()?),
+            "target_within" => Predicate::TargetWithin(distance(main)?),
+            "health_below" => Predicate::HealthBelow(whose(), main.number()?),
             "has_buff" => {
                 let stacks = fields.whole("stacks");
-                Check::HasBuff(whose(), self.catalog.buffs.find(main)?, stacks)
+                Predicate::HasBuff(whose(), self.catalog.buffs.find(main)?, stacks)
             }
-            "has_status" => Check::HasStatus(whose(), self.catalog.statuses.find(main)?),
-            "ready" => Check::Ready(self.catalog.actions.find(main)?),
+            "has_status" => Predicate::HasStatus(whose(), self.catalog.statuses.find(main)?),
+            "ready" => Predicate::Ready(self.catalog.actions.find(main)?),
             key => unread(key),
         })
     }

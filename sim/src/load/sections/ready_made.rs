@@ -1,5 +1,6 @@
 //! The ready-made brains, and how their names join a scenario's own.
 
+use crate::base::cold_sort;
 use crate::load::document;
 use crate::load::reader::{Field, Names};
 use crate::load::report::Report;
@@ -16,7 +17,7 @@ pub fn table(report: &Report) -> document::TomlNode {
 pub fn definitions<'a>(own: Field<'a>, ready_made: Field<'a>) -> Vec<Field<'a>> {
     let stands = |brain: &Field<'a>| !own.peek(brain.key()).is_given();
     let mut all: Vec<_> = own.entries().chain(ready_made.entries().filter(stands)).collect();
-    all.sort_by_key(|brain| brain.key());
+    cold_sort::by_key(&mut all, |brain| brain.key());
     all
 }
 

@@ -2,6 +2,7 @@
 
 use super::catalog::Catalog;
 use super::effect::{self, EffectList};
+use crate::base::cold_sort;
 use crate::base::ids::Tick;
 use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{Order, ScriptEntry, SpawnId};
@@ -9,7 +10,7 @@ use crate::model::{Order, ScriptEntry, SpawnId};
 pub fn read(list: Field, catalog: &mut Catalog) -> Vec<ScriptEntry> {
     let mut script: Vec<_> = list.items().filter_map(|item| entry(item, catalog)).collect();
     // Stable, so the key is the tick and then the place in the file.
-    script.sort_by_key(|entry| entry.tick);
+    cold_sort::by_key(&mut script, |entry| entry.tick);
     script
 }
 

@@ -2,6 +2,7 @@
 
 use super::catalog::Catalog;
 use super::vocabulary::Modified;
+use crate::base::cold_sort;
 use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{
     AttributeId, BuffId, Change, Grants, Modifier, Operation, Set, StatusDef, StatusId, Table,
@@ -66,7 +67,7 @@ fn immune(list: Field, catalog: &mut Catalog) -> Vec<BuffId> {
             buffs.extend(&catalog.group_members[group]);
         }
     }
-    buffs.sort_unstable();
+    cold_sort::by(&mut buffs, Ord::cmp);
     buffs.dedup();
     buffs
 }

@@ -1,4 +1,5 @@
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::dispatch;
+use fearless_simd::Level;
 use glam::Vec2;
 
 use super::search::BATCH;

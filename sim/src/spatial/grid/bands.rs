@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use crate::base::simd::dispatch;
+use fearless_simd::{Level, prelude::*, u8x64};
 
-use super::layout::Layout;
+use super::layout::CellLayout;
 
 pub const MAX_BANDS: usize = 64;
 
@@ -25,7 +26,7 @@ pub struct Deal {
 impl Deal {
     const POINT: u32 = 24;
 
-    pub fn new(layout: &Layout, bands: usize) -> Deal {
+    pub fn new(layout: &CellLayout, bands: usize) -> Deal {
         let strips = layout.y.slots;
         Deal { bands_per_strip: ((bands as u32) << Self::POINT) / strips, strips }
     }

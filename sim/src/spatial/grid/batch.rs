@@ -1,12 +1,13 @@
 //! Many queries at once. Each pass asks the CPU for what the next one reads, so the queries wait for
 //! memory together, where one by one each would wait twice.
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::dispatch;
+use fearless_simd::Level;
 use prefetch_index::prefetch_index;
 
-use super::layer::{Columns, Layers};
+use super::layer::{GridRows, Layers};
 use super::query::Query;
-use super::scan::{OneByOne, Scanner, Vectors};
+use super::scan::{OneByOne, Scanner, VectorScanner};
 use crate::spatial::rows::{Answer, Found, GroupMask};
 
 /// Some cells side by side: first as entries of the table, and then as places in the columns.
@@ -21,7 +22,7 @@ pub struct Stretch {
 
 /// Adds each query's rows to `found`, and makes `answers` say where they lie.
 pub fn find_each<Q: Query>(
-    (layers, columns, simd): (&Layers, &Columns, Option<Level>),
+    (layers, columns, simd): (&Layers, &GridRows, Option<Level>),
     queries: &[(Q, GroupMask)],
     stretches: &mut Vec<Stretch>,
     found: &mut Found,
@@ -61,7 +62,7 @@ pub fn find_each<Q: Query>(
     }
     match simd {
         Some(level) => {
-            dispatch!(level, simd => scan(Vectors(simd), columns, queries, stretches, found, answers))
+            dispatch!(level, simd => scan(VectorScanner(simd), columns, queries, stretches, found, answers))
         }
         None => scan(OneByOne, columns, queries, stretches, found, answers),
     }
@@ -73,7 +74,7 @@ pub fn find_each<Q: Query>(
 #[inline(always)]
 fn scan(
     scanner: impl Scanner,
-    columns: &Columns,
+    columns: &GridRows,
     queries: &[(impl Query, GroupMask)],
     stretches: &[Stretch],
     found: &mut Found,

@@ -1,24 +1,24 @@
 //! Gives each row its sort key, which is its cell's entry in the table, and its band.
 
-use fearless_simd::dispatch;
+use crate::base::simd::dispatch;
 use glam::Vec2;
 
 use super::bands::Deal;
 use super::layer::{LAYERS, Layer};
-use super::layout::Layout;
-use super::survey::{BLOCK, Input, lane_mask, share};
+use super::layout::CellLayout;
+use super::survey::{BLOCK, Rebuild, lane_mask, share};
 use crate::spatial::rows::set_bits;
 
 #[derive(Default)]
-pub struct Keys {
+pub struct CellKeys {
     pub key_of: Vec<u32>,
     pub band_of: Vec<u8>,
 }
 
-impl Keys {
+impl CellKeys {
     pub fn assign(
         &mut self,
-        input: &Input,
+        input: &Rebuild,
         layer_of: &[u8],
         layers: &[Layer; LAYERS],
         bands: usize,
@@ -56,7 +56,7 @@ fn key_block(
     }
     for layer in set_bits(present) {
         let layout = layers[layer].layout;
-        let (deal, Layout { x, y, .. }) = (Deal::new(&layout, bands), layout);
+        let (deal, CellLayout { x, y, .. }) = (Deal::new(&layout, bands), layout);
         // The first entry of a strip counts nothing, and so becomes its start.
         let first_key = layers[layer].first_entry + 1;
         let outputs = keys.iter_mut().zip(&mut *band_of);

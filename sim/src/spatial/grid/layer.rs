@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4};
 
-use super::layout::{Extent, Layout, Sizing, Span};
-use super::table::Table;
+use super::layout::{CellLayout, CellSpan, Extent, Sizing};
+use super::table::CellTable;
 use crate::spatial::rows::{Footprint, GROUPS, GroupMask, set_bits};
 
 const SIZE_CLASSES: u32 = 8;
@@ -29,7 +29,7 @@ pub fn layer_number(footprint: Footprint, small: f32) -> u8 {
 
 /// The rows of all layers, in cell order.
 #[derive(Default)]
-pub struct Columns {
+pub struct GridRows {
     pub x: Vec<f32>,
     pub y: Vec<f32>,
     /// Not filled while each layer is of one size.
@@ -39,25 +39,25 @@ pub struct Columns {
 
 /// The columns as slices of one length, which share their bounds checks.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct GridSlices<'a> {
     pub x: &'a [f32],
     pub y: &'a [f32],
     pub radius: &'a [f32],
     pub row: &'a [u32],
 }
 
-impl Columns {
+impl GridRows {
     #[inline(always)]
-    pub fn view(&self) -> View<'_> {
-        View { x: &self.x, y: &self.y, radius: &self.radius, row: &self.row }
+    pub fn view(&self) -> GridSlices<'_> {
+        GridSlices { x: &self.x, y: &self.y, radius: &self.radius, row: &self.row }
             .part(0..self.row.len())
     }
 }
 
-impl View<'_> {
+impl GridSlices<'_> {
     #[inline(always)]
     pub fn part(self, Range { start, end }: Range<usize>) -> Self {
-        View {
+        GridSlices {
             x: &self.x[start..end],
             y: &self.y[start..end],
             radius: &self.radius[start..end],
@@ -70,12 +70,16 @@ pub struct Layers {
     /// One bit for each layer that has rows. The others are stale.
     occupied: u64,
     pub all: Box<[Layer; LAYERS]>,
-    pub table: Table,
+    pub table: CellTable,
 }
 
 impl Layers {
     pub fn new() -> Layers {
-        Layers { occupied: 0, all: Box::new([Layer::default(); LAYERS]), table: Table::default() }
+        Layers {
+            occupied: 0,
+            all: Box::new([Layer::default(); LAYERS]),
+            table: CellTable::default(),
+        }
     }
 
     /// The layers of these groups that have rows.
@@ -127,7 +131,7 @@ impl Layers {
 #[derive(Clone, Copy, Default)]
 pub struct Layer {
     pub extent: Extent,
-    pub layout: Layout,
+    pub layout: CellLayout,
     /// Where its part of the table begins.
     pub first_entry: u32,
 }
@@ -141,7 +145,7 @@ impl Layer {
 
     /// The cells across and the strips that a box covers, unless it misses every center.
     #[inline(always)]
-    pub fn cover(&self, lower: Vec2, upper: Vec2) -> Option<(Span, Span)> {
+    pub fn cover(&self, lower: Vec2, upper: Vec2) -> Option<(CellSpan, CellSpan)> {
         let Extent { lower: least, upper: greatest, .. } = self.extent;
         Vec4::from((lower, least))
             .cmple(Vec4::from((greatest, upper)))
@@ -153,9 +157,9 @@ impl Layer {
     #[inline(always)]
     pub fn runs(
         &self,
-        table: &Table,
-        cells: Span,
-        strips: Span,
+        table: &CellTable,
+        cells: CellSpan,
+        strips: CellSpan,
         mut visit: impl FnMut(Range<usize>),
     ) {
         self.cells(
@@ -168,8 +172,8 @@ impl Layer {
 
     /// The same, as the table's entries for the start and the end of each run.
     #[inline(always)]
-    pub fn cells(&self, cells: Span, strips: Span, mut visit: impl FnMut(Range<u32>)) {
-        let Layout { x, y, .. } = self.layout;
+    pub fn cells(&self, cells: CellSpan, strips: CellSpan, mut visit: impl FnMut(Range<u32>)) {
+        let CellLayout { x, y, .. } = self.layout;
         let stride = self.layout.stride();
         if !self.layout.wraps() {
             let mut at = self.first_entry + strips.first * stride + cells.first;

@@ -42,12 +42,12 @@ impl Extent {
 
 /// Neighboring cells along one axis, both ends included.
 #[derive(Clone, Copy)]
-pub struct Span {
+pub struct CellSpan {
     pub first: u32,
     pub last: u32,
 }
 
-impl Span {
+impl CellSpan {
     #[inline(always)]
     pub fn len(self) -> u32 {
         self.last + 1 - self.first
@@ -90,9 +90,9 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn span(&self, lower: f32, upper: f32) -> Span {
+    pub fn span(&self, lower: f32, upper: f32) -> CellSpan {
         let first = self.cell(lower);
-        Span { first, last: self.cell(upper).max(first) }
+        CellSpan { first, last: self.cell(upper).max(first) }
     }
 
     /// An interval that holds every center of a cell, with room for the rounding in `cell`.
@@ -115,7 +115,7 @@ impl Axis {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Layout {
+pub struct CellLayout {
     pub x: Axis,
     pub y: Axis,
     /// The height of a cell.
@@ -124,25 +124,28 @@ pub struct Layout {
     pub coarse: bool,
 }
 
-impl Layout {
-    fn new(extent: &Extent, cell_size: f32) -> Layout {
+impl CellLayout {
+    fn new(extent: &Extent, cell_size: f32) -> CellLayout {
         let smallest = extent.size().max_element() * ASPECT / (MAX_CELLS_ACROSS - 2.0);
         let cell_size = cell_size.max(smallest).clamp(1e-15, 1e30);
         let x = Axis::new(extent.lower.x, extent.upper.x, cell_size / ASPECT);
         let y = Axis::new(extent.lower.y, extent.upper.y, cell_size);
-        Layout { x, y, cell_size, coarse: false }
+        CellLayout { x, y, cell_size, coarse: false }
     }
 
     /// The cells across and the strips from one corner to another, as [`Axis::span`] gives them.
     #[inline(always)]
-    pub fn spans(&self, lower: Vec2, upper: Vec2) -> (Span, Span) {
+    pub fn spans(&self, lower: Vec2, upper: Vec2) -> (CellSpan, CellSpan) {
         let both =
             |of: fn(&Axis) -> f32| Vec4::new(of(&self.x), of(&self.y), of(&self.x), of(&self.y));
         let cells =
             (Vec4::from((lower, upper)) - both(|it| it.origin)) * both(|it| it.cells_per_unit);
         let cells = cells.max(Vec4::ZERO).min(both(|it| it.last_cell)) + WHOLE;
         let [left, bottom, right, top] = cells.to_array().map(|it| it.to_bits() - WHOLE.to_bits());
-        (Span { first: left, last: right.max(left) }, Span { first: bottom, last: top.max(bottom) })
+        (
+            CellSpan { first: left, last: right.max(left) },
+            CellSpan { first: bottom, last: top.max(bottom) },
+        )
     }
 
     #[inline(always)]
@@ -167,7 +170,7 @@ impl Layout {
         u64::from(self.x.slots) * u64::from(self.y.slots) <= budget
     }
 
-    fn wrapped(mut self, extent: &Extent) -> Layout {
+    fn wrapped(mut self, extent: &Extent) -> CellLayout {
         while !self.fits(extent) {
             if self.x.period() > self.y.period() { self.x.fold() } else { self.y.fold() }
         }
@@ -189,20 +192,20 @@ impl Sizing {
     }
 
     /// Cells that suit the queries, or larger ones where those would be mostly empty.
-    pub fn first_layout(self, extent: &Extent) -> Layout {
-        let fine = Layout::new(extent, self.fine_cell_size(extent));
+    pub fn first_layout(self, extent: &Extent) -> CellLayout {
+        let fine = CellLayout::new(extent, self.fine_cell_size(extent));
         if self.cell_size.is_some() || fine.fits(extent) {
             return fine.wrapped(extent);
         }
         let rows = ROWS_PER_COARSE_CELL * ASPECT;
         let along_a_line = extent.size().max_element() * rows / extent.rows as f32;
         let cell_size = extent.side_for(rows).max(along_a_line);
-        Layout { coarse: true, ..Layout::new(extent, cell_size).wrapped(extent) }
+        CellLayout { coarse: true, ..CellLayout::new(extent, cell_size).wrapped(extent) }
     }
 
     /// Cells that suit the queries, wrapped into a table in proportion to the rows.
-    pub fn fine_layout(self, extent: &Extent) -> Layout {
-        Layout::new(extent, self.fine_cell_size(extent)).wrapped(extent)
+    pub fn fine_layout(self, extent: &Extent) -> CellLayout {
+        CellLayout::new(extent, self.fine_cell_size(extent)).wrapped(extent)
     }
 
     fn fine_cell_size(self, extent: &Extent) -> f32 {

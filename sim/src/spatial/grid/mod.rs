@@ -27,10 +27,10 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 pub use self::batch::Stretch;
-use self::layer::{Columns, Layers, MAX_LANES};
+use self::layer::{GridRows, Layers, MAX_LANES};
 use self::layout::Sizing;
 use self::sort::Sorter;
-use self::survey::{Input, Survey};
+use self::survey::{Rebuild, Survey};
 use super::batch::Batch;
 use super::form::Circle;
 use super::nearest::Nearest;
@@ -45,7 +45,7 @@ pub(super) struct Grid {
     /// Absent on the portable path.
     simd: Option<Level>,
     layers: Layers,
-    columns: Columns,
+    columns: GridRows,
     survey: Survey,
     sorter: Sorter,
 }
@@ -56,7 +56,7 @@ impl Grid {
             sizing: Sizing { cell_size, query_radius },
             simd: simd.then(Level::new),
             layers: Layers::new(),
-            columns: Columns::default(),
+            columns: GridRows::default(),
             survey: Survey::default(),
             sorter: Sorter::default(),
         }
@@ -65,9 +65,9 @@ impl Grid {
     pub fn rebuild(&mut self, positions: &[Vec2], footprints: &[Footprint], workers: Workers) {
         let workers = workers.for_work(positions.len(), ROWS_PER_THREAD);
         let level = self.simd.unwrap_or(Level::baseline());
-        let input = &Input { positions, footprints, level, workers };
-        let census = self.survey.run(input, self.sizing.small());
-        self.layers.lay_out(census.extents(), self.sizing);
+        let input = &Rebuild { positions, footprints, level, workers };
+        let extents = self.survey.run(input, self.sizing.small());
+        self.layers.lay_out(extents.by_layer(), self.sizing);
         self.sorter.count(input, self.survey.layer_of(), &self.layers);
         if self.layers.refine_crowded(self.sizing) {
             self.sorter.count(input, self.survey.layer_of(), &self.layers);
@@ -75,7 +75,7 @@ impl Grid {
         self.sorter.scatter(input, &self.layers, &mut self.columns);
     }
 
-    fn fullest(&self) -> Option<layout::Layout> {
+    fn fullest(&self) -> Option<layout::CellLayout> {
         let fullest = self.layers.of(GroupMask::MAX).min_by_key(|layer| Reverse(layer.extent.rows));
         fullest.map(|layer| layer.layout)
     }
@@ -107,7 +107,7 @@ impl Grid {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (u32, Vec2)> {
-        let Columns { x, y, row, .. } = &self.columns;
+        let GridRows { x, y, row, .. } = &self.columns;
         let centers = x.iter().zip(y).map(|(&x, &y)| Vec2::new(x, y));
         row[..row.len().saturating_sub(MAX_LANES)].iter().copied().zip(centers)
     }

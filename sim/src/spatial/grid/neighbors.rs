@@ -4,12 +4,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*, u32x8};
+use crate::base::simd::dispatch;
+use fearless_simd::{Level, f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec2;
 
-use super::layer::{Columns, Layer, Layers};
-use super::layout::{Layout, Span};
-use super::table::Table;
+use super::layer::{GridRows, Layer, Layers};
+use super::layout::{CellLayout, CellSpan};
+use super::table::CellTable;
 use crate::base::prefetch::fetch;
 use crate::spatial::nearest::Nearest;
 use crate::spatial::probe::padded;
@@ -22,7 +23,7 @@ const LANES: usize = 8;
 pub fn search(
     layers: &Layers,
     groups: GroupMask,
-    columns: &Columns,
+    columns: &GridRows,
     simd: Option<Level>,
     best: &mut Nearest,
 ) {
@@ -43,8 +44,8 @@ struct Ring {
 struct Search<'a> {
     level: Level,
     layer: &'a Layer,
-    table: &'a Table,
-    columns: &'a Columns,
+    table: &'a CellTable,
+    columns: &'a GridRows,
 }
 
 impl Search<'_> {
@@ -67,7 +68,7 @@ impl Search<'_> {
         let Some((cells, strips)) = self.layer.cover(center - reach, center + reach) else {
             return;
         };
-        let Layout { x, y, .. } = &self.layer.layout;
+        let CellLayout { x, y, .. } = &self.layer.layout;
         if strips.len() <= 5 {
             // Searches come in spatial order, so the next ones go on along these strips.
             for strip in [strips.first, strips.last] {
@@ -86,13 +87,13 @@ impl Search<'_> {
             if (strips.first..=strips.last).contains(&strip)
                 && let Some(cells) = self.chord(strip, center, ring.outer)
             {
-                self.offer(cells, Span { first: strip, last: strip }, ring, best);
+                self.offer(cells, CellSpan { first: strip, last: strip }, ring, best);
             }
         }
     }
 
     /// The cells of a strip that come within a squared distance of a point.
-    fn chord(&self, strip: u32, point: Vec2, distance_squared: f32) -> Option<Span> {
+    fn chord(&self, strip: u32, point: Vec2, distance_squared: f32) -> Option<CellSpan> {
         let (bottom, top) = self.layer.layout.y.interval(strip);
         let rise = (bottom - f64::from(point.y)).max(f64::from(point.y) - top).max(0.0);
         let half_squared = f64::from(padded(distance_squared)) - rise * rise;
@@ -103,7 +104,7 @@ impl Search<'_> {
     }
 
     /// Offers the rows of a block of cells that lie in the ring and may get in.
-    fn offer(&self, cells: Span, strips: Span, mut ring: Ring, best: &mut Nearest) {
+    fn offer(&self, cells: CellSpan, strips: CellSpan, mut ring: Ring, best: &mut Nearest) {
         // Asking whether a row is wanted costs more than measuring many, and the closest mostly is.
         if best.k == 1 {
             let closest = dispatch!(self.level, simd => self.closest(simd, cells, strips, ring));
@@ -123,8 +124,8 @@ impl Search<'_> {
     fn closest<S: Simd>(
         &self,
         simd: S,
-        cells: Span,
-        strips: Span,
+        cells: CellSpan,
+        strips: CellSpan,
         ring: Ring,
     ) -> Option<(f32, Option<usize>)> {
         let none = f32x8::splat(simd, f32::INFINITY);
@@ -165,8 +166,8 @@ impl Search<'_> {
     fn offer_all<S: Simd>(
         &self,
         simd: S,
-        cells: Span,
-        strips: Span,
+        cells: CellSpan,
+        strips: CellSpan,
         ring: Ring,
         best: &mut Nearest,
     ) {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::dispatch;
+use fearless_simd::Level;
 
-use super::layer::{Columns, Layer, Layers, MAX_LANES};
-use super::layout::Span;
-use super::scan::{OneByOne, Scanner, Vectors};
+use super::layer::{GridRows, Layer, Layers, MAX_LANES};
+use super::layout::CellSpan;
+use super::scan::{OneByOne, Scanner, VectorScanner};
 use crate::spatial::form::Circle;
 use crate::spatial::probe::{Probe, Sweep, padded};
 use crate::spatial::rows::{Answer, Found, GroupMask};
@@ -42,7 +43,7 @@ impl Query for Sweep {
         for strip in strips.first..strips.last + 1 {
             let (bottom, top) = layer.layout.y.interval(strip);
             if let Some((left, right)) = corridor.between(bottom, top) {
-                let strip = Span { first: strip, last: strip };
+                let strip = CellSpan { first: strip, last: strip };
                 layer.cells(layer.layout.x.span(left, right), strip, &mut visit);
             }
         }
@@ -55,14 +56,14 @@ impl Query for Sweep {
 pub fn find(
     layers: &Layers,
     groups: GroupMask,
-    columns: &Columns,
+    columns: &GridRows,
     simd: Option<Level>,
     query: impl Query,
     found: &mut Found,
 ) -> u32 {
     match simd {
         Some(level) => {
-            dispatch!(level, simd => find_by(Vectors(simd), layers, groups, columns, query, found))
+            dispatch!(level, simd => find_by(VectorScanner(simd), layers, groups, columns, query, found))
         }
         None => find_by(OneByOne, layers, groups, columns, query, found),
     }
@@ -73,7 +74,7 @@ fn find_by(
     scanner: impl Scanner,
     layers: &Layers,
     groups: GroupMask,
-    columns: &Columns,
+    columns: &GridRows,
     query: impl Query,
     found: &mut Found,
 ) -> u32 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::layer::View;
+use super::layer::GridSlices;
 use crate::spatial::form::Circle;
 use crate::spatial::probe::{Circles, Probe};
 
@@ -14,7 +14,7 @@ pub trait Scanner: Copy {
     /// vector more, and counts them. `radius` is that of every row, if they all have the same.
     fn collect(
         self,
-        columns: View,
+        columns: GridSlices,
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
@@ -26,7 +26,7 @@ pub trait Scanner: Copy {
 pub struct OneByOne;
 
 #[inline(always)]
-fn circle(columns: View, at: usize, radius: Option<f32>) -> Circle {
+fn circle(columns: GridSlices, at: usize, radius: Option<f32>) -> Circle {
     let center = Vec2::new(columns.x[at], columns.y[at]);
     Circle { center, radius: radius.unwrap_or_else(|| columns.radius[at]) }
 }
@@ -35,7 +35,7 @@ impl Scanner for OneByOne {
     #[inline(always)]
     fn collect(
         self,
-        columns: View,
+        columns: GridSlices,
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
@@ -52,16 +52,16 @@ impl Scanner for OneByOne {
 }
 
 #[derive(Clone, Copy)]
-pub struct Vectors<S>(pub S);
+pub struct VectorScanner<S>(pub S);
 
-impl<S: Simd> Vectors<S> {
+impl<S: Simd> VectorScanner<S> {
     const LANES: usize = S::f32s::LEN;
 
     /// The lanes that the probe finds, and as bits those of them that lie within the run.
     #[inline(always)]
     fn test(
         self,
-        columns: View,
+        columns: GridSlices,
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,
@@ -80,11 +80,11 @@ impl<S: Simd> Vectors<S> {
     }
 }
 
-impl<S: Simd> Scanner for Vectors<S> {
+impl<S: Simd> Scanner for VectorScanner<S> {
     #[inline(always)]
     fn collect(
         self,
-        columns: View,
+        columns: GridSlices,
         run: Range<usize>,
         radius: Option<f32>,
         probe: impl Probe,

@@ -5,25 +5,25 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::bands::{Deal, MAX_BANDS, each_range};
-use super::keys::Keys;
-use super::layer::{Columns, Layers, MAX_LANES};
-use super::survey::Input;
-use super::table::Entry;
+use super::keys::CellKeys;
+use super::layer::{GridRows, Layers, MAX_LANES};
+use super::survey::Rebuild;
+use super::table::CellEntry;
 use crate::spatial::rows::{Footprint, GroupMask};
 
 #[derive(Default)]
 pub struct Sorter {
-    keys: Keys,
+    keys: CellKeys,
     band_sizes: Vec<u32>,
 }
 
 impl Sorter {
     /// Leaves each cell's count in the table.
-    pub fn count(&mut self, input: &Input, layer_of: &[u8], layers: &Layers) {
+    pub fn count(&mut self, input: &Rebuild, layer_of: &[u8], layers: &Layers) {
         let bands = input.workers.threads().clamp(1, MAX_BANDS);
         self.keys.assign(input, layer_of, &layers.all, bands);
         self.band_sizes.resize(bands, 0);
-        let Keys { key_of, band_of } = &self.keys;
+        let CellKeys { key_of, band_of } = &self.keys;
         input.workers.each((0..).zip(&mut self.band_sizes), |(band, size)| {
             band_entries(layers, band, bands).flatten().for_each(|entry| entry.set(0));
             let mut rows = 0;
@@ -36,9 +36,9 @@ impl Sorter {
     }
 
     /// Fills the columns, and leaves each cell's end in the table.
-    pub fn scatter(&self, input: &Input, layers: &Layers, columns: &mut Columns) {
-        let Keys { key_of, band_of } = &self.keys;
-        let mut rest = Stretch::new(columns, key_of.len() + MAX_LANES);
+    pub fn scatter(&self, input: &Rebuild, layers: &Layers, columns: &mut GridRows) {
+        let CellKeys { key_of, band_of } = &self.keys;
+        let mut rest = BandShare::new(columns, key_of.len() + MAX_LANES);
         let stretches = self.band_sizes.iter().map(|&size| rest.split_off(size));
         let radii = layers.of(GroupMask::MAX).any(|layer| !layer.extent.one_size);
         input.workers.each((0..).zip(stretches), |(band, mut stretch)| {
@@ -61,7 +61,7 @@ impl Sorter {
 }
 
 /// A band's part of the table, layer by layer.
-fn band_entries(layers: &Layers, band: u8, bands: usize) -> impl Iterator<Item = &[Entry]> {
+fn band_entries(layers: &Layers, band: u8, bands: usize) -> impl Iterator<Item = &[CellEntry]> {
     layers.of(GroupMask::MAX).map(move |layer| {
         layers.table.part(layer.entries(Deal::new(&layer.layout, bands).strips(band)))
     })
@@ -69,14 +69,14 @@ fn band_entries(layers: &Layers, band: u8, bands: usize) -> impl Iterator<Item =
 
 // The two inner loops are never inlined, so that each has the registers to itself.
 #[inline(never)]
-fn count_keys(keys: &[u32], table: &[Entry]) {
+fn count_keys(keys: &[u32], table: &[CellEntry]) {
     for &key in keys {
         table[key as usize].bump();
     }
 }
 
 /// One band's part of the columns.
-struct Stretch<'a> {
+struct BandShare<'a> {
     start: u32,
     x: &'a mut [f32],
     y: &'a mut [f32],
@@ -84,13 +84,13 @@ struct Stretch<'a> {
     row: &'a mut [u32],
 }
 
-impl<'a> Stretch<'a> {
-    fn new(Columns { x, y, radius, row }: &'a mut Columns, len: usize) -> Self {
+impl<'a> BandShare<'a> {
+    fn new(GridRows { x, y, radius, row }: &'a mut GridRows, len: usize) -> Self {
         for column in [&mut *x, &mut *y, &mut *radius] {
             column.resize(len, 0.0);
         }
         row.resize(len, 0);
-        Stretch { start: 0, x, y, radius, row }
+        BandShare { start: 0, x, y, radius, row }
     }
 
     fn split_off(&mut self, size: u32) -> Self {
@@ -98,7 +98,7 @@ impl<'a> Stretch<'a> {
             rest.split_off_mut(..size as usize).expect("the bands add up to the whole")
         }
         self.start += size;
-        Stretch {
+        BandShare {
             start: self.start - size,
             x: take(&mut self.x, size),
             y: take(&mut self.y, size),
@@ -114,7 +114,7 @@ impl<'a> Stretch<'a> {
         keys: &[u32],
         positions: &[Vec2],
         footprints: &[Footprint],
-        table: &[Entry],
+        table: &[CellEntry],
     ) {
         // Slices of one length share a bounds check.
         let (start, row, len) = (self.start, &mut *self.row, self.x.len());

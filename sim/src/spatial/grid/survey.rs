@@ -2,7 +2,8 @@
 //!
 //! The loops have no branches and compare only integers, so that the compiler vectorizes them.
 
-use fearless_simd::{Level, dispatch};
+use crate::base::simd::dispatch;
+use fearless_simd::Level;
 use glam::Vec2;
 
 use super::layer::{LAYERS, layer_number};
@@ -14,7 +15,7 @@ use crate::spatial::rows::{Footprint, set_bits};
 pub const BLOCK: usize = 1024;
 
 /// What each step of a rebuild is given.
-pub struct Input<'a> {
+pub struct Rebuild<'a> {
     pub positions: &'a [Vec2],
     pub footprints: &'a [Footprint],
     pub level: Level,
@@ -47,14 +48,14 @@ fn unordered(key: u32) -> f32 {
 
 /// The greatest of x, y and radius, and of their negatives, of some rows, as `ordered` integers.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Extremes {
     rows: u32,
     greatest: [u32; 6],
 }
 
-impl Tally {
+impl Extremes {
     #[inline(always)]
-    fn add(&mut self, other: Tally) {
+    fn add(&mut self, other: Extremes) {
         self.rows += other.rows;
         for i in 0..6 {
             self.greatest[i] = self.greatest[i].max(other.greatest[i]);
@@ -64,32 +65,32 @@ impl Tally {
 
 /// What all layers hold.
 #[derive(Clone, Copy)]
-pub struct Census {
+pub struct Extents {
     /// One bit for each layer that has rows.
     occupied: u64,
-    tallies: [Tally; LAYERS],
+    extremes: [Extremes; LAYERS],
 }
 
-impl Census {
-    const EMPTY: Census =
-        Census { occupied: 0, tallies: [Tally { rows: 0, greatest: [0; 6] }; LAYERS] };
+impl Extents {
+    const EMPTY: Extents =
+        Extents { occupied: 0, extremes: [Extremes { rows: 0, greatest: [0; 6] }; LAYERS] };
 
     /// Each layer that has rows, by number.
-    pub fn extents(&self) -> impl Iterator<Item = (usize, Extent)> {
+    pub fn by_layer(&self) -> impl Iterator<Item = (usize, Extent)> {
         set_bits(self.occupied).map(|layer| (layer, self.extent(layer)))
     }
 
     fn extent(&self, layer: usize) -> Extent {
-        let Tally { rows, greatest } = self.tallies[layer];
+        let Extremes { rows, greatest } = self.extremes[layer];
         let [right, top, max_radius, left, bottom, smallest] = greatest.map(unordered);
         let (lower, upper) = (-Vec2::new(left, bottom), Vec2::new(right, top));
         Extent { rows, lower, upper, max_radius, one_size: max_radius == -smallest }
     }
 
     #[inline(always)]
-    fn add(&mut self, layer: usize, tally: Tally) {
+    fn add(&mut self, layer: usize, extremes: Extremes) {
         self.occupied |= 1 << layer;
-        self.tallies[layer].add(tally);
+        self.extremes[layer].add(extremes);
     }
 
     #[inline(always)]
@@ -102,15 +103,15 @@ impl Census {
             present |= 1u64 << *layer;
         }
         for layer in set_bits(present) {
-            let mut tally = Tally::default();
+            let mut extremes = Extremes::default();
             for ((position, &of_row), &radius) in at.iter().zip(&*layers).zip(&radii) {
                 let (mask, x, y) =
                     (lane_mask(of_row, layer), ordered(position.x), ordered(position.y));
                 let greatest =
                     [x & mask, y & mask, radius & mask, !x & mask, !y & mask, !radius & mask];
-                tally.add(Tally { rows: mask & 1, greatest });
+                extremes.add(Extremes { rows: mask & 1, greatest });
             }
-            self.add(layer, tally);
+            self.add(layer, extremes);
         }
     }
 }
@@ -118,27 +119,27 @@ impl Census {
 #[derive(Default)]
 pub struct Survey {
     layer_of: Vec<u8>,
-    shares: Vec<Census>,
+    shares: Vec<Extents>,
 }
 
 impl Survey {
-    pub fn run(&mut self, input: &Input, small: f32) -> Census {
-        let Input { positions, footprints, level, workers } = *input;
+    pub fn run(&mut self, input: &Rebuild, small: f32) -> Extents {
+        let Rebuild { positions, footprints, level, workers } = *input;
         let share = share(positions.len(), workers);
         self.layer_of.resize(positions.len(), 0);
         self.shares.clear();
-        self.shares.resize(positions.len().div_ceil(share), Census::EMPTY);
+        self.shares.resize(positions.len().div_ceil(share), Extents::EMPTY);
         let inputs = positions.chunks(share).zip(footprints.chunks(share));
         let outputs = self.layer_of.chunks_mut(share).zip(&mut self.shares);
-        workers.each(inputs.zip(outputs), |((positions, footprints), (layers, census))| {
+        workers.each(inputs.zip(outputs), |((positions, footprints), (layers, extents))| {
             let inputs = positions.chunks(BLOCK).zip(footprints.chunks(BLOCK));
             for ((positions, footprints), layers) in inputs.zip(layers.chunks_mut(BLOCK)) {
-                dispatch!(level, _ => census.add_block(positions, footprints, small, layers));
+                dispatch!(level, _ => extents.add_block(positions, footprints, small, layers));
             }
         });
-        let mut total = Census::EMPTY;
-        for census in &self.shares {
-            set_bits(census.occupied).for_each(|layer| total.add(layer, census.tallies[layer]));
+        let mut total = Extents::EMPTY;
+        for extents in &self.shares {
+            set_bits(extents.occupied).for_each(|layer| total.add(layer, extents.extremes[layer]));
         }
         total
     }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// Atomic only so that threads can write their own scattered parts of one table without `unsafe`.
 /// No two threads touch an entry in the same step, and relaxed accesses are plain moves.
 #[derive(Default)]
-pub struct Entry(AtomicU32);
+pub struct CellEntry(AtomicU32);
 
-impl Entry {
+impl CellEntry {
     #[inline(always)]
     pub fn get(&self) -> u32 {
         self.0.load(Relaxed)
@@ -31,15 +31,15 @@ impl Entry {
 /// For each strip, where in the columns it starts and then where each of its cells ends. Halfway
 /// through a rebuild it holds the cells' counts instead.
 #[derive(Default)]
-pub struct Table(Vec<Entry>);
+pub struct CellTable(Vec<CellEntry>);
 
-impl Table {
+impl CellTable {
     pub fn resize(&mut self, len: usize) {
-        self.0.resize_with(len, Entry::default);
+        self.0.resize_with(len, CellEntry::default);
     }
 
     #[inline(always)]
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[CellEntry] {
         &self.0
     }
 
@@ -49,7 +49,7 @@ impl Table {
         self.0[entries.start as usize].get() as usize..self.0[entries.end as usize].get() as usize
     }
 
-    pub fn part(&self, range: Range<u32>) -> &[Entry] {
+    pub fn part(&self, range: Range<u32>) -> &[CellEntry] {
         &self.0[range.start as usize..range.end as usize]
     }
 }

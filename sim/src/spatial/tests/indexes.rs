@@ -113,7 +113,7 @@ fn every_index_equals_brute_force() {
 #[test]
 fn threads_change_no_answer_count_or_choice() {
     let dice = &mut Dice(3);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let pool = rayon_core::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for spread in SPREADS {
         let mut crowd = Crowd::new(spread, 40_001, dice);
         if dice.below(2) == 0 {

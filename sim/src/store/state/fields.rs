@@ -5,6 +5,7 @@
 
 use super::codec::{Decoder, Encoder, Flaw, Stored, UNKNOWN_FIELD, put_fields};
 use super::parts::StoredExtras;
+use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::model::SpawnId;
 use crate::world::World;
@@ -87,7 +88,7 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
         work: _,
     } = world;
     let mut named: Vec<(SpawnId, UnitId)> = named.iter().map(|(&at, &id)| (at, id)).collect();
-    named.sort_unstable();
+    cold_sort::by(&mut named, Ord::cmp);
     out.field("named", &named);
     let mut instances: Vec<Instance> = instances.iter().cloned().collect();
     instances.sort_unstable_by_key(Instance::key);

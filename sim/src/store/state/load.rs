@@ -2,6 +2,7 @@
 
 use super::codec::{Decoder, Flaw, Known, Stored, flip_bit, has_bit, require};
 use super::fields::take_unit;
+use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{KindId, Model, SpawnId};
 use crate::rules::agent::SheetId;
@@ -72,7 +73,7 @@ fn load_kept(world: &mut World, from: &mut Decoder, alive: &[u8]) -> Result<(), 
     require(in_order, "places that are out of order")?;
     require(held.iter().all(|&(id, _)| has_bit(alive, id)), "a place that the dead hold")?;
     let mut all: Vec<&Place> = held.iter().map(|(_, place)| place).chain(&vacant).collect();
-    all.sort_unstable();
+    cold_sort::by(&mut all, Ord::cmp);
     let spawns = &from.known.model.spawns;
     let exists = |&&(entry, nth): &&Place| spawns[entry].keep && nth < spawns[entry].count;
     require(all.iter().all(exists), "a place that no spawn keeps")?;

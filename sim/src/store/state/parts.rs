@@ -1,6 +1,9 @@
 //! How each part of the state is stored, and what a stored one must satisfy.
 
-use super::codec::*;
+use super::codec::{
+    Decoder, Encoder, Flaw, Known, Stored, UNKNOWN_FIELD, put_fields, require, stored, stored_as,
+    take_fields,
+};
 use crate::base::ids::Tick;
 use crate::brain::Memory;
 use crate::model::{
@@ -13,7 +16,7 @@ use crate::rules::buffs::{ActiveBuff, Buffs};
 use crate::rules::keys::KeyState;
 use crate::rules::record::{HitRecord, Struck};
 use crate::rules::sheet::SheetKey;
-use crate::world::components::*;
+use crate::world::components::{Facing, Health, Identity, Knockbacks, Mind, Position, Score};
 use crate::world::graves::Grave;
 use crate::world::instance::Instance;
 use crate::world::units::{Columns, ColumnsMut};

@@ -2,6 +2,7 @@
 
 use super::codec::{Encoder, Stored, flip_bit};
 use super::fields::{other_fields, put_unit};
+use crate::base::cold_sort;
 use crate::base::prefetch::{ahead, fetch};
 use crate::rules::plan::Plan;
 use crate::rules::sheet::SheetKey;
@@ -82,7 +83,7 @@ fn number_sheets(world: &World) -> (Vec<SheetKey>, Vec<u64>) {
     let mut kept = vec![None; world.sheets.capacity()];
     world.for_each_agent(|agent| kept[agent.offense.0 as usize] = Some(agent.offense));
     let mut kept: Vec<_> = kept.into_iter().flatten().collect();
-    kept.sort_unstable_by_key(|&id| &world.sheets[id].key);
+    cold_sort::by_key(&mut kept, |&id| &world.sheets[id].key);
     let mut numbers = vec![0; world.sheets.capacity()];
     for (number, id) in (0..).zip(&kept) {
         numbers[id.0 as usize] = number;

@@ -2,6 +2,7 @@
 //! anyone moves.
 
 use crate::base::prefetch::fetch;
+use crate::base::simd::dispatch;
 use crate::base::workers::Workers;
 use crate::model::{KindId, Model, Table};
 use crate::rules::dice::{Dice, Purpose};
@@ -12,7 +13,7 @@ use crate::tick::shared::context::Context;
 use crate::world::access::Movers;
 use crate::world::components::Position;
 use bytemuck::TransparentWrapper;
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use glam::Vec2;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

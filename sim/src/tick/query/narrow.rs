@@ -1,12 +1,13 @@
 //! The narrow phase: which of the rows that the index found an instance's boxes touch.
 
 use crate::base::scan::set_bits;
+use crate::base::simd::dispatch;
 use crate::model::Hurtbox;
-use crate::spatial::clearance::{LANES, Rings, Verdicts, classify};
+use crate::spatial::clearance::{Clearances, LANES, Rings, classify};
 use crate::tick::shared::hitboxes::Hitboxes;
 use crate::tick::shared::view::View;
 use crate::world::instance::Instance;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 /// Disc against disc, the index's own test is the exact one.
 #[inline(always)]
@@ -21,10 +22,10 @@ pub(super) fn needs_narrowing(view: &View, instance: &Instance, rows: &[u32]) ->
 pub(super) fn keep_touched(level: Level, boxes: &Hitboxes, rows: &mut [u32]) -> usize {
     let is_unhindered = boxes.view.plan.attacks[boxes.instance.attack].is_unhindered;
     dispatch!(level, simd => sift(boxes, is_unhindered, rows, #[inline(always)] |rings| {
-        let mut all = Verdicts::default();
+        let mut all = Clearances::default();
         for (shape, _) in boxes.boxes() {
             let own = classify(simd, &shape, boxes.sweep, rings);
-            all = Verdicts { touched: all.touched | own.touched, near: all.near | own.near };
+            all = Clearances { touched: all.touched | own.touched, near: all.near | own.near };
         }
         all
     }))
@@ -35,7 +36,7 @@ fn sift(
     boxes: &Hitboxes,
     is_unhindered: bool,
     rows: &mut [u32],
-    classify: impl Fn(&Rings) -> Verdicts,
+    classify: impl Fn(&Rings) -> Clearances,
 ) -> usize {
     let (view, mut rings, mut kept) = (boxes.view, Rings::default(), 0);
     let (kinds, identities) = (view.plan.kinds.values(), view.units.identity);
@@ -48,7 +49,7 @@ fn sift(
             [rings.x[lane], rings.y[lane]] = positions[row as usize].0.to_array();
             (rings.core[lane], rings.reach[lane], touches[lane]) = (kind.core, kind.reach, row);
         }
-        let Verdicts { touched, near } = classify(&rings);
+        let Clearances { touched, near } = classify(&rings);
         let used = u8::MAX >> (LANES - count);
         let (mut touched, near) = (touched & used, near & used);
         let doubtful = if is_unhindered { near & !touched } else { near };

@@ -2,13 +2,14 @@
 
 use crate::base::few::order_of;
 use crate::base::ids::UnitId;
+use crate::base::simd::dispatch;
 use crate::model::{AttackDef, Delivery};
 use crate::rules::record::{HitRecord, Struck};
 use crate::tick::shared::hitboxes::Hitboxes;
 use crate::tick::shared::touch::Touch;
 use crate::tick::shared::view::View;
 use crate::world::instance::Instance;
-use fearless_simd::{dispatch, prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x8};
 use glam::Vec2;
 
 /// Each of its methods moves the touches that go on to the front of a list, and counts them.

@@ -1,10 +1,11 @@
 //! Blows wait here in columns, and go through mitigation together.
 
 use super::output::{Blow, Pending};
+use crate::base::simd::dispatch;
 use crate::model::RuleChoices;
 use crate::rules::damage::mitigate;
 use crate::rules::sheet::Protection;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 /// So many stay in the nearest cache.
 pub const BATCH: usize = 128;

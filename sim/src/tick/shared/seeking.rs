@@ -23,7 +23,7 @@ pub struct Seeker<'a> {
 }
 
 /// Puts the filter to the units that one search meets, and counts them.
-struct Screen<'a> {
+struct SearchFilter<'a> {
     view: &'a View<'a>,
     filter: &'a Filter,
     /// Those of the factions sought that fit the filter, and the rest.
@@ -31,7 +31,7 @@ struct Screen<'a> {
     wasted: Cell<usize>,
 }
 
-impl<'a> Screen<'a> {
+impl<'a> SearchFilter<'a> {
     fn new(view: &'a View<'a>, filter: &'a Filter) -> Self {
         Self { view, filter, sought: Cell::new(0), wasted: Cell::new(0) }
     }
@@ -64,12 +64,12 @@ impl Seeker<'_> {
         if self.allowance.is_spent() {
             return out.clear();
         }
-        let screen = Screen::new(self.view, filter);
+        let screen = SearchFilter::new(self.view, filter);
         let id_of = |row| screen.meet(row).filter(|&id| accepts(id)).map(|id| id.0);
         self.search(&screen, Nearest::new(center, radius * radius, k, &id_of, out));
         if screen.sought.get() > PILE {
             let reach = out.get(k - 1).map_or(radius * radius, |last| last.distance_squared);
-            let screen = Screen::new(self.view, filter);
+            let screen = SearchFilter::new(self.view, filter);
             let count = |row| screen.meet(row).and(None);
             self.search(&screen, Nearest::new(center, reach, 1, &count, &mut Vec::new()));
             self.charge(&screen);
@@ -102,7 +102,7 @@ impl Seeker<'_> {
         } else {
             self.index.overlapping(circle, self.groups(filter), found);
         }
-        let screen = Screen::new(self.view, filter);
+        let screen = SearchFilter::new(self.view, filter);
         out.extend(found.rows().iter().filter_map(|&row| {
             let position = self.view.units.position[row as usize].0;
             let distance_squared = circle.center.distance_squared(position);
@@ -121,7 +121,7 @@ impl Seeker<'_> {
         self.charge(&screen);
     }
 
-    fn search(self, screen: &Screen, search: Nearest) {
+    fn search(self, screen: &SearchFilter, search: Nearest) {
         let (filter, list) = (screen.filter, self.shortlists.of(screen.filter));
         if let Some(tree) = list.tree() {
             tree.nearest(&|factions| filter.may_seek(factions), search);
@@ -135,7 +135,7 @@ impl Seeker<'_> {
         self.view.plan.groups(filter.of, filter.faction).0
     }
 
-    fn charge(self, screen: &Screen) {
+    fn charge(self, screen: &SearchFilter) {
         if screen.sought.get() > PILE {
             self.allowance.spend(screen.sought.get() as u64);
         }

@@ -6,6 +6,7 @@
 
 use super::filter::Filter;
 use super::view::View;
+use crate::base::cold_sort;
 use crate::model::{FactionId, KindId};
 use crate::spatial::{Index, KdTree, LabeledPoint};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -36,7 +37,7 @@ impl Shortlists {
     /// For filters with these values of `unit` and `below`.
     pub fn new(tests: impl Iterator<Item = (Option<KindId>, Option<f64>)>) -> Self {
         let mut all: Vec<_> = tests.map(|(unit, below)| (unit, below.map(f64::to_bits))).collect();
-        all.sort_unstable();
+        cold_sort::by(&mut all, Ord::cmp);
         all.dedup();
         Self(all.into_iter().map(|tests| (tests, <_>::default())).collect())
     }

@@ -60,30 +60,30 @@ impl Account {
 
 /// An account's place in one [`Tally`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Slot(u32);
+pub struct AccountId(u32);
 
 /// Counts by account. Their order means nothing.
 #[derive(Clone, Default)]
 pub struct Tally {
-    slots: FxHashMap<Account, Slot>,
+    slots: FxHashMap<Account, AccountId>,
     rows: Vec<(Account, Counts)>,
 }
 
 impl Tally {
-    pub fn slot(&mut self, account: Account) -> Slot {
+    pub fn slot(&mut self, account: Account) -> AccountId {
         *self.slots.entry(account).or_insert_with(|| {
             self.rows.push((account, Counts::default()));
-            Slot(self.rows.len() as u32 - 1)
+            AccountId(self.rows.len() as u32 - 1)
         })
     }
 
     #[inline]
-    pub fn at(&mut self, slot: Slot) -> &mut Counts {
+    pub fn at(&mut self, slot: AccountId) -> &mut Counts {
         &mut self.rows[slot.0 as usize].1
     }
 
     #[inline]
-    pub fn account(&self, slot: Slot) -> Account {
+    pub fn account(&self, slot: AccountId) -> Account {
         self.rows[slot.0 as usize].0
     }
 

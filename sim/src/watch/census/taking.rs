@@ -1,6 +1,6 @@
 //! Counting a tick. Hits are not listed anywhere, and are inferred from the other outcomes.
 
-use super::account::{Account, Payer, Slot, Tally};
+use super::account::{Account, AccountId, Payer, Tally};
 use super::counts::{Counts, Damage};
 use crate::model::BrainId;
 use crate::rules::outcome::Outcome;
@@ -18,7 +18,7 @@ pub struct Census {
     pub tick: Tally,
     pub total: Tally,
     /// The slot in `tick` of each instance that searched.
-    slots: Vec<Slot>,
+    slots: Vec<AccountId>,
     /// One for each thread.
     shares: Vec<Tally>,
     by_brain: Vec<u64>,
@@ -31,7 +31,7 @@ impl Census {
         for (shard, lane) in tick.world.instances.shards.iter().zip(tick.found.lanes) {
             self.count_searches(shard, lane);
         }
-        let sole_slot = (self.tick.iter().len() == 1).then(Slot::default);
+        let sole_slot = (self.tick.iter().len() == 1).then(AccountId::default);
 
         let blocks = tick.resolved;
         let effects = blocks.iter().map(|block| block.blows.len() + block.buffs.len()).sum();
@@ -63,7 +63,7 @@ impl Census {
         let mut each = &lane.each[..];
         for alike in shard.chunk_by(|a, b| account(a) == account(b)) {
             let (own, mut slot) =
-                (each.split_off(..alike.len()).unwrap_or_default(), Slot::default());
+                (each.split_off(..alike.len()).unwrap_or_default(), AccountId::default());
             if own.iter().any(|searched| searched.queries > 0) {
                 slot = self.tick.slot(account(&alike[0]));
                 let counts = self.tick.at(slot);
@@ -97,8 +97,8 @@ struct BlockCount<'a> {
     tally: &'a mut Tally,
     block: &'a Resolved,
     /// By instance.
-    slots: &'a [Slot],
-    sole_slot: Option<Slot>,
+    slots: &'a [AccountId],
+    sole_slot: Option<AccountId>,
 }
 
 impl BlockCount<'_> {

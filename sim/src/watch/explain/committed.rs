@@ -3,6 +3,7 @@
 use super::report::Change;
 use super::scene::{Explanations, Scene, label, name};
 use super::words::{count, figure, percent, point};
+use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::model::BuffId;
 use crate::tick::shared::context::Context;
@@ -25,7 +26,7 @@ impl Scene<'_> {
         };
         let mut offers: Vec<_> =
             pending.filter(|(id, _)| found.contains_key(id)).filter_map(offer).collect();
-        offers.sort_unstable();
+        cold_sort::by(&mut offers, Ord::cmp);
         offers.dedup();
         offers
     }

@@ -3,6 +3,7 @@
 use super::report::Contact;
 use super::scene::{Explanations, Scene};
 use super::words::figure;
+use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::base::workers::Workers;
 use crate::model::{EffectId, Hurtbox, LayerId, Set};
@@ -80,7 +81,7 @@ impl<'a> Scene<'a> {
             }
         }
         let miss = |it: &Contact| (it.outcome == Outcome::Missed).then_some(it.distance.to_bits());
-        contacts.sort_by_key(|(_, key, contact)| (miss(contact), *key));
+        cold_sort::by_key(&mut contacts, |(_, key, contact)| (miss(contact), *key));
         for (id, _, contact) in contacts {
             found.entry(id).and_modify(|explanation| explanation.contacts.push(contact));
         }

@@ -3,6 +3,7 @@
 use super::report::{DirectEffect, Effect};
 use super::scene::{Explanations, Scene};
 use super::words::{self, percent};
+use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::model::EffectId;
 use crate::tick::resolve::{Attempt, Fate};
@@ -25,7 +26,7 @@ impl Scene<'_> {
             .filter(|(id, ..)| found.contains_key(id))
             .collect();
         // Stable, and those with equal keys come from one list, in the rules' order.
-        attempts.sort_by_key(|(_, Direct { parties, .. }, fate)| {
+        cold_sort::by_key(&mut attempts, |(_, Direct { parties, .. }, fate)| {
             let place = match parties.origin {
                 Origin::Hit(_, number) => (0, Some(self.instance(number).key()), parties.target),
                 Origin::Pulse(_) => (1, None, parties.target),

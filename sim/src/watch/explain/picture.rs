@@ -2,6 +2,7 @@
 
 use super::report::{Attribute, Explanation, Outline};
 use super::scene::Scene;
+use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{AttributeId, Id};
 use crate::rules::outcome::Outcome;
@@ -119,7 +120,7 @@ impl Scene<'_> {
     pub fn picture(&self) -> Picture {
         let (bodies, conditions) = self.bodies();
         let mut live: Vec<_> = self.instances().filter(|(_, instance)| instance.active).collect();
-        live.sort_unstable_by_key(|(_, instance)| instance.key());
+        cold_sort::by_key(&mut live, |(_, instance)| instance.key());
         let cells = self.tick.index.cells();
         Picture {
             tick: self.view.now,
@@ -195,7 +196,7 @@ impl Scene<'_> {
                 damage: contact.damage,
             }));
         }
-        impacts.sort_unstable_by_key(|impact| (impact.body, impact.instance));
+        cold_sort::by_key(&mut impacts, |impact| (impact.body, impact.instance));
         impacts
     }
 }

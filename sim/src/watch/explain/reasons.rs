@@ -4,6 +4,7 @@ use super::contacts::{Approach, Passing};
 use super::scene::Scene;
 use super::state::giver_label;
 use super::words::{count, figure, list, names, percent};
+use crate::base::cold_sort;
 use crate::model::{AttackDef, AttributeId, Delivery, Grants, Hurtbox, StatusId};
 use crate::rules::outcome::{Bypass, Outcome, Relation, degrees_off};
 use crate::tick::resolve::Contact;
@@ -179,7 +180,7 @@ impl Scene<'_> {
         let id = |it: Touch| self.view.units.identity[it.row()].id;
         let mut ahead: Vec<Touch> =
             kept.iter().copied().filter(|&it| instance.record.find(id(it)).is_none()).collect();
-        ahead.sort_by_cached_key(|&it| (remoteness(it).to_bits(), id(it)));
+        cold_sort::by_key(&mut ahead, |&it| (remoteness(it).to_bits(), id(it)));
         let mut text = match (attack.max_targets, instance.record.0.len() as u32) {
             (None, _) => "it strikes one target a tick".to_owned(),
             (Some(most), 0) => format!("`max_targets` is {most}"),
@@ -247,7 +248,7 @@ impl Scene<'_> {
         let (model, row) = (self.view.model, touch.row());
         let grants = self.view.actor(row).grants();
         let mut tried = self.view.try_defenses(instance, row, touch.manner());
-        tried.sort_by_key(|(defense, _)| *defense as u8);
+        cold_sort::by_key(&mut tried, |(defense, _)| *defense as u8);
         let guard = |why: String| format!("the unit has `guard`, but {why}");
         let clause = |bypass| match bypass {
             Bypass::OtherTags => {

@@ -1,7 +1,10 @@
 //! An explanation as text.
 
 use super::committed::cause;
-use super::report::*;
+use super::report::{
+    Attribute, Blow, Contact, DirectEffect, Effect, Explanation, Figure, Hurtbox, Link, Modifier,
+    Outline, Request, State, Step,
+};
 use super::scene::label;
 use super::words::{count, figure, list, percent, point};
 use std::fmt::{Display, Formatter, Result};

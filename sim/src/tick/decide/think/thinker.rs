@@ -4,7 +4,7 @@ use super::find::{SearchBuffers, find_target};
 use super::routes::PathRequest;
 use crate::base::ids::UnitId;
 use crate::brain::{Host, NodeId, Status};
-use crate::model::{ActionId, AttributeId, BrainDef, Check, Distance, Find, Leaf, Walk, Whose};
+use crate::model::{ActionId, AttributeId, BrainDef, Distance, Find, Leaf, Predicate, Walk, Whose};
 use crate::rules::actor::{Intent, Request};
 use crate::rules::choice::{Refusal, admit};
 use crate::rules::dice::{Dice, Purpose};
@@ -52,7 +52,7 @@ impl Host<Leaf> for Thinker<'_> {
     #[inline]
     fn perform(&mut self, leaf: &Leaf, node: NodeId) -> Status {
         match *leaf {
-            Leaf::Check(check) => self.holds(check).unwrap_or(false).into(),
+            Leaf::Predicate(check) => self.holds(check).unwrap_or(false).into(),
             Leaf::Find(ref find) => self.find(find).into(),
             Leaf::Walk(walk, pace) => self.walk(walk, pace, node).unwrap_or(Status::Failure),
             Leaf::Stop => self.stop(),
@@ -131,21 +131,21 @@ impl<'a> Thinker<'a> {
     }
 
     /// Absent where it asks about a target that is not there.
-    fn holds(&self, check: Check) -> Option<bool> {
+    fn holds(&self, check: Predicate) -> Option<bool> {
         let view = self.view;
         let row_of = |whose| match whose {
             Whose::Own => Some(self.row),
             Whose::Target => self.target().map(|target| target.row),
         };
         Some(match check {
-            Check::HasTarget => self.target().is_some(),
-            Check::TargetWithin(distance) => self.target()?.is_within(distance),
-            Check::LineOfSight => self.sees(self.target()?.position),
-            Check::Idle => view.actor(self.row).is_idle() || self.is_finishing(),
-            Check::Ready(action) => self.is_ready(action),
-            Check::HealthBelow(whose, share) => health_share(view, row_of(whose)?) < share,
-            Check::HasBuff(whose, buff, stacks) => view.stacks(row_of(whose)?, buff) >= stacks,
-            Check::HasStatus(whose, status) => {
+            Predicate::HasTarget => self.target().is_some(),
+            Predicate::TargetWithin(distance) => self.target()?.is_within(distance),
+            Predicate::LineOfSight => self.sees(self.target()?.position),
+            Predicate::Idle => view.actor(self.row).is_idle() || self.is_finishing(),
+            Predicate::Ready(action) => self.is_ready(action),
+            Predicate::HealthBelow(whose, share) => health_share(view, row_of(whose)?) < share,
+            Predicate::HasBuff(whose, buff, stacks) => view.stacks(row_of(whose)?, buff) >= stacks,
+            Predicate::HasStatus(whose, status) => {
                 view.actor(row_of(whose)?).grants().statuses.contains(status)
             }
         })

@@ -1,13 +1,13 @@
 //! A run as bytes: where it began, the inputs, and the hash after each tick.
 
-use super::envelope::{self, Kind, RULES_VERSION};
-use super::snapshot::Snapshot;
-use crate::api::error::{Error, FileError};
+use crate::api::error::Error;
 use crate::api::input::{Input, Players};
 use crate::api::options::Options;
 use crate::api::simulation::Simulation;
 use crate::base::ids::Tick;
 use crate::load::Scenario;
+use crate::store::envelope::{self, FileKind, RULES_VERSION};
+use crate::store::{FileError, Snapshot};
 use crate::tick::shared::limits::LimitError;
 use serde::{Deserialize, Serialize};
 
@@ -37,11 +37,11 @@ pub struct Recording {
     rules_version: u32,
     /// Absent where it begins with the first tick.
     snapshot: Option<Snapshot>,
-    log: Log,
+    log: History,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Log {
+struct History {
     first_tick: Tick,
     /// For each player: after how many ticks its input changed, and to what.
     changes: Vec<Vec<(u32, Input)>>,
@@ -50,7 +50,7 @@ struct Log {
 }
 
 /// The packed scenario, the players' units, a snapshot or nothing, and the log.
-type Body<'a, L> = (&'a [u8], Vec<&'a str>, &'a [u8], L);
+type Contents<'a, L> = (&'a [u8], Vec<&'a str>, &'a [u8], L);
 
 impl Recording {
     /// Starts from the simulation's present state. Fails where a limit has stopped it.
@@ -61,7 +61,7 @@ impl Recording {
             players: players.clone(),
             rules_version: RULES_VERSION,
             snapshot: (!is_new).then(|| simulation.snapshot()).transpose()?,
-            log: Log {
+            log: History {
                 first_tick: simulation.tick(),
                 changes: vec![Vec::new(); players.len()],
                 hashes: vec![simulation.hash().to_le_bytes()],
@@ -85,16 +85,17 @@ impl Recording {
     pub fn to_bytes(&self) -> Vec<u8> {
         let scenario = envelope::pack(&self.scenario);
         let snapshot = self.snapshot.as_ref().map_or(&[][..], Snapshot::as_bytes);
-        let body: Body<&Log> = (&scenario, self.players.units().collect(), snapshot, &self.log);
-        let file = postcard::to_extend(&body, Kind::RECORDING.begin(self.rules_version));
+        let body: Contents<&History> =
+            (&scenario, self.players.units().collect(), snapshot, &self.log);
+        let file = postcard::to_extend(&body, FileKind::RECORDING.begin(self.rules_version));
         envelope::seal(file.expect("a recording is plain data"))
     }
 
     /// Reads such a file, and loads the scenario that it carries.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let rules_version = Kind::RECORDING.check(bytes)?;
+        let rules_version = FileKind::RECORDING.check(bytes)?;
         let Ok(((scenario, units, snapshot, log), [])) =
-            postcard::take_from_bytes::<Body<Log>>(envelope::body(bytes))
+            postcard::take_from_bytes::<Contents<History>>(envelope::body(bytes))
         else {
             return Err(FileError::impossible("a log that cannot be read"));
         };
