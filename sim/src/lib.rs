@@ -2,7 +2,8 @@
 //!
 //! Skills, buffs and crowds are data, in TOML. A [`Scenario`] is such a file, checked and compiled;
 //! a [`Simulation`] plays it one tick at a time. The result is the same, bit for bit, on any number
-//! of threads. The library reads no file and no clock, and prints nothing.
+//! of threads. The library reads no file and prints nothing. It reads a clock only with several
+//! threads, to leave out one that comes late; no result depends on that.
 //!
 //! ```
 //! use fracas_sim::{Options, Scenario, Simulation};

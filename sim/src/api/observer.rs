@@ -2,7 +2,7 @@
 
 use crate::tick::shared::stage::Stage;
 
-/// Told where a tick is. The library reads no clock; an observer can.
+/// Told where a tick is. The library reports no timings; an observer can take them.
 pub trait Observer: Sync {
     /// Called on the stepping thread.
     fn stage_started(&self, _stage: Stage) {}
