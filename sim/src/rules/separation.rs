@@ -54,19 +54,8 @@ struct Body<S: Simd> {
 
 impl Bodies<'_> {
     #[inline(always)]
-    fn starting_at<S: Simd>(self, simd: S, first: usize) -> Body<S> {
-        let load = |column: &[f32]| Floats::from_slice(simd, &column[first..first + LANES]);
-        Body {
-            center: Vectors { x: load(self.x), y: load(self.y) },
-            radius: load(self.radius),
-            mass: load(self.mass).abs(),
-            is_pushable: load(self.mass).is_sign_positive(),
-            id: u32x8::from_slice(simd, &self.id[first..first + LANES]),
-        }
-    }
-
-    #[inline(always)]
-    fn at<S: Simd>(self, simd: S, places: [usize; LANES]) -> Body<S> {
+    fn at<S: Simd>(self, simd: S, places: [u32; LANES]) -> Body<S> {
+        let places: [usize; LANES] = std::array::from_fn(|lane| places[lane] as usize);
         let mass = Floats::from_fn(simd, |lane| self.mass[places[lane]]);
         Body {
             center: Vectors {
@@ -99,10 +88,10 @@ struct Pressure<S: Simd> {
     squeeze: Floats<S>,
 }
 
-/// The bodies from `first` on, one in each lane.
+/// A body in each lane.
 pub struct Batch<'a> {
     pub bodies: Bodies<'a>,
-    pub first: usize,
+    pub places: [u32; LANES],
     /// Each holds a place in `bodies` for each lane.
     pub neighbors: &'a [[u32; LANES]],
     /// A buffer.
@@ -114,7 +103,7 @@ impl Batch<'_> {
     /// way to contact.
     #[inline(always)]
     pub fn steps<S: Simd>(mut self, simd: S, steps: Vectors<S>, yields: Mask<S>) -> Vectors<S> {
-        let own = self.bodies.starting_at(simd, self.first);
+        let own = self.bodies.at(simd, self.places);
         let pressure = self.feel(simd, own);
         let yields = yields & pressure.is_felt;
         let walked = match yields.any_true() {
@@ -137,8 +126,8 @@ impl Batch<'_> {
             squeeze: all(SQUEEZE[0]),
         };
         self.contacts.clear();
-        for places in self.neighbors {
-            let other = self.bodies.at(simd, std::array::from_fn(|lane| places[lane] as usize));
+        for &places in self.neighbors {
+            let other = self.bodies.at(simd, places);
             let offset =
                 Vectors { x: own.center.x - other.center.x, y: own.center.y - other.center.y };
             let (distance, touching) = (offset.dot(offset).sqrt(), radius + other.radius);

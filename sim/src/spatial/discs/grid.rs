@@ -71,9 +71,21 @@ impl DiscGrid {
         let classes = &self.classes[..];
         let tasks = keys.chunks_mut(ROWS_PER_TASK).zip(centers.chunks(ROWS_PER_TASK));
         workers.each(tasks, |(keys, centers)| {
-            for (key, &center) in keys.iter_mut().zip(centers) {
-                if let Some(SizeClass { cells, .. }) = classes.get(*key as usize) {
-                    *key = cells.first + cells.slot(cells.cell_at(center));
+            // A run of one class takes vector instructions.
+            const RUN: usize = 64;
+            for (keys, centers) in keys.chunks_mut(RUN).zip(centers.chunks(RUN)) {
+                let bucket =
+                    |cells: &Cells, center| cells.first + cells.slot(cells.cell_at(center));
+                let is_of_one = keys.iter().fold(true, |all, &key| all & (key == keys[0]));
+                if let Some(class) = classes.get(keys[0] as usize).filter(|_| is_of_one) {
+                    let cells = class.cells;
+                    keys.iter_mut().zip(centers).for_each(|(key, &at)| *key = bucket(&cells, at));
+                    continue;
+                }
+                for (key, &center) in keys.iter_mut().zip(centers) {
+                    *key = classes
+                        .get(*key as usize)
+                        .map_or(NO_BUCKET, |it| bucket(&it.cells, center));
                 }
             }
         });

@@ -6,14 +6,11 @@ use fearless_simd::{f32x8, prelude::*, u32x16};
 use glam::Vec2;
 
 use super::grid::{DiscGrid, SizeClass};
+use super::regroup::{BATCH, CHUNK, Chunk, Neighbors, SPARE};
 use crate::spatial::rows::set_bits;
 
-/// The discs of a batch, one in each lane of a vector.
-pub const BATCH: usize = 8;
-/// The candidates that are tested together, one for each bit of a word.
-const CHUNK: usize = u64::BITS as usize;
 /// The candidates that are copied at once. Most lines have no more.
-const COPIED: usize = 2 * BATCH;
+const COPIED: usize = SPARE;
 /// A class of up to this many discs is tested whole.
 const FEW: usize = 16;
 /// Below this radius, squares lose their digits.
@@ -37,10 +34,9 @@ impl Discs<'_> {
     }
 }
 
-/// What a search finds, and its buffers.
+/// The buffers of a search.
 #[derive(Default)]
-pub struct Neighbors {
-    places: Vec<[u32; BATCH]>,
+pub struct DiscSearch {
     /// The places that all lanes test.
     runs: Vec<Range<usize>>,
     candidates: Box<Candidates>,
@@ -51,13 +47,12 @@ struct Candidates {
     x: [f32; CHUNK + COPIED],
     y: [f32; CHUNK + COPIED],
     radius: [f32; CHUNK + COPIED],
-    place: [u32; CHUNK + COPIED],
 }
 
 impl Default for Candidates {
     fn default() -> Self {
         let zeros = [0.0; CHUNK + COPIED];
-        Self { x: zeros, y: zeros, radius: zeros, place: [0; CHUNK + COPIED] }
+        Self { x: zeros, y: zeros, radius: zeros }
     }
 }
 
@@ -70,10 +65,9 @@ struct Batch<'a> {
     lanes: u64,
 }
 
-impl Neighbors {
+impl DiscSearch {
     /// For each of `lanes`, finds every other disc that touches the one in its place, and some that
-    /// nearly do. Each comes once, in no order that matters. An item holds a place for each lane:
-    /// a neighbor's, or one in the padding.
+    /// nearly do. `places` must be the next batch of `found`.
     #[inline(always)]
     pub fn find<S: Simd>(
         &mut self,
@@ -81,14 +75,14 @@ impl Neighbors {
         (grid, discs): (&DiscGrid, Discs),
         places: Range<usize>,
         lanes: u64,
-    ) -> &[[u32; BATCH]] {
+        found: &mut Neighbors,
+    ) {
         let batch = Batch { grid, discs, places, lanes };
-        self.places.clear();
         self.runs.clear();
         for class in &grid.classes {
             let is_own = class.places.contains(&batch.places.start);
             if class.largest < TINY || !is_own && class.places.len() > FEW {
-                batch.search_each(simd, class, &mut self.places);
+                batch.search_each(simd, class, found);
             } else if is_own {
                 batch.surroundings(class, &mut self.runs);
             } else {
@@ -106,11 +100,12 @@ impl Neighbors {
         }
         let mut runs = &mut self.runs[..];
         while !runs.is_empty() {
-            let count = self.candidates.fill(simd, discs, &mut runs);
-            self.candidates.test(simd, &batch, count, own, &mut self.places);
+            let chunk = found.add_chunk();
+            let count = self.candidates.fill(simd, discs, &mut runs, chunk);
+            self.candidates.test(simd, &batch, count, own, chunk);
             own = own.wrapping_sub(count);
         }
-        &self.places
+        found.end_batch();
     }
 
     /// Places that batches after the last will read, and that are worth fetching.
@@ -121,11 +116,6 @@ impl Neighbors {
 }
 
 impl Batch<'_> {
-    #[inline(always)]
-    fn nobody(&self) -> u32 {
-        self.grid.rows().len() as u32
-    }
-
     /// The places of its own cells and those around them: three lines.
     #[inline(always)]
     fn surroundings(&self, class: &SizeClass, runs: &mut Vec<Range<usize>>) {
@@ -148,10 +138,10 @@ impl Batch<'_> {
 
     /// Searches a class for each lane by itself.
     #[inline(always)]
-    fn search_each<S: Simd>(&self, simd: S, class: &SizeClass, found: &mut Vec<[u32; BATCH]>) {
-        let (discs, cells, before) = (self.discs, &class.cells, found.len());
+    fn search_each<S: Simd>(&self, simd: S, class: &SizeClass, found: &mut Neighbors) {
+        let (discs, cells, mut nth) = (self.discs, &class.cells, 0);
         for lane in set_bits(self.lanes) {
-            let (own, mut nth) = (self.places.start + lane, before);
+            let own = self.places.start + lane;
             let (center, range) =
                 (discs.center(own), (discs.radius[own] + class.largest) * self.grid.margin);
             let ([left, bottom], [right, top]) =
@@ -174,10 +164,7 @@ impl Batch<'_> {
                     let hits = (dx * dx + dy * dy).simd_lt(range * range).to_bitmask();
                     let hits = set_bits(hits & ((1 << run.len().min(BATCH)) - 1));
                     for place in hits.map(|hit| run.start + hit).filter(is_new) {
-                        if nth == found.len() {
-                            found.push([self.nobody(); BATCH]);
-                        }
-                        found[nth][lane] = place as u32;
+                        found.add_one(nth, lane, place);
                         nth += 1;
                     }
                     run.start += BATCH;
@@ -196,7 +183,13 @@ impl Batch<'_> {
 impl Candidates {
     /// Takes up to a chunk from the front of `runs`, and returns how many that is.
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, discs: Discs, runs: &mut &mut [Range<usize>]) -> usize {
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        discs: Discs,
+        runs: &mut &mut [Range<usize>],
+        chunk: &mut Chunk,
+    ) -> usize {
         let mut count = 0;
         while count < CHUNK
             && let Some(run) = runs.first_mut()
@@ -206,7 +199,7 @@ impl Candidates {
             self.y[to.clone()].copy_from_slice(&discs.y[from.clone()]);
             self.radius[to.clone()].copy_from_slice(&discs.radius[from]);
             let places = u32x16::from_fn(simd, |nth| nth as u32) + run.start as u32;
-            places.store_slice(&mut self.place[to]);
+            places.store_slice(&mut chunk.places[to]);
             let taken = (run.end - run.start).min(COPIED).min(CHUNK - count);
             (count, run.start) = (count + taken, run.start + taken);
             if run.start == run.end {
@@ -216,16 +209,9 @@ impl Candidates {
         count
     }
 
-    /// Adds each lane's neighbors among the first `count`. Lane 0 is the candidate numbered `own`.
+    /// Marks each lane's neighbors among the first `count`. Lane 0 is the candidate numbered `own`.
     #[inline(always)]
-    fn test<S: Simd>(
-        &mut self,
-        simd: S,
-        batch: &Batch,
-        count: usize,
-        own: usize,
-        found: &mut Vec<[u32; BATCH]>,
-    ) {
+    fn test<S: Simd>(&self, simd: S, batch: &Batch, count: usize, own: usize, chunk: &mut Chunk) {
         // (a + b)² is at most 2a² + 2b², and the same for discs of one size. The sum is quicker to
         // test, and a thousandth more covers all rounding.
         let factor = 2.002 * batch.grid.margin * batch.grid.margin;
@@ -234,7 +220,6 @@ impl Candidates {
         let y = f32x8::from_slice(simd, &discs.y[lanes.clone()]).to_array();
         let radius = f32x8::from_slice(simd, &discs.radius[lanes]);
         let reach = (radius * radius * factor).to_array();
-        let mut hits = [[0; CHUNK / BATCH]; BATCH];
         for nth in 0..count.min(CHUNK).div_ceil(BATCH) {
             let load = |column: &[f32]| f32x8::from_slice(simd, &column[nth * BATCH..][..BATCH]);
             let (other_x, other_y, radius) = (load(&self.x), load(&self.y), load(&self.radius));
@@ -242,23 +227,13 @@ impl Candidates {
             for lane in 0..BATCH {
                 let (dx, dy) = (other_x - x[lane], other_y - y[lane]);
                 let is_near = dx.mul_add(dx, dy.mul_add(dy, head_start)).simd_lt(reach[lane]);
-                hits[lane][nth] = is_near.to_bitmask() as u8;
+                chunk.near[lane][nth] = is_near.to_bitmask() as u8;
             }
         }
         let filled = u64::MAX.unbounded_shr((CHUNK - count) as u32);
-        let mut hits: [u64; BATCH] = std::array::from_fn(|lane| {
+        chunk.wanted = std::array::from_fn(|lane| {
             let itself = 1u64.unbounded_shl(own.wrapping_add(lane) as u32);
-            u64::from_le_bytes(hits[lane])
-                & filled
-                & !itself
-                & (batch.lanes >> lane & 1).wrapping_neg()
+            filled & !itself & (batch.lanes >> lane & 1).wrapping_neg()
         });
-        // A word without bits has 64 trailing zeros.
-        self.place[CHUNK] = batch.nobody();
-        for _ in 0..hits.iter().map(|bits| bits.count_ones()).max().unwrap_or(0) {
-            found
-                .push(std::array::from_fn(|lane| self.place[hits[lane].trailing_zeros() as usize]));
-            hits.iter_mut().for_each(|bits| *bits &= bits.wrapping_sub(1));
-        }
     }
 }

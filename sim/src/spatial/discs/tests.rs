@@ -2,8 +2,8 @@ use crate::base::simd::dispatch;
 use fearless_simd::Level;
 use glam::Vec2;
 
-use super::search::BATCH;
-use super::{DiscGrid, Discs, NO_CLASS, Neighbors};
+use super::regroup::BATCH;
+use super::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors};
 use crate::base::workers::Workers;
 
 const MARGIN: f32 = 1.125;
@@ -22,14 +22,23 @@ fn neighbors(discs: &[(Vec2, f32)], level: Level, workers: Workers) -> Vec<Vec<u
         values.chain([f32::INFINITY; Discs::PADDING]).collect()
     };
     let (x, y, radius) = (&column(|it| it.0.x), &column(|it| it.0.y), &column(|it| it.1));
-    let (mut search, mut found) = (Neighbors::default(), vec![Vec::new(); discs.len()]);
-    for places in grid.runs(BATCH) {
-        let (sorted, lanes) = ((&grid, Discs { x, y, radius }), (1 << places.len()) - 1);
-        let near = dispatch!(level, simd => search.find(simd, sorted, places.clone(), lanes));
-        for (lane, &row) in grid.rows()[places].iter().enumerate() {
-            let rows = near.iter().filter_map(|places| grid.rows().get(places[lane] as usize));
-            found[row as usize].extend(rows);
-            found[row as usize].sort_unstable();
+    let (mut search, mut found) = (DiscSearch::default(), vec![Vec::new(); discs.len()]);
+    let mut neighbors = Neighbors::default();
+    for group in grid.runs(GROUP) {
+        neighbors.begin(group.start, grid.rows().len());
+        for first in group.clone().step_by(BATCH) {
+            let places = first..group.end.min(first + BATCH);
+            let (sorted, lanes) = ((&grid, Discs { x, y, radius }), (1 << places.len()) - 1);
+            dispatch!(level, simd => search.find(simd, sorted, places, lanes, &mut neighbors));
+        }
+        for number in 0..neighbors.regroup() {
+            let (places, near) = neighbors.batch(number);
+            for (lane, place) in places.into_iter().enumerate() {
+                let rows = near.iter().filter_map(|places| grid.rows().get(places[lane] as usize));
+                let own = &mut found[grid.rows()[place as usize] as usize];
+                *own = rows.copied().collect();
+                own.sort_unstable();
+            }
         }
     }
     found

@@ -8,7 +8,7 @@ use crate::model::{KindId, Model, Table};
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::lanes::{Floats, LANES, Mask, Vectors};
 use crate::rules::separation::{Batch, Bodies, Contact, NOTICE, signed_mass};
-use crate::spatial::{DiscGrid, Discs, NO_CLASS, Neighbors};
+use crate::spatial::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors};
 use crate::tick::shared::context::Context;
 use crate::world::access::Movers;
 use crate::world::components::Position;
@@ -96,6 +96,7 @@ struct BodyColumns {
 #[repr(align(128))]
 struct Buffers {
     neighbors: Neighbors,
+    search: DiscSearch,
     contacts: Vec<Contact>,
 }
 
@@ -188,7 +189,7 @@ impl Crowd {
         simd: S,
         units: &Movers,
         places: Range<usize>,
-        Buffers { neighbors, contacts }: &mut Buffers,
+        Buffers { neighbors, search, contacts }: &mut Buffers,
     ) {
         let BodyColumns { x, y, radius, mass, id } = &self.bodies;
         let len = id.len();
@@ -196,38 +197,44 @@ impl Crowd {
         let (discs, bodies) = (Discs { x, y, radius }, Bodies { x, y, radius, mass, id });
         let (all_rows, steps) = (self.grid.rows(), &self.steps[..]);
         let shoved = &units.shoved[..steps.len()];
-        for first in places.clone().step_by(LANES) {
-            if let Some(coming) = all_rows.get(first + 4 * LANES..first + 5 * LANES) {
-                for &row in coming {
-                    fetch(steps, row as usize);
-                    fetch(shoved, row as usize);
+        for start in places.clone().step_by(GROUP) {
+            let end = places.end.min(start + GROUP);
+            neighbors.begin(start, all_rows.len());
+            for first in (start..end).step_by(LANES) {
+                let places = first..end.min(first + LANES);
+                let rows = &all_rows[places.clone()];
+                rows.iter().for_each(|&row| fetch(steps, row as usize));
+                // One that cannot be pushed needs its neighbors only if it gives way to them.
+                let is_fixed = Floats::from_slice(simd, &mass[first..][..LANES]).is_sign_negative();
+                let mut lanes = (1 << rows.len()) - 1;
+                if is_fixed.any_true() {
+                    for (lane, &row) in rows.iter().enumerate() {
+                        let yields =
+                            steps[row as usize].get() != Vec2::ZERO && !shoved[row as usize].0;
+                        lanes ^=
+                            u64::from(mass[first + lane].is_sign_negative() && !yields) << lane;
+                    }
+                }
+                search.find(simd, (&self.grid, discs), places, lanes, neighbors);
+                for place in search.coming() {
+                    [x, y, radius, mass].iter().for_each(|column| fetch(column, place));
+                    fetch(id, place);
                 }
             }
-            for place in neighbors.coming() {
-                [x, y, radius, mass].iter().for_each(|column| fetch(column, place));
-                fetch(id, place);
-            }
-            let places = first..places.end.min(first + LANES);
-            let rows = &all_rows[places.clone()];
-            // A short batch repeats its last row.
-            let (mut wished, mut is_shoved) = ([Vec2::ZERO; LANES], 0);
-            for (lane, step) in wished.iter_mut().enumerate() {
-                let row = rows[lane.min(rows.len() - 1)] as usize;
-                *step = steps[row].get();
-                is_shoved |= u64::from(shoved[row].0) << lane;
-            }
-            let wished = Vectors::of(simd, wished);
-            let stands = wished.x.simd_eq(0.0) & wished.y.simd_eq(0.0);
-            let yields = !(stands | Mask::from_bitmask(simd, is_shoved));
-            let is_pushable = Floats::from_slice(simd, &mass[first..][..LANES]).is_sign_positive();
-            let lanes = (yields | is_pushable).to_bitmask() & ((1 << rows.len()) - 1);
-            let neighbors = neighbors.find(simd, (&self.grid, discs), places, lanes);
-            if neighbors.is_empty() {
-                continue;
-            }
-            let taken = Batch { bodies, first, neighbors, contacts }.steps(simd, wished, yields);
-            for (&row, step) in rows.iter().zip(taken.each()) {
-                steps[row as usize].set(step);
+            for number in 0..neighbors.regroup() {
+                let (places, neighbors) = neighbors.batch(number);
+                let (mut rows, mut wished, mut is_shoved) = ([0; LANES], [Vec2::ZERO; LANES], 0);
+                for lane in 0..LANES {
+                    let row = all_rows[places[lane] as usize] as usize;
+                    (rows[lane], wished[lane]) = (row, steps[row].get());
+                    is_shoved |= u64::from(shoved[row].0) << lane;
+                }
+                let wished = Vectors::of(simd, wished);
+                let stands = wished.x.simd_eq(0.0) & wished.y.simd_eq(0.0);
+                let yields = !(stands | Mask::from_bitmask(simd, is_shoved));
+                let taken =
+                    Batch { bodies, places, neighbors, contacts }.steps(simd, wished, yields);
+                rows.into_iter().zip(taken.each()).for_each(|(row, step)| steps[row].set(step));
             }
         }
     }
