@@ -85,6 +85,7 @@ pub use world::Work;
 /// For the `fracas` command. Promises nothing.
 #[doc(hidden)]
 pub mod tooling {
+    pub use crate::base::cold_sort;
     pub use crate::base::text::StoredText;
     pub use crate::load::{Absent, KeyRow, KeyTable, TABLES, Type};
 }

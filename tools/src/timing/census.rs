@@ -2,6 +2,7 @@
 
 use super::measure::Measurement;
 use crate::io::output::{self, harmless};
+use fracas_sim::tooling::cold_sort;
 use fracas_sim::{Charge, Content, Counts, Simulation, Stage};
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -59,7 +60,7 @@ pub fn rank(simulation: &Simulation, timed: &Measurement) -> Vec<ContentCost> {
         ContentCost { content: content.clone(), effort, share, estimated_ns, counts }
     };
     let mut costs: Vec<_> = sums.into_iter().map(cost).collect();
-    costs.sort_by_key(|cost| Reverse(cost.effort));
+    cold_sort::by_key(&mut costs, |cost| Reverse(cost.effort));
     costs
 }
 
@@ -117,7 +118,7 @@ impl Cause {
     }
 
     fn sort(level: &mut [Self]) {
-        level.sort_by_key(|cause| Reverse(cause.effort));
+        cold_sort::by_key(level, |cause| Reverse(cause.effort));
         level.iter_mut().for_each(|cause| Self::sort(&mut cause.caused));
     }
 

@@ -6,8 +6,9 @@ use crate::load::report::{Report, Span, quoted};
 use crate::model::{AttackId, BuffId, Effects, Model, Set, TagId, TriggerId, TriggerOn};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 /// In one strongly connected component, so many triggers are tried as a cycle's start, those with the
 /// longest `chain` first. Trying all would take quadratic time.
@@ -123,12 +124,15 @@ impl CauseGraph<'_> {
         }
     }
 
-    /// The sets of nodes that can all reach one another.
-    fn components(&self) -> impl Iterator<Item = BTreeSet<Vertex>> {
+    /// The sets of nodes that can all reach one another, each sorted.
+    fn components(&self) -> impl Iterator<Item = Vec<Vertex>> {
         let components = kosaraju_scc(&self.graph).into_iter();
         components
             .filter(|nodes| nodes.len() > 1 || self.graph.contains_edge(nodes[0], nodes[0]))
-            .map(BTreeSet::from_iter)
+            .map(|mut nodes| {
+                cold_sort::by(&mut nodes, Ord::cmp);
+                nodes
+            })
     }
 
     fn chain(&self, node: Vertex) -> Option<u32> {
@@ -139,8 +143,8 @@ impl CauseGraph<'_> {
     }
 
     /// The shallowest way from `start`, at depth 0, back to it that no trigger's `chain` cuts.
-    fn cycle_from(&self, start: Vertex, component: &BTreeSet<Vertex>) -> Option<Vec<Vertex>> {
-        let mut came_from = BTreeMap::new();
+    fn cycle_from(&self, start: Vertex, component: &[Vertex]) -> Option<Vec<Vertex>> {
+        let mut came_from = FxHashMap::default();
         let mut queue = VecDeque::from([(start, None, 0)]);
         while let Some((node, before, depth)) = queue.pop_front() {
             if let Some(before) = before {
@@ -157,7 +161,8 @@ impl CauseGraph<'_> {
             }
             for (_, next, &deeper) in self.graph.edges(node) {
                 let depth = depth + u32::from(deeper);
-                if component.contains(&next) && self.chain(next).is_none_or(|chain| depth <= chain)
+                if component.binary_search(&next).is_ok()
+                    && self.chain(next).is_none_or(|chain| depth <= chain)
                 {
                     let add = if deeper { VecDeque::push_back } else { VecDeque::push_front };
                     add(&mut queue, (next, Some(node), depth));

@@ -11,6 +11,7 @@ use crate::io::results::Versioned;
 use crate::timing::benchmark::Trial;
 use crate::timing::machine::Host;
 use crate::timing::stats::Estimate;
+use fracas_sim::tooling::cold_sort;
 use fracas_sim::{Overrides, Scenario};
 use search::Bracket;
 use serde::Serialize;
@@ -147,7 +148,7 @@ impl Capacity {
             .map(|(search, found)| (probe(search, found.fits), probe(search, found.fails)))
             .collect();
         let units = |probe: Option<&Probe>| probe.map(|probe| probe.units);
-        ends.sort_by_key(|(fits, _)| units(*fits));
+        cold_sort::by_key(&mut ends, |(fits, _)| units(*fits));
         let (fits, fails) = ends[(ends.len() - 1) / 2];
         let lows = Estimate::of(ends.iter().map(|end| units(end.0).unwrap_or(0) as f64));
         let highs = ends.iter().map(|end| units(end.1).map_or(f64::INFINITY, |high| high as f64));

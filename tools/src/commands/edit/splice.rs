@@ -3,6 +3,7 @@
 //! toml_edit finds the places and writes the values. It does not print the document, since that
 //! would regroup dotted keys.
 
+use fracas_sim::tooling::cold_sort;
 use fracas_sim::tooling::{Absent, KeyTable, TABLES};
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -33,7 +34,7 @@ pub fn apply(text: &str, edit: &Edit) -> Result<String, String> {
     let cannot = || format!("cannot change `{}` in that way", dotted(&edit.path));
     let document = Document::parse(text).map_err(|error| error.to_string())?;
     let mut patches = patches(text, document.as_item(), edit).ok_or_else(cannot)?;
-    patches.sort_by_key(|(range, _)| range.start);
+    cold_sort::by_key(&mut patches, |(range, _)| range.start);
     let (mut edited, mut done) = (String::new(), 0);
     for (range, new) in patches {
         edited.extend([&text[done..range.start.max(done)], &new]);
@@ -222,7 +223,7 @@ pub fn to_toml(json: &Json) -> Option<Value> {
         Json::Object(entries) => {
             // JSON keeps no order, so the keys that say what a table is are put first.
             let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(key, _)| *key != "frames" && !names_a_kind(key));
+            cold_sort::by_key(&mut entries, |(key, _)| *key != "frames" && !names_a_kind(key));
             let entries = entries.into_iter().map(|(key, it)| Some((key.as_str(), to_toml(it)?)));
             entries.collect::<Option<InlineTable>>()?.into()
         }

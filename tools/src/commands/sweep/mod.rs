@@ -12,6 +12,7 @@ use crate::timing::sweep::plan::Plan;
 use crate::timing::sweep::point::Point;
 use crate::timing::sweep::summary::{self, Sweep};
 use fracas_sim::Scenario;
+use fracas_sim::tooling::cold_sort;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -100,7 +101,7 @@ fn play(args: &Args, plan: &Plan, base: &Scenario, folder: &Folder) -> Result<Ve
         }
     });
     // Seed by seed, so that the runs that are compared are close in time.
-    due.sort_by_key(|&number| (number % plan.seeds.len(), number));
+    cold_sort::by_key(&mut due, |&number| (number % plan.seeds.len(), number));
     let (host, progress) = (Host::this(), output::progress(&plan.scenario, due.len() as u64));
     for number in due {
         let point = Point::play(plan, number, base, &host)?;

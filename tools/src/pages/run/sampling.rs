@@ -1,6 +1,7 @@
 //! Which ticks a replay keeps.
 
 use crate::timing::measure::Sample;
+use fracas_sim::tooling::cold_sort;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -12,7 +13,7 @@ const MOST_FRAMES: usize = 2000;
 pub fn worst(samples: &[Sample]) -> BTreeSet<usize> {
     let top = |count, measure: fn(&Sample) -> u64| {
         let mut ticks: Vec<_> = (0..samples.len()).collect();
-        ticks.sort_unstable_by_key(|&tick| (Reverse(measure(&samples[tick])), tick));
+        cold_sort::by_key(&mut ticks, |&tick| (Reverse(measure(&samples[tick])), tick));
         ticks.into_iter().take(count).filter(move |&tick| measure(&samples[tick]) > 0)
     };
     top(SLOWEST, |it| it.tick_ns).chain(top(BUSIEST, |it| it.hits + it.pulses)).collect()

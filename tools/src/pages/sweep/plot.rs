@@ -4,6 +4,7 @@ use crate::io::duration;
 use crate::io::output::{amount, harmless};
 use crate::timing::stats::Estimate;
 use crate::timing::sweep::summary::{Cost, Row, Sweep};
+use fracas_sim::tooling::cold_sort;
 use std::collections::BTreeMap;
 use svg::Document;
 use svg::node::Node;
@@ -126,7 +127,7 @@ fn curves(sweep: &Sweep) -> (Group, f64) {
     }
     let legend = series.len() as f64 * ROW;
     for (nth, (name, mut points)) in series.into_iter().enumerate() {
-        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        cold_sort::by(&mut points, |a, b| a[0].total_cmp(&b[0]));
         let points: Vec<_> = points.into_iter().map(|point| (x(point[0]), y(point[1]))).collect();
         let color = COLORS[nth % COLORS.len()];
         // Once the colors run out, dashes tell curves apart.

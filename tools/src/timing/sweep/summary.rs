@@ -6,6 +6,7 @@ use crate::io::results::Versioned;
 use crate::timing::benchmark::Timings;
 use crate::timing::machine::Host;
 use crate::timing::stats::{self, Estimate};
+use fracas_sim::tooling::cold_sort;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -65,7 +66,7 @@ type Results<'a> = Vec<(usize, &'a Played)>;
 impl Sweep {
     /// Every point must be one of the plan's.
     pub fn new(plan: Plan, mut points: Vec<Point>) -> Self {
-        points.sort_by_key(|point| point.number);
+        cold_sort::by_key(&mut points, |point| point.number);
         let copies = points.chunk_by(|a, b| a.number == b.number).filter(|run| run.len() > 1);
         let repeated = copies.map(|run| run[0].number).collect();
         points.dedup_by_key(|point| point.number);
@@ -74,7 +75,7 @@ impl Sweep {
         let missing = (0..plan.points()).filter(is_missing).collect();
 
         let mut hosts: Vec<Host> = points.iter().map(|point| point.host.clone()).collect();
-        hosts.sort();
+        cold_sort::by(&mut hosts, Ord::cmp);
         hosts.dedup();
         let mut results: BTreeMap<usize, Results> = BTreeMap::new();
         for point in &points {

@@ -97,7 +97,7 @@ impl Rule {
     /// Half the threshold divides the two answers, since code layout alone moves a build a little.
     pub fn judge(&self, log_ratios: &[f64]) -> Judgment {
         let mut sorted = log_ratios.to_vec();
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let samples = sorted.len();
         let change = percent(stats::median(sorted.iter().copied()).unwrap_or(0.0));
         let lower = self.lower.outliers(samples).map(|skip| percent(sorted[skip]));

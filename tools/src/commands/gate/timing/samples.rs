@@ -5,6 +5,7 @@ use super::rule::{self, Rule};
 use crate::commands::gate::program::TickTime;
 use crate::commands::gate::report::{Measure, StageChange};
 use crate::timing::stats;
+use fracas_sim::tooling::cold_sort;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The tail is the slowest tick in this many.
@@ -48,7 +49,7 @@ impl Series {
             })
             .collect();
         // Stable, so ties stay in order of name.
-        stages.sort_by(|a, b| b.change_percent.total_cmp(&a.change_percent));
+        cold_sort::by(&mut stages, |a, b| b.change_percent.total_cmp(&a.change_percent));
         let estimate = rule.judge(&self.log_ratios);
         Measure {
             verdict: estimate.verdict,
@@ -100,7 +101,7 @@ impl Samples {
 /// A tick counts by its cost, so that many idle ticks cannot outvote the fight.
 fn median_by_cost(values: impl Iterator<Item = f64>, costs: &[u64]) -> f64 {
     let mut weighted: Vec<_> = values.zip(costs.iter().copied()).collect();
-    weighted.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    cold_sort::by(&mut weighted, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let mut to_half = weighted.iter().map(|&(_, cost)| cost as f64).sum::<f64>() / 2.0;
     let middle = weighted.into_iter().find(|&(_, cost)| {
         to_half -= cost as f64;
@@ -122,7 +123,7 @@ impl Best {
 
     fn slowest(&self) -> Vec<usize> {
         let mut ticks: Vec<_> = (START_UP..self.0.len()).collect();
-        ticks.sort_by_key(|&tick| (std::cmp::Reverse(self.0[tick]), tick));
+        cold_sort::by_key(&mut ticks, |&tick| (std::cmp::Reverse(self.0[tick]), tick));
         ticks.truncate(self.0.len().div_ceil(TAIL_ONE_IN));
         ticks
     }
