@@ -61,6 +61,13 @@ impl Found {
         self.len = end;
     }
 
+    /// Gives back the memory that a search of a pile took.
+    pub fn trim(&mut self) {
+        if self.buffer.len() > 2 * self.len + (1 << 18) {
+            self.buffer = self.rows().to_vec();
+        }
+    }
+
     /// Room for `count` rows from `first` on; `end_at` says how many of them count.
     #[inline(always)]
     pub(super) fn room_at(&mut self, first: usize, count: usize) -> &mut [u32] {

@@ -121,6 +121,18 @@ pub struct Lane {
 }
 
 impl Lane {
+    /// Frees the rows that are in no run, given how many runs and rows came before the batch. Gaps
+    /// between runs are worth closing only where it found many.
+    pub(super) fn close_batch(&mut self, (runs, mut end): (usize, usize)) {
+        let has_many = self.touches.end() - end > 2048;
+        for (_, first, count) in self.runs[runs..].iter_mut().filter(|_| has_many) {
+            let from = std::mem::replace(first, end as u32) as usize - end;
+            self.touches.slice(*first, from as u32 + *count).copy_within(from.., 0);
+            end += *count as usize;
+        }
+        self.touches.end_at(self.runs.last().map_or(0, |run| (run.1 + run.2) as usize));
+    }
+
     pub(super) fn clear(&mut self) {
         self.runs.clear();
         self.touches.clear();

@@ -51,7 +51,12 @@ impl Searcher<'_> {
             .resize(if self.cx.counting { self.shard.len() } else { 0 }, Searched::default());
         let (mut reported, mut near) = (0, 0);
         for first in (0..self.shard.len()).step_by(BATCH) {
+            // A batch in a pile takes megabytes, so no lane starts one that is of no use.
+            if candidates.is_spent() || bystanders.is_spent() {
+                return;
+            }
             let end = self.shard.len().min(first + BATCH);
+            let earlier = (self.lane.runs.len(), self.lane.touches.end());
             self.ask(first..end, buffers);
             index.find_each(&mut buffers.batch, &mut self.lane.touches);
             self.take_answers(buffers);
@@ -61,9 +66,7 @@ impl Searcher<'_> {
                 near += u64::from(answer.count);
                 self.settle(answer, &mut buffers.cap_buffers);
             }
-            self.lane.touches.end_at(
-                self.lane.runs.last().map_or(0, |(_, first, count)| (first + count) as usize),
-            );
+            self.lane.close_batch(earlier);
             if near >= Allowance::BATCH || end == self.shard.len() {
                 let found = self.lane.total.candidates - reported;
                 if !(candidates.spend(found) & bystanders.spend(near - found)) {
@@ -72,6 +75,7 @@ impl Searcher<'_> {
                 (reported, near) = (reported + found, 0);
             }
         }
+        self.lane.touches.trim();
         self.lane.rests.sort_unstable_by_key(|rest| rest.0);
     }
 
