@@ -55,8 +55,10 @@ fn apply_to_one(writer: &mut Writer, applications: &[Pending<BuffId>]) {
     let Writer { cx, strikes, resolved, units, buffers, .. } = writer;
     let (row, identities) = (usize::from(applications[0].offset), units.identity);
     let changed = units.edit_buffs(row, |buffs| {
+        // One application may replace the whole list, and each event counts stacks.
+        let is_many = applications.len() >= MANY || (cx.logging && buffs.0.len() > LONG_LIST);
         let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
-        let mut stacker = if applications.len() < MANY { stacker } else { stacker.indexed() };
+        let mut stacker = if is_many { stacker.indexed() } else { stacker };
         for &Pending { source, what: buff, .. } in applications {
             let by = source.agent(&resolved.parties, *strikes);
             if stacker.apply(buff, by, cx.now.next()) && cx.logging {
