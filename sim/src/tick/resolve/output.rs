@@ -105,6 +105,8 @@ lists! {
         pub health: Vec<f64>,
         pub shielded: Vec<Shielded>,
         pub shields: Vec<Shield>,
+        /// For each of `shielded` and each type of damage, the first shield that may still take it.
+        pub(super) next_shields: Vec<usize>,
         /// Those whom `undying` saved.
         pub saved: Vec<u16>,
         pub deaths: Vec<Death>,
@@ -248,9 +250,8 @@ pub struct AskedReaction {
 /// A unit whose shields met a blow.
 pub struct Shielded {
     pub offset: u16,
-    /// Its entries of `shields`, and the first of them that is not empty.
+    /// Its entries of `shields`.
     pub shields: Range<usize>,
-    pub(super) first_full: usize,
     pub took_damage: bool,
 }
 

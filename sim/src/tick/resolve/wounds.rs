@@ -106,7 +106,9 @@ impl Folder<'_> {
     /// Lets shields take what they can, oldest first, and returns what is left of the blow.
     #[inline(never)]
     fn absorb(&mut self, blow: &Pending<Blow>) -> f64 {
-        let (view, Wounds { shielded, shields, .. }) = (self.block.view, &mut *self.out);
+        let (view, Wounds { shielded, shields, next_shields, .. }) =
+            (self.block.view, &mut *self.out);
+        let (types, damage_type) = (view.model.damage_types.len(), blow.what.damage_type);
         let mark = &mut self.marks[usize::from(blow.offset)].shielded;
         if *mark == 0 {
             let first = shields.len();
@@ -116,18 +118,20 @@ impl Folder<'_> {
                 }
             }
             let (offset, own) = (blow.offset, first..shields.len());
-            shielded.push(Shielded { offset, shields: own, first_full: first, took_damage: false });
+            shielded.push(Shielded { offset, shields: own, took_damage: false });
+            next_shields.extend(std::iter::repeat_n(first, types));
             *mark = shielded.len() as u16;
         }
         let (unit, mut damage) = (&mut shielded[usize::from(*mark - 1)], blow.what.amount);
-        for (at, shield) in (unit.first_full..).zip(&mut shields[unit.first_full..unit.shields.end])
-        {
-            if view.model.buffs[shield.buff].absorb_types.contains(blow.what.damage_type) {
+        let next = &mut next_shields[usize::from(*mark - 1) * types + usize::from(damage_type.0)];
+        for shield in &mut shields[*next..unit.shields.end] {
+            let fits = view.model.buffs[shield.buff].absorb_types.contains(damage_type);
+            if fits {
                 let absorbed = at_most(shield.left, damage);
                 shield.left -= absorbed;
                 damage -= absorbed;
             }
-            unit.first_full += usize::from(unit.first_full == at && shield.left <= 0.0);
+            *next += usize::from(!fits || shield.left <= 0.0);
             if damage <= 0.0 {
                 break;
             }
