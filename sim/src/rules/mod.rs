@@ -17,3 +17,5 @@ pub mod record;
 pub mod separation;
 pub mod sheet;
 pub mod stacking;
+#[cfg(test)]
+mod stacking_tests;

@@ -174,17 +174,19 @@ impl Placed {
         outline::edges(&self.form).map(|edge| edge.map(|p| self.world(p)))
     }
 
-    /// Shapes with edges overlap where an edge of one touches the other, or their arcs cross.
     fn outlines_overlap(&self, other: &Placed) -> bool {
-        let by_edges =
-            || self.edge_touches(other) || other.edge_touches(self) || self.arcs_cross(other);
         self.bounding_circle().touches(other.bounding_circle())
-            && self.plainly_overlaps(other).unwrap_or_else(by_edges)
+            && self.plainly_overlaps(other).unwrap_or_else(|| self.edges_meet(other))
+    }
+
+    /// Shapes with edges overlap where an edge of one touches the other, or their arcs cross.
+    pub(super) fn edges_meet(&self, other: &Placed) -> bool {
+        self.edge_touches(other) || other.edge_touches(self) || self.arcs_cross(other)
     }
 
     /// Settles most meetings with a rect from the point of `self` that is nearest its center: that
     /// lies well within the rect, or the line through it keeps them well apart.
-    fn plainly_overlaps(&self, rect: &Placed) -> Option<bool> {
+    pub(super) fn plainly_overlaps(&self, rect: &Placed) -> Option<bool> {
         let Form::Rect { length, width } = rect.form else { return None };
         let nearest =
             rect.local(self.world(self.form.closest_point(self.local(rect.center.as_dvec2()))));

@@ -2,6 +2,7 @@
 //! it does, and has one result however it is run.
 
 mod chokepoint;
+mod extremes;
 mod hashes;
 mod release;
 mod stresses;

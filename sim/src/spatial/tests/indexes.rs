@@ -111,6 +111,40 @@ fn every_index_equals_brute_force() {
 }
 
 #[test]
+fn a_batch_finds_what_its_queries_find_one_by_one() {
+    let (dice, mut batch, mut alone) = (&mut Dice(10), Batch::default(), Found::default());
+    let grid = |cell_size, simd| IndexConfig { cell_size, simd, ..config(IndexKind::Grid) };
+    let grids = [grid(None, true), grid(Some(0.7), true), grid(Some(3.0), false)];
+    for config in grids.into_iter().chain([IndexKind::RTree, IndexKind::Brute].map(config)) {
+        for spread in SPREADS {
+            let crowd = Crowd::new(spread, 400, dice);
+            // Each batch adds to the last one's rows.
+            let (index, mut found) = (crowd.index(config), Found::default());
+            for size in [0, 1, 5, 64] {
+                let asked = (0..size).map(|_| {
+                    let Question { circle, to, groups, .. } = crowd.question(dice);
+                    (Area { circle, to: dice.pick(&[None, Some(to)]) }, groups)
+                });
+                let asked: Vec<_> = asked.collect();
+                batch.clear();
+                (0..).zip(&asked).for_each(|(tag, &(area, groups))| batch.push(tag, area, groups));
+                index.find_each(&mut batch, &mut found);
+                assert_eq!(batch.answers().count(), size);
+                for answer in batch.answers() {
+                    let (area, groups) = asked[answer.tag as usize];
+                    let tested = index.find(area, groups, &mut alone);
+                    let own = &found.rows()[answer.first as usize..][..answer.count as usize];
+                    let [mut own, mut expected] = [own, alone.rows()].map(<[u32]>::to_vec);
+                    own.sort_unstable();
+                    expected.sort_unstable();
+                    assert_eq!((own, answer.tested), (expected, tested), "{spread:?} {config:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn threads_change_no_answer_count_or_choice() {
     let dice = &mut Dice(3);
     let pool = rayon_core::ThreadPoolBuilder::new().num_threads(3).build().unwrap();

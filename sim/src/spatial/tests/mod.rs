@@ -1,5 +1,6 @@
 //! Every index equals a plain loop, and every shape test equals an oracle that samples outlines.
 
+mod clearance;
 mod crowds;
 mod examples;
 mod indexes;
