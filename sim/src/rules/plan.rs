@@ -273,7 +273,7 @@ fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
     BuffPlan {
         class: classes.of(buff.tags),
         ordered,
-        stands_alone: !ordered && !(buff.replaces && buff.group.is_some()),
+        stands_alone: !(ordered || buff.replaces && buff.group.is_some()),
     }
 }
 

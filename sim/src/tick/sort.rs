@@ -120,14 +120,15 @@ struct Taken<'a> {
 fn runs_within(found: Found<'_>, ranks: RangeInclusive<u64>, expected: usize) -> Vec<Taken<'_>> {
     let mut taken = Vec::with_capacity(expected + expected / 4);
     for lane in found.lanes {
-        let (mut kept, touches) = (taken.len(), lane.touches.rows());
+        let (first, touches) = (taken.len(), lane.touches.rows());
         let take = |&(run, first, count): &(Run, u32, u32)| Taken {
             run,
             touches: &touches[first as usize..][..count as usize],
         };
         taken.extend(lane.runs.iter().map(take));
         if ranks != (0..=u64::MAX) {
-            for at in kept..taken.len() {
+            let mut kept = first;
+            for at in first..taken.len() {
                 let own = taken[at];
                 taken[kept] = own;
                 kept += usize::from(
