@@ -6,17 +6,20 @@ use prefetch_index::prefetch_index;
 /// that picks rows here and there would otherwise wait for memory on each in turn.
 #[inline(always)]
 pub fn ahead<T>(items: &[T]) -> impl Iterator<Item = (Option<&T>, Option<&T>)> {
-    const LEAD: usize = 12;
+    const LEAD: usize = 16;
     let steps = if items.is_empty() { 0 } else { items.len() + LEAD };
     (0..steps).map(|step| (items.get(step), items.get(step.wrapping_sub(LEAD))))
 }
 
+/// How many items ahead a row is fetched, and then what it points to.
+pub const FAR: usize = 24;
+pub const NEAR: usize = 8;
+
 /// As [`ahead`], with an item between the two, for what can be fetched only once its row has come.
 #[inline(always)]
 pub fn far_ahead<T>(items: &[T]) -> impl Iterator<Item = [Option<&T>; 3]> {
-    const LEAD: usize = 8;
-    let steps = if items.is_empty() { 0 } else { items.len() + 2 * LEAD };
-    (0..steps).map(|step| [0, LEAD, 2 * LEAD].map(|behind| items.get(step.wrapping_sub(behind))))
+    let steps = if items.is_empty() { 0 } else { items.len() + FAR };
+    (0..steps).map(|step| [0, FAR - NEAR, FAR].map(|behind| items.get(step.wrapping_sub(behind))))
 }
 
 /// Reads a column from end to end, if so many visits in no order would meet much of it. Memory comes

@@ -60,6 +60,18 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// `Vec::retain` without a branch on the answers, which would often be guessed wrong.
+#[inline(always)]
+pub fn keep_if<T: Copy>(list: &mut Vec<T>, mut is_kept: impl FnMut(&T) -> bool) {
+    let (items, mut kept) = (&mut list[..], 0);
+    for at in 0..items.len() {
+        let item = items[at];
+        items[kept] = item;
+        kept += usize::from(is_kept(&item));
+    }
+    list.truncate(kept);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

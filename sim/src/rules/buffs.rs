@@ -82,8 +82,9 @@ impl Buffs {
     /// Asks the CPU for a list that has outgrown its row.
     #[inline(always)]
     pub fn fetch(&self) {
-        fetch(&self.0, 0);
-        fetch(&self.0, 2);
+        if self.0.spilled() {
+            [0, 1, 3].into_iter().for_each(|place| fetch(&self.0, place));
+        }
     }
 
     /// Moves on the pulses of `now`.
@@ -109,12 +110,11 @@ impl Buffs {
     /// Settles which of each group is in force, and names the sheet that follows.
     #[inline]
     pub fn settle(&mut self, (model, plan): Rules, kind: KindId) -> SheetKey {
-        let mut key = SheetKey::bare(kind);
-        let has_rivals = |held: &ActiveBuff| {
-            model.buffs[held.buff].group.is_some() || plan.buffs[held.buff].ordered
+        let mut key = SheetKey { kind, buffs: totals(&self.0) };
+        let has_rivals = |&(buff, _): &(BuffId, u32)| {
+            model.buffs[buff].group.is_some() || plan.buffs[buff].ordered
         };
-        if !self.0.iter().any(has_rivals) {
-            key.buffs = totals(&self.0);
+        if !key.buffs.iter().any(has_rivals) {
             return key;
         }
         self.elect_leaders(model);
@@ -160,16 +160,17 @@ impl Buffs {
 #[inline(always)]
 pub fn totals<'a>(buffs: impl IntoIterator<Item = &'a ActiveBuff>) -> SmallVec<[(BuffId, u32); 6]> {
     let mut totals: SmallVec<[(BuffId, u32); 6]> = SmallVec::new();
-    let mut is_sorted = true;
-    for held in buffs {
-        match totals.last_mut() {
-            Some(last) if last.0 == held.buff => last.1 = last.1.saturating_add(held.stacks.into()),
-            last => {
-                is_sorted &= last.is_none_or(|last| last.0 < held.buff);
-                totals.push((held.buff, held.stacks.into()));
-            }
+    let mut all = buffs.into_iter().map(|held| (held.buff, u32::from(held.stacks)));
+    let (Some(mut run), mut is_sorted) = (all.next(), true) else { return totals };
+    for next in all {
+        if next.0 == run.0 {
+            run.1 = run.1.saturating_add(next.1);
+        } else {
+            is_sorted &= run.0 < next.0;
+            totals.push(std::mem::replace(&mut run, next));
         }
     }
+    totals.push(run);
     if !is_sorted {
         totals.sort_unstable_by_key(|total| total.0);
         totals.dedup_by(|later, first| {

@@ -100,6 +100,7 @@ pub struct Defenses {
     pub max_health: f64,
     pub listens: Listens,
     pub has_shield: bool,
+    pub has_pulses: bool,
     /// A hit does more to it than the attack says, or sets off a trigger of its own.
     pub reacts_to_hits: bool,
     pub has_reactions: bool,
@@ -120,12 +121,10 @@ impl Quirks {
     pub const WATCHES: u8 = 4;
 
     pub fn of(sheet: &Sheet, &Defenses { multiplier, has_shield, listens, .. }: &Defenses) -> Self {
-        let watches =
-            has_shield || listens.to(TriggerOn::Damaged) || listens.to(TriggerOn::HealthBelow);
         let all = [
             (sheet.evasion > 0.0, Self::EVADES),
             (multiplier != 1.0, Self::SCALES),
-            (watches, Self::WATCHES),
+            (has_shield || listens.to_wounds(), Self::WATCHES),
         ];
         Self(all.iter().filter(|it| it.0).map(|it| it.1).sum())
     }
@@ -144,6 +143,11 @@ impl Listens {
     #[inline(always)]
     pub fn to(self, on: TriggerOn) -> bool {
         self.0 >> on as u32 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn to_wounds(self) -> bool {
+        self.to(TriggerOn::Damaged) | self.to(TriggerOn::HealthBelow)
     }
 }
 
@@ -216,6 +220,7 @@ impl Sheet {
             max_health: self.max_health(),
             listens,
             has_shield,
+            has_pulses: self.key.buffs.iter().any(|&(buff, _)| model.buffs[buff].period.is_some()),
             reacts_to_hits: listens.to(TriggerOn::HitTaken)
                 || unit.invulnerable_after_hit > 0
                 || has_reactions,

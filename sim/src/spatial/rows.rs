@@ -70,11 +70,17 @@ impl Found {
 
     /// Room for `count` rows from `first` on; `end_at` says how many of them count.
     #[inline(always)]
-    pub(super) fn room_at(&mut self, first: usize, count: usize) -> &mut [u32] {
+    pub fn room_at(&mut self, first: usize, count: usize) -> &mut [u32] {
         if self.buffer.len() < first + count {
             self.grow(first + count);
         }
         &mut self.buffer[first..first + count]
+    }
+
+    #[inline]
+    pub fn extend(&mut self, rows: &[u32]) {
+        self.room_at(self.len, rows.len()).copy_from_slice(rows);
+        self.len += rows.len();
     }
 
     #[inline]

@@ -17,6 +17,7 @@ use crate::rules::actor::{Actor, Extras, Intent, Playing, Timers};
 use crate::rules::agent::{Agent, SheetId};
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Rules;
+use crate::rules::sheet::SheetKey;
 use crate::rules::sheet::{SPENDABLE, Sheet};
 use crate::spatial::Footprint;
 use glam::Vec2;
@@ -315,6 +316,17 @@ impl Recipients<'_> {
         let result = edit(&mut self.buffs[row]);
         self.due[row] = BuffsDue::from(self.buffs[row].due());
         result
+    }
+
+    /// It changes no timer.
+    #[inline(always)]
+    pub fn settle_buffs(&mut self, row: usize, rules: Rules) -> SheetKey {
+        self.buffs[row].settle(rules, self.identity[row].kind)
+    }
+
+    #[inline(always)]
+    pub fn set_shield(&mut self, row: usize, place: usize, left: f64) {
+        self.buffs[row].0[place].shield = left;
     }
 
     #[inline(always)]

@@ -61,10 +61,10 @@ impl<'a, T: Blank> Sparse<'a, T> {
         self.0[row / PAGE].get(row)
     }
 
-    /// Asks the CPU for a row.
+    /// Asks the CPU for a row, which need not exist.
     #[inline(always)]
     pub fn fetch(self, row: usize) {
-        fetch(std::slice::from_ref(self.get(row)), 0);
+        self.0.get(row / PAGE).inspect(|page| fetch(std::slice::from_ref(page.get(row)), 0));
     }
 }
 

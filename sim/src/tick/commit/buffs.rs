@@ -2,7 +2,7 @@
 
 use super::stores::{Writer, change_sheet};
 use crate::base::ids::UnitId;
-use crate::base::prefetch::{ahead, far_ahead, fetch};
+use crate::base::prefetch::{far_ahead, fetch};
 use crate::base::scan::set_bits;
 use crate::model::BuffId;
 use crate::rules::buffs::{ActiveBuff, Buffs, totals};
@@ -17,7 +17,9 @@ pub fn apply(writer: &mut Writer) {
     let (cx, strikes, resolved) = (writer.cx, writer.strikes, writer.resolved);
     writer.units.warm(resolved.buffs.len() + resolved.due.len());
     let mut to_long_lists = std::mem::take(&mut writer.buffers.by_target);
-    for (coming, current) in ahead(&resolved.buffs) {
+    let mut has_spills = false;
+    for [coming, near, current] in far_ahead(&resolved.buffs) {
+        near.filter(|_| has_spills).inspect(|near| writer.units.buffs(near.offset.into()).fetch());
         if let Some(coming) = coming {
             writer.units.fetch_buffs(coming.offset.into());
             coming.source.strike().inspect(|id| fetch(strikes.0, id.0 as usize));
@@ -27,6 +29,7 @@ pub fn apply(writer: &mut Writer) {
         if condition.dead || writer.sheets.is_immune(condition.sheet, buff) {
             continue;
         }
+        has_spills |= writer.units.buffs(row).0.spilled();
         // A list that is long stays so until this loop ends, which keeps its applications in order.
         if writer.units.buffs(row).0.len() > LONG_LIST {
             to_long_lists.push(*pending);
@@ -151,8 +154,7 @@ fn remove(
 pub fn settle(Writer { cx, sheets, first_row, units, buffers, .. }: &mut Writer) {
     for (first, word) in (0..).step_by(64).zip(&mut buffers.changed) {
         for row in set_bits(std::mem::take(word)).map(|bit| first + bit) {
-            let kind = units.identity[row].kind;
-            let key = units.edit_buffs(row, |buffs| buffs.settle(cx.rules(), kind));
+            let key = units.settle_buffs(row, cx.rules());
             match sheets.find(&key) {
                 Some(sheet) => change_sheet(cx, sheets, units, row, sheet),
                 None => buffers.unsheeted.push(((*first_row + row) as u32, key)),

@@ -159,6 +159,7 @@ impl ShardBuffers {
                 fetch(units.identity, row);
                 fetch(units.condition, row);
                 fetch(units.playing, row);
+                units.timers.fetch(row);
             }
             let Some(nth) = current.map(|&nth| usize::from(nth)) else { continue };
             let (instance, rest) = (&mut shard[nth], self.rests.get(nth).copied().flatten());

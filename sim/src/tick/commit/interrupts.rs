@@ -1,7 +1,7 @@
 //! What contacts do to the course of either party's action: notes for `cancel_on`, hit stop, staggers
 //! and reactions.
 
-use crate::base::prefetch::ahead;
+use crate::base::prefetch::{ahead, fetch};
 use crate::model::{CancelOn, TriggerOn};
 use crate::rules::actor::prolong;
 use crate::tick::resolve::{AskedReaction, Resolved, Stagger};
@@ -34,7 +34,10 @@ pub fn run(
         }
     };
     for aftermath in aftermaths() {
-        aftermath.strikers.iter().for_each(|&row| units.note(row as usize, CancelOn::Hit));
+        for (coming, current) in ahead(&aftermath.strikers) {
+            coming.inspect(|&&row| fetch(units.clocks().1, row as usize));
+            current.inspect(|&&row| units.note(row as usize, CancelOn::Hit));
+        }
         aftermath.guarded.iter().for_each(|&row| units.note(row as usize, CancelOn::Guarded));
         hold(units, &aftermath.hit_stops);
     }

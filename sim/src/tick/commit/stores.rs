@@ -1,7 +1,7 @@
 //! One block's rows being written: health, shields, and what contacts used up.
 
 use crate::base::ids::UnitId;
-use crate::base::prefetch::ahead;
+use crate::base::prefetch::far_ahead;
 use crate::base::radix;
 use crate::model::{BuffId, CancelOn, StatusId};
 use crate::rules::actor::prolong;
@@ -57,21 +57,21 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     #[inline(never)]
     pub fn store_wounds(&mut self) {
-        let (Resolved { wounds, aftermath, .. }, model, now) =
-            (self.resolved, self.cx.model, self.cx.now);
+        let (Resolved { wounds, aftermath, .. }, now) = (self.resolved, self.cx.now);
         Health::peel_slice_mut(self.units.health)[..wounds.health.len()]
             .copy_from_slice(&wounds.health);
         self.buffers.emptied.clear();
-        for (coming, current) in ahead(&wounds.shielded) {
+        for [coming, near, current] in far_ahead(&wounds.shielded) {
             coming.inspect(|coming| self.units.fetch_buffs(coming.offset.into()));
+            near.inspect(|near| self.units.buffs(near.offset.into()).fetch());
             let Some(unit) = current else { continue };
-            let has_emptied = self.units.edit_buffs(unit.offset.into(), |buffs| {
-                for shield in &wounds.shields[unit.shields.clone()] {
-                    buffs.0[shield.place as usize].shield = shield.left;
-                }
-                unit.took_damage && buffs.0.iter().any(|held| held.is_over(model, now))
-            });
-            self.buffers.emptied.extend(has_emptied.then_some(unit.offset));
+            let shields = &wounds.shields[unit.shields.clone()];
+            for shield in shields {
+                self.units.set_shield(unit.offset.into(), shield.place as usize, shield.left);
+            }
+            if shields.iter().any(|shield| shield.left <= 0.0) {
+                self.buffers.emptied.push(unit.offset);
+            }
         }
         self.units.note_all(&aftermath.struck, CancelOn::HitTaken);
         for &(offset, ticks) in &aftermath.respites {

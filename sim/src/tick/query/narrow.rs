@@ -1,67 +1,122 @@
 //! The narrow phase: which of the rows that the index found an instance's boxes touch.
 
-use crate::base::scan::set_bits;
+use crate::base::prefetch::fetch;
 use crate::base::simd::dispatch;
 use crate::model::Hurtbox;
+use crate::spatial::Found;
 use crate::spatial::clearance::{Clearances, LANES, Rings, classify};
 use crate::tick::shared::hitboxes::Hitboxes;
+use crate::tick::shared::touch::Touch;
 use crate::tick::shared::view::View;
-use crate::world::instance::Instance;
-use fearless_simd::Level;
+use fearless_simd::{Level, mask32x8, prelude::*, u32x8};
+use std::ops::Range;
+
+/// The rows that a batch of instances found, and the bodies of a stretch of them as columns.
+#[derive(Default)]
+pub struct Nearby {
+    /// Like the columns, it is a vector longer than its content.
+    rows: Vec<u32>,
+    gathered: Range<usize>,
+    columns: [Vec<f32>; 4],
+}
 
 /// Disc against disc, the index's own test is the exact one.
-#[inline(always)]
-pub(super) fn needs_narrowing(view: &View, instance: &Instance, rows: &[u32]) -> bool {
-    let is_disc = |&row: &u32| view.plan.kinds[view.units.identity[row as usize].kind].is_disc;
-    !view.plan.attacks[instance.attack].is_one_disc
-        || !(view.plan.all_discs || rows.iter().all(is_disc))
+#[inline(never)]
+pub fn are_discs(view: &View, rows: &[u32]) -> bool {
+    let (kinds, identities) = (&view.plan.kinds, view.units.identity);
+    let is_disc = |row| kinds[identities[Touch(row).row()].kind].is_disc;
+    view.plan.all_discs || rows.iter().all(|&row| is_disc(row))
 }
 
-/// Moves the touches to the front of `rows`, and returns how many there are.
-#[inline(always)]
-pub(super) fn keep_touched(level: Level, boxes: &Hitboxes, rows: &mut [u32]) -> usize {
-    let is_unhindered = boxes.view.plan.attacks[boxes.instance.attack].is_unhindered;
-    dispatch!(level, simd => sift(boxes, is_unhindered, rows, #[inline(always)] |rings| {
-        let mut all = Clearances::default();
-        for (shape, _) in boxes.boxes() {
-            let own = classify(simd, &shape, boxes.sweep, rings);
-            all = Clearances { touched: all.touched | own.touched, near: all.near | own.near };
-        }
-        all
-    }))
-}
+impl Nearby {
+    /// So many bodies stay in the nearest cache.
+    const STRETCH: usize = 512;
 
-#[inline(always)]
-fn sift(
-    boxes: &Hitboxes,
-    is_unhindered: bool,
-    rows: &mut [u32],
-    classify: impl Fn(&Rings) -> Clearances,
-) -> usize {
-    let (view, mut rings, mut kept) = (boxes.view, Rings::default(), 0);
-    let (kinds, identities) = (view.plan.kinds.values(), view.units.identity);
-    let positions = &view.units.position[..identities.len()];
-    for first in (0..rows.len()).step_by(LANES) {
-        let count = LANES.min(rows.len() - first);
-        let mut touches = [0; LANES];
-        for (lane, &row) in rows[first..first + count].iter().enumerate() {
-            let kind = &kinds[usize::from(identities[row as usize].kind.0)];
-            [rings.x[lane], rings.y[lane]] = positions[row as usize].0.to_array();
-            (rings.core[lane], rings.reach[lane], touches[lane]) = (kind.core, kind.reach, row);
-        }
-        let Clearances { touched, near } = classify(&rings);
-        let used = u8::MAX >> (LANES - count);
-        let (mut touched, near) = (touched & used, near & used);
-        let doubtful = if is_unhindered { near & !touched } else { near };
-        if doubtful != 0 {
-            touched = settle(boxes, &mut touches, touched, doubtful);
-        }
-        for lane in set_bits(touched.into()) {
-            rows[kept] = touches[lane % LANES];
-            kept += 1;
+    pub fn reset(&mut self, rows: &[u32]) {
+        self.rows.clear();
+        self.rows.extend_from_slice(rows);
+        self.rows.extend([0; LANES]);
+        self.gathered = 0..0;
+    }
+
+    pub fn rows(&self, range: Range<usize>) -> &[u32] {
+        &self.rows[range]
+    }
+
+    /// One loop over many instances' rows waits for memory far less than a loop for each.
+    #[inline(never)]
+    fn gather(&mut self, view: &View, wanted: &Range<usize>) {
+        let end = (wanted.start + Self::STRETCH).min(self.rows.len() - LANES).max(wanted.end);
+        self.gathered = wanted.start..end;
+        let rows = &self.rows[self.gathered.clone()];
+        let [x, y, core, reach] = self.columns.each_mut().map(|column| {
+            column.resize(column.len().max(rows.len() + LANES), 0.0);
+            &mut column[..rows.len()]
+        });
+        let (kinds, identities) = (view.plan.kinds.values(), view.units.identity);
+        let positions = &view.units.position[..identities.len()];
+        for (at, row) in rows.iter().map(|&word| Touch(word).row()).enumerate() {
+            let kind = &kinds[usize::from(identities[row].kind.0)];
+            [x[at], y[at]] = positions[row].0.to_array();
+            (core[at], reach[at]) = (kind.core, kind.reach);
+            // The exact test will want these.
+            let turned = if kind.is_disc { 0 } else { row };
+            fetch(view.units.facing, turned);
+            fetch(view.units.condition, turned);
         }
     }
-    kept
+
+    /// Adds to `out` the touches among a range of the rows.
+    #[inline(always)]
+    pub fn sift(&mut self, level: Level, boxes: &Hitboxes, range: Range<usize>, out: &mut Found) {
+        if range.start < self.gathered.start || range.end > self.gathered.end {
+            self.gather(boxes.view, &range);
+        }
+        dispatch!(level, simd => self.sift_gathered(simd, boxes, range, out));
+    }
+
+    #[inline(always)]
+    fn sift_gathered<S: Simd>(
+        &self,
+        simd: S,
+        boxes: &Hitboxes,
+        range: Range<usize>,
+        out: &mut Found,
+    ) {
+        #[inline(always)]
+        fn lanes<T: Copy>(column: &[T], first: usize) -> [T; LANES] {
+            *column[first..].first_chunk().expect("a column has a vector to spare")
+        }
+        let is_unhindered = boxes.view.plan.attacks[boxes.instance.attack].is_unhindered;
+        let (start, mut kept) = (out.end(), 0);
+        let room = out.room_at(start, range.len() + LANES);
+        for first in range.clone().step_by(LANES) {
+            let ([x, y, core, reach], at) = (&self.columns, first - self.gathered.start);
+            let rings = Rings {
+                x: lanes(x, at),
+                y: lanes(y, at),
+                core: lanes(core, at),
+                reach: lanes(reach, at),
+            };
+            let mut all = Clearances::default();
+            for (shape, _) in boxes.boxes() {
+                let own = classify(simd, &shape, boxes.sweep, &rings);
+                all = Clearances { touched: all.touched | own.touched, near: all.near | own.near };
+            }
+            let used = u8::MAX >> (LANES - LANES.min(range.end - first));
+            let (mut touches, mut touched) = (lanes(&self.rows, first), all.touched & used);
+            let doubtful = used & if is_unhindered { all.near & !touched } else { all.near };
+            if doubtful != 0 {
+                touched = settle(boxes, &mut touches, touched, doubtful);
+            }
+            let mask = mask32x8::from_bitmask(simd, touched.into());
+            u32x8::load_array(simd, touches)
+                .compress(mask)
+                .store_slice(&mut room[kept..kept + LANES]);
+            kept += touched.count_ones() as usize;
+        }
+        out.end_at(start + kept);
+    }
 }
 
 /// Tries each doubtful lane by itself. Returns the lanes that are touched.

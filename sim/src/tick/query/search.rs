@@ -1,9 +1,10 @@
 //! One shard's instances, a batch at a time: the index first, and then the units that it found.
 
-use super::narrow::{keep_touched, needs_narrowing};
+use super::narrow::{Nearby, are_discs};
 use super::output::{Lane, Run, Searched, Strike};
 use super::screen::{CapBuffers, Screen};
 use crate::base::prefetch::fetch;
+use crate::base::scan::keep_if;
 use crate::model::Targets;
 use crate::rules::sheet::Listens;
 use crate::spatial::{Answer, Batch, Index};
@@ -25,6 +26,7 @@ pub struct ThreadBuffers {
     batch: Batch,
     /// Those that found somebody.
     answers: Vec<Answer>,
+    nearby: Nearby,
     cap_buffers: CapBuffers,
 }
 
@@ -60,10 +62,11 @@ impl Searcher<'_> {
             self.ask(first..end, buffers);
             index.find_each(&mut buffers.batch, &mut self.lane.touches);
             self.take_answers(buffers);
+            near += buffers.answers.iter().map(|it| u64::from(it.count)).sum::<u64>();
+            self.narrow(earlier.1, buffers);
             buffers.answers.iter().take(LEAD).for_each(|answer| self.fetch(answer));
             for (at, &answer) in buffers.answers.iter().enumerate() {
                 buffers.answers.get(at + LEAD).inspect(|coming| self.fetch(coming));
-                near += u64::from(answer.count);
                 self.settle(answer, &mut buffers.cap_buffers);
             }
             self.lane.close_batch(earlier);
@@ -116,15 +119,36 @@ impl Searcher<'_> {
                 (1, answer.tested.into());
         }
         answers.extend(batch.answers());
-        let (all, mut kept, mut tested) = (&mut answers[..], 0, 0);
-        for at in 0..all.len() {
-            let answer = all[at];
-            all[kept] = answer;
-            kept += usize::from(answer.count > 0);
-            tested += u64::from(answer.tested);
+        lane.total.tested += answers.iter().map(|it| u64::from(it.tested)).sum::<u64>();
+        keep_if(answers, |answer| answer.count > 0);
+    }
+
+    /// Puts what each instance touches in place of what the index found, from `start` on.
+    #[inline(never)]
+    fn narrow(&mut self, start: usize, ThreadBuffers { answers, nearby, .. }: &mut ThreadBuffers) {
+        let (view, touches) = (self.view, &mut self.lane.touches);
+        let plan = |answer: &Answer| &view.plan.attacks[self.shard[answer.tag as usize].attack];
+        let are_round = answers.iter().map(plan).all(|plan| plan.is_for_itself | plan.is_one_disc);
+        if are_round && are_discs(view, &touches.rows()[start..]) {
+            return;
         }
-        answers.truncate(kept);
-        lane.total.tested += tested;
+        let is_exact = |answer: &Answer| {
+            plan(answer).is_for_itself | (plan(answer).is_one_disc & view.plan.all_discs)
+        };
+        nearby.reset(&touches.rows()[start..]);
+        touches.end_at(start);
+        for answer in answers.iter_mut() {
+            let (from, first) = (answer.first as usize - start, touches.end());
+            let range = from..from + answer.count as usize;
+            if is_exact(answer) {
+                touches.extend(nearby.rows(range));
+            } else {
+                let boxes = Hitboxes::new(view, &self.shard[answer.tag as usize]);
+                nearby.sift(self.cx.level, &boxes, range, touches);
+            }
+            (answer.first, answer.count) = (first as u32, (touches.end() - first) as u32);
+        }
+        keep_if(answers, |answer| answer.count > 0);
     }
 
     /// Asks the CPU for what [`Self::settle`] will read.
@@ -136,7 +160,7 @@ impl Searcher<'_> {
             fetch(units.identity, instance.row_hint as usize);
             fetch(units.condition, instance.row_hint as usize);
         }
-        if plan.is_one_disc && plan.finds_only_targets && instance.brief && !plan.is_capped {
+        if plan.finds_only_targets && instance.brief && !plan.is_capped {
             return;
         }
         fetch(&instance.record.0, 0);
@@ -144,7 +168,9 @@ impl Searcher<'_> {
         for &row in &self.lane.touches.rows()[answer.first as usize..][..answer.count as usize] {
             let row = Touch(row).row();
             fetch(units.identity, row);
-            fetch(units.position, row);
+            if plan.is_capped {
+                fetch(units.position, row);
+            }
             fetch(units.condition, row);
         }
     }
@@ -160,13 +186,9 @@ impl Searcher<'_> {
         let instance = &self.shard[nth];
         let (attack, plan) =
             (&view.model.attacks[instance.attack], &view.plan.attacks[instance.attack]);
-        let mut rows = self.lane.touches.slice(first, count);
         if !plan.finds_only_targets {
-            rows = keep_targets(view, instance, attack.targets, rows);
-        }
-        count = rows.len() as u32;
-        if !plan.is_for_itself && needs_narrowing(view, instance, rows) {
-            count = keep_touched(self.cx.level, &Hitboxes::new(view, instance), rows) as u32;
+            count =
+                keep_targets(view, instance, attack.targets, self.lane.touches.slice(first, count));
         }
         let mut searched = Searched { candidates: count.into(), ..Searched::default() };
         let is_screened = !instance.brief || plan.is_capped;
@@ -224,18 +246,13 @@ fn find_own_source(view: &View, instance: &Instance, nth: usize, lane: &mut Lane
 }
 
 #[inline(never)]
-fn keep_targets<'r>(
-    view: &View,
-    instance: &Instance,
-    targets: Targets,
-    rows: &'r mut [u32],
-) -> &'r mut [u32] {
+fn keep_targets(view: &View, instance: &Instance, targets: Targets, rows: &mut [u32]) -> u32 {
     let mut kept = 0;
     for at in 0..rows.len() {
         rows[kept] = rows[at];
-        kept += usize::from(view.relation(&instance.by, rows[at] as usize).is_in(targets));
+        kept += usize::from(view.relation(&instance.by, Touch(rows[at]).row()).is_in(targets));
     }
-    &mut rows[..kept]
+    kept as u32
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use super::blows::{BATCH, BlowBatch};
 use super::output::{Blow, BlowNotes, Crossing, Fate, Pending, Resolved, Source};
 use super::program::{BlowStep, Terms, step_elsewhere};
 use crate::base::prefetch::{far_ahead, fetch};
-use crate::base::scan::due_by;
+use crate::base::scan::{due_by, keep_if};
 use crate::model::Route;
 use crate::rules::damage::Factors;
 use crate::rules::dice::{Dice, Purpose};
@@ -76,20 +76,21 @@ pub fn deal(
 
 /// Finds the rows whose buffs are due, and deals their pulses.
 pub fn pulse(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
-    let (view, mut due) = (block.view, std::mem::take(&mut out.due));
-    due_by(view.level, &view.units.due[block.first_row..][..block.len], view.now, &mut due);
+    let (view, mut due) = (block.view, std::mem::take(&mut out.pulsing));
+    due_by(view.level, &view.units.due[block.first_row..][..block.len], view.now, &mut out.due);
+    due.clone_from(&out.due);
+    keep_if(&mut due, |&offset| view.defenses(block.row(offset)).has_pulses);
     for [far, coming, offset] in far_ahead(&due) {
         far.inspect(|&&far| fetch(view.units.buffs, block.row(far)));
         if let Some(row) = coming.map(|&coming| block.row(coming)) {
             view.units.buffs[row].fetch();
             fetch(view.units.identity, row);
-            fetch(view.units.condition, row);
         }
         if let Some(&offset) = offset {
             pulse_unit(block, offset, blows, out);
         }
     }
-    out.due = due;
+    out.pulsing = due;
 }
 
 #[inline(always)]

@@ -65,6 +65,8 @@ lists! {
         pub creations: Vec<Direct>,
         /// Rows with a buff that pulses or ends.
         pub due: Vec<u16>,
+        /// Those of them with a buff that ever pulses.
+        pub(super) pulsing: Vec<u16>,
         pub parties: Vec<Parties>,
         pub counts: Counted,
         /// Each pulse, kept for the census.
@@ -248,11 +250,11 @@ pub struct AskedReaction {
 }
 
 /// A unit whose shields met a blow.
+#[derive(Default)]
 pub struct Shielded {
     pub offset: u16,
     /// Its entries of `shields`.
     pub shields: Range<usize>,
-    pub took_damage: bool,
 }
 
 pub struct Shield {

@@ -2,6 +2,7 @@
 
 use super::block::Block;
 use super::output::{Blow, BlowNotes, Death, Pending, Resolved, Shield, Shielded, Steal, Wounds};
+use crate::base::prefetch::{FAR, NEAR, fetch};
 use crate::model::{StatusId, TriggerOn};
 use crate::rules::agent::Agent;
 use crate::rules::modifiers::at_most;
@@ -22,6 +23,7 @@ pub struct Marks {
 
 struct Folder<'a> {
     block: &'a Block<'a>,
+    blows: &'a [Pending<Blow>],
     listed: &'a [Parties],
     marks: &'a mut [Marks],
     out: &'a mut Wounds,
@@ -39,7 +41,7 @@ pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
     ));
     marks.resize(block.cx.blocks.size(), Marks::default());
     let logging = block.cx.logging;
-    let mut folder = Folder { block, listed: parties, marks, out };
+    let mut folder = Folder { block, blows, listed: parties, marks, out };
     let mut rest = &blows[..];
     loop {
         rest = &rest[if logging { 0 } else { take_plain_blows(rest, &mut health) }..];
@@ -78,8 +80,10 @@ impl Folder<'_> {
     #[inline(always)]
     fn take(&mut self, blow: &Pending<Blow>, health: &mut f64) {
         let (Blow { amount, notes, .. }, before) = (blow.what, *health);
-        let is_shielded =
-            notes.is_watched() && self.block.view.defenses(self.block.row(blow.offset)).has_shield;
+        let defenses = || self.block.view.defenses(self.block.row(blow.offset));
+        let watcher = notes.is_watched().then(defenses);
+        let is_shielded = watcher.is_some_and(|it| it.has_shield);
+        let listens = watcher.is_some_and(|it| it.listens.to_wounds());
         let unabsorbed = if is_shielded { self.absorb(blow) } else { amount };
         let mut lost = at_most(unabsorbed, before);
         *health = before - lost;
@@ -92,7 +96,7 @@ impl Folder<'_> {
             let (victim, amount) = (self.block.id(blow.offset), lost * life_steal);
             self.out.steals.push(Steal { thief_row, victim, amount });
         }
-        if notes.is_watched() || self.block.cx.logging {
+        if listens || self.block.cx.logging {
             self.tell(blow, [before, *health], unabsorbed, lost);
         }
     }
@@ -103,28 +107,47 @@ impl Folder<'_> {
         Parties { target, ..blow.source.parties(self.listed, self.block.strikes, target) }
     }
 
-    /// Lets shields take what they can, oldest first, and returns what is left of the blow.
+    /// Copies the shields of all who meet a blow. In order of row, memory keeps up.
     #[inline(never)]
-    fn absorb(&mut self, blow: &Pending<Blow>) -> f64 {
-        let (view, Wounds { shielded, shields, next_shields, .. }) =
-            (self.block.view, &mut *self.out);
-        let (types, damage_type) = (view.model.damage_types.len(), blow.what.damage_type);
-        let mark = &mut self.marks[usize::from(blow.offset)].shielded;
-        if *mark == 0 {
-            let first = shields.len();
-            for (place, held) in (0..).zip(&view.units.buffs[self.block.row(blow.offset)].0) {
+    fn copy_shields(&mut self) {
+        let (block, Wounds { shielded, shields, next_shields, .. }) = (self.block, &mut *self.out);
+        for blow in self.blows.iter().filter(|blow| blow.what.notes.is_watched()) {
+            let has_shield = block.view.defenses(block.row(blow.offset)).has_shield;
+            self.marks[usize::from(blow.offset)].shielded = has_shield.into();
+        }
+        let marked = (0..).zip(&*self.marks).filter(|(_, marks)| marks.shielded != 0);
+        shielded.extend(marked.map(|(offset, _)| Shielded { offset, ..Shielded::default() }));
+        let buffs = &block.view.units.buffs[block.first_row..];
+        for nth in 0..shielded.len() {
+            let row =
+                |lead| shielded.get(nth + lead).map(|unit: &Shielded| usize::from(unit.offset));
+            row(FAR).inspect(|&row| fetch(buffs, row));
+            row(NEAR).inspect(|&row| buffs[row].fetch());
+            let (unit, first) = (&mut shielded[nth], shields.len());
+            for (place, held) in (0..).zip(&buffs[usize::from(unit.offset)].0) {
                 if held.shield > 0.0 && !held.waiting {
                     shields.push(Shield { place, buff: held.buff, left: held.shield });
                 }
             }
-            let (offset, own) = (blow.offset, first..shields.len());
-            shielded.push(Shielded { offset, shields: own, took_damage: false });
-            next_shields.extend(std::iter::repeat_n(first, types));
-            *mark = shielded.len() as u16;
+            unit.shields = first..shields.len();
+            next_shields.extend(std::iter::repeat_n(first, block.view.model.damage_types.len()));
+            self.marks[usize::from(unit.offset)].shielded = nth as u16 + 1;
         }
-        let (unit, mut damage) = (&mut shielded[usize::from(*mark - 1)], blow.what.amount);
-        let next = &mut next_shields[usize::from(*mark - 1) * types + usize::from(damage_type.0)];
-        for shield in &mut shields[*next..unit.shields.end] {
+    }
+
+    /// Lets shields take what they can, oldest first, and returns what is left of the blow.
+    #[inline(always)]
+    fn absorb(&mut self, blow: &Pending<Blow>) -> f64 {
+        if self.out.shielded.is_empty() {
+            self.copy_shields();
+        }
+        let (view, Wounds { shielded, shields, next_shields, .. }) =
+            (self.block.view, &mut *self.out);
+        let (types, damage_type) = (view.model.damage_types.len(), blow.what.damage_type);
+        let nth = usize::from(self.marks[usize::from(blow.offset)].shielded - 1);
+        let (next, mut damage) =
+            (&mut next_shields[nth * types + usize::from(damage_type.0)], blow.what.amount);
+        for shield in &mut shields[*next..shielded[nth].shields.end] {
             let fits = view.model.buffs[shield.buff].absorb_types.contains(damage_type);
             if fits {
                 let absorbed = at_most(shield.left, damage);
@@ -136,7 +159,6 @@ impl Folder<'_> {
                 break;
             }
         }
-        unit.took_damage |= damage < blow.what.amount;
         damage
     }
 
