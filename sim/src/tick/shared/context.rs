@@ -37,7 +37,7 @@ pub struct Blocks {
 
 impl Blocks {
     /// A block's candidates and columns stay in one core's cache.
-    pub const USUAL: Self = Self { shift: 11 };
+    pub const USUAL: Self = Self { shift: 12 };
     /// Gives even a small fight several blocks.
     pub const FINE: Self = Self { shift: PAGE.ilog2() };
 
