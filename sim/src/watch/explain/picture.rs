@@ -40,9 +40,9 @@ pub struct Picture {
 pub struct Body {
     /// Its number.
     pub id: UnitId,
-    /// Its place in [`Scenery::units`](super::Scenery::units).
+    /// Its place in [`Scenery::units`](crate::explain::Scenery::units).
     pub unit: u32,
-    /// Its place in [`Scenery::factions`](super::Scenery::factions).
+    /// Its place in [`Scenery::factions`](crate::explain::Scenery::factions).
     pub faction: u32,
     /// Its center.
     pub position: [f32; 2],
@@ -54,7 +54,7 @@ pub struct Body {
     pub health: f64,
     /// With all modifiers.
     pub max_health: f64,
-    /// Its place in [`Scenery::actions`](super::Scenery::actions).
+    /// Its place in [`Scenery::actions`](crate::explain::Scenery::actions).
     pub action: u32,
     /// That action's frame, from 0.
     pub frame: u32,
@@ -70,7 +70,7 @@ pub struct Condition {
     pub statuses: Vec<String>,
     /// Each buff's name and stacks, waiting buffs included.
     pub buffs: Vec<(String, u32)>,
-    /// As in [`State`](super::State).
+    /// As in [`State`](crate::explain::State).
     pub attributes: Vec<Attribute>,
 }
 
@@ -78,7 +78,7 @@ pub struct Condition {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct LiveAttack {
-    /// Its place in [`Scenery::attacks`](super::Scenery::attacks).
+    /// Its place in [`Scenery::attacks`](crate::explain::Scenery::attacks).
     pub attack: u32,
     /// Whose attack it is.
     pub source: UnitId,

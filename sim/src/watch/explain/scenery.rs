@@ -4,7 +4,7 @@ use crate::load::Scenario;
 use crate::nav::{Cell, Map};
 use serde::Serialize;
 
-/// The names behind a [`Picture`](super::Picture)'s numbers, and the ground under it.
+/// The names behind a [`Picture`](crate::explain::Picture)'s numbers, and the ground under it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Scenery {
@@ -39,7 +39,7 @@ pub struct Walls {
 }
 
 impl Scenario {
-    /// The names and the walls that go with its [`Picture`](super::Picture)s.
+    /// The names and the walls that go with its [`Picture`](crate::explain::Picture)s.
     pub fn scenery(&self) -> Scenery {
         let model = self.model();
         Scenery {
