@@ -60,6 +60,9 @@ impl Writer<'_> {
         let (Resolved { wounds, aftermath, .. }, now) = (self.resolved, self.cx.now);
         Health::peel_slice_mut(self.units.health)[..wounds.health.len()]
             .copy_from_slice(&wounds.health);
+        for &(offset, health) in &wounds.few_health {
+            self.units.health[usize::from(offset)].0 = health;
+        }
         self.buffers.emptied.clear();
         for [coming, near, current] in far_ahead(&wounds.shielded) {
             coming.inspect(|coming| self.units.fetch_buffs(coming.offset.into()));

@@ -45,7 +45,7 @@ pub struct Buffers {
 struct ThreadBuffers {
     hits: HitBuffers,
     blows: BlowBatch,
-    marks: Vec<wounds::Marks>,
+    fold: wounds::FoldBuffers,
     /// Lent to each block in turn, so that its blows never leave the cache.
     blow_list: Vec<Pending<output::Blow>>,
     /// Lent likewise.
@@ -185,7 +185,7 @@ fn resolve_block(
 fn fold(block: &Block, buffers: &mut ThreadBuffers, out: &mut Resolved) {
     out.wounds.clear();
     out.wounds.cues.swap_turns(&mut buffers.turns);
-    wounds::fold(block, &mut buffers.marks, out);
+    wounds::fold(block, &mut buffers.fold, out);
     out.wounds.cues.swap_turns(&mut buffers.turns);
     if !block.cx.counting {
         out.counts.folded_blows = out.blows.len() as u64;

@@ -103,8 +103,9 @@ lists! {
 lists! {
     /// What the blows come to, taken in order.
     Wounds {
-        /// That of every row; empty where none changes.
+        /// That of every row where many are wounded, and otherwise that of the few.
         pub health: Vec<f64>,
+        pub few_health: Vec<(u16, f64)>,
         pub shielded: Vec<Shielded>,
         pub shields: Vec<Shield>,
         /// For each of `shielded` and each type of damage, the first shield that may still take it.

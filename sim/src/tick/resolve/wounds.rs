@@ -15,7 +15,7 @@ use bytemuck::TransparentWrapper;
 
 /// What has happened to one row so far.
 #[derive(Clone, Copy, Default)]
-pub struct Marks {
+struct Marks {
     /// One more than its place in [`Wounds::shielded`]; 0 where it has none.
     shielded: u16,
     is_saved: bool,
@@ -29,22 +29,42 @@ struct Folder<'a> {
     out: &'a mut Wounds,
 }
 
-/// `marks` are blank before and after.
-pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
+/// One thread's working memory, by row.
+#[derive(Default)]
+pub struct FoldBuffers {
+    /// Blank between folds.
+    marks: Vec<Marks>,
+    health: Vec<f64>,
+}
+
+pub fn fold(
+    block: &Block,
+    FoldBuffers { marks, health }: &mut FoldBuffers,
+    resolved: &mut Resolved,
+) {
     let Resolved { blows, expiring, parties, wounds: out, .. } = resolved;
     if blows.is_empty() && expiring.is_empty() {
         return;
     }
-    let mut health = std::mem::take(&mut out.health);
-    health.extend_from_slice(Health::peel_slice(
-        &block.view.units.health[block.first_row..][..block.len],
-    ));
+    let before = Health::peel_slice(&block.view.units.health[block.first_row..][..block.len]);
+    let wounded = || blows.iter().map(|blow| blow.offset).chain(expiring.iter().copied());
+    // For more, copying every row costs less than picking them out.
+    let are_few = 8 * (blows.len() + expiring.len()) < block.len;
+    let mut all = std::mem::take(&mut out.health);
+    let health = if are_few {
+        health.resize(block.len, 0.0);
+        wounded().map(usize::from).for_each(|at| health[at] = before[at]);
+        &mut health[..]
+    } else {
+        all.extend_from_slice(before);
+        &mut all[..]
+    };
     marks.resize(block.cx.blocks.size(), Marks::default());
     let logging = block.cx.logging;
     let mut folder = Folder { block, blows, listed: parties, marks, out };
     let mut rest = &blows[..];
     loop {
-        rest = &rest[if logging { 0 } else { take_plain_blows(rest, &mut health) }..];
+        rest = &rest[if logging { 0 } else { take_plain_blows(rest, health) }..];
         // Where one is not plain, its neighbors seldom are.
         let Some(blows) = rest.split_off(..rest.len().min(16)).filter(|blows| !blows.is_empty())
         else {
@@ -58,7 +78,10 @@ pub fn fold(block: &Block, marks: &mut Vec<Marks>, resolved: &mut Resolved) {
             folder.expire(offset);
         }
     }
-    out.health = health;
+    if are_few {
+        out.few_health.extend(wounded().map(|offset| (offset, health[usize::from(offset)])));
+    }
+    out.health = all;
     let marked = out.shielded.iter().map(|unit| unit.offset).chain(out.saved.iter().copied());
     marked.for_each(|offset| marks[usize::from(offset)] = Marks::default());
 }
