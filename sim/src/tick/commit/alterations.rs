@@ -9,10 +9,11 @@ use crate::tick::resolve::Pending;
 use crate::tick::shared::cues::{Cue, Listener, Phase};
 use crate::world::Origin;
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 #[inline(never)]
 pub fn apply(writer: &mut Writer) {
-    let now = writer.cx.now;
+    let (now, mut pruned) = (writer.cx.now, FxHashSet::default());
     for (coming, current) in ahead(&writer.resolved.alterations) {
         coming.inspect(|coming| writer.units.fetch_knockbacks(coming.offset.into()));
         let Some(pending) = current else { continue };
@@ -31,7 +32,9 @@ pub fn apply(writer: &mut Writer) {
             EffectKind::Action(action) => writer.units.intent(row).request(action, true),
             EffectKind::OpenCancel { tag, duration } => {
                 let opened = &mut writer.units.extras(row).opened;
-                opened.retain(|&(_, until)| until > now);
+                if pruned.insert(row) {
+                    opened.retain(|&(_, until)| until > now);
+                }
                 opened.push((tag, now.next().after(duration)));
             }
             EffectKind::Energy(amount) => gain_energy(writer, pending, amount),
