@@ -46,7 +46,8 @@ pub fn resolve_batch(
     programs.make_room(candidates.len());
     judged.judge(block, candidates, coming, programs);
     let hits = Hits { block, candidates, judged };
-    let mut dealt = (judged.needs.has(Needs::CONTACTS) || block.cx.logging).then_some([0.0; BATCH]);
+    let has_contacts = judged.needs.has(Needs::CONTACTS) || block.cx.logging;
+    let mut dealt = if has_contacts { Some([0.0; BATCH]) } else { None };
     hits.deal_blows(programs, blows, dealt.as_mut(), raw_steals, out);
     hits.deal_effects(programs, passed, out);
     out.counts.hits += candidates.len() as u64;
@@ -82,7 +83,7 @@ impl Hits<'_> {
         let (count, depth, first) =
             (candidates.len().min(BATCH), self.depth(programs, 0), out.blows.len());
         let is_careful = judged.needs.has(Needs::CAREFUL_BLOWS) || block.cx.explaining;
-        let mut first_modified = is_careful.then_some([None; BATCH]);
+        let mut first_modified = if is_careful { Some([None; BATCH]) } else { None };
         let (mut types, mut all_harm) = ([DamageTypeId::TRUE; BATCH], true);
         for nth in 0..depth {
             self.size_blows(programs.blow_column(nth, &judged.program[..count]), blows, &mut types);
