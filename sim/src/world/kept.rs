@@ -9,18 +9,22 @@ pub type Place = (SpawnId, u32);
 
 #[derive(Clone, Default)]
 pub struct Kept {
-    held: BTreeMap<UnitId, Place>,
+    /// By unit, so that a newcomer goes last. The dead leave gaps, until those are half of it.
+    held: Vec<(UnitId, Option<Place>)>,
+    gaps: usize,
     vacant: BTreeSet<Place>,
 }
 
 impl Kept {
     pub fn from_lists(held: Vec<(UnitId, Place)>, vacant: Vec<Place>) -> Self {
-        Self { held: held.into_iter().collect(), vacant: vacant.into_iter().collect() }
+        let by_unit: BTreeMap<_, _> = held.into_iter().collect();
+        let held = by_unit.into_iter().map(|(unit, place)| (unit, Some(place))).collect();
+        Self { held, gaps: 0, vacant: vacant.into_iter().collect() }
     }
 
     /// By unit.
     pub fn held(&self) -> Vec<(UnitId, Place)> {
-        self.held.iter().map(|(&unit, &place)| (unit, place)).collect()
+        self.held.iter().filter_map(|&(unit, place)| Some((unit, place?))).collect()
     }
 
     /// In order.
@@ -35,11 +39,19 @@ impl Kept {
 
     pub fn fill(&mut self, entry: SpawnId, place: u32, unit: UnitId) {
         self.vacant.remove(&(entry, place));
-        self.held.insert(unit, (entry, place));
+        let at = self.held.partition_point(|held| held.0 < unit);
+        self.held.insert(at, (unit, Some((entry, place))));
     }
 
     /// Frees the place of a unit that has died, if it had one.
     pub fn vacate(&mut self, unit: UnitId) {
-        self.vacant.extend(self.held.remove(&unit));
+        let at = self.held.binary_search_by_key(&unit, |held| held.0).ok();
+        let Some(place) = at.and_then(|at| self.held[at].1.take()) else { return };
+        self.vacant.insert(place);
+        self.gaps += 1;
+        if 2 * self.gaps > self.held.len() {
+            self.held.retain(|held| held.1.is_some());
+            self.gaps = 0;
+        }
     }
 }

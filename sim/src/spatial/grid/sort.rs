@@ -86,6 +86,10 @@ struct BandShare<'a> {
 
 impl<'a> BandShare<'a> {
     fn new(GridRows { x, y, radius, row }: &'a mut GridRows, len: usize) -> Self {
+        if radius.capacity() < len {
+            // Zeroed memory takes no room until it is written, and units of one size never write it.
+            *radius = vec![0.0; len + len / 8];
+        }
         for column in [&mut *x, &mut *y, &mut *radius] {
             column.resize(len, 0.0);
         }

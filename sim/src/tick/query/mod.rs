@@ -24,6 +24,7 @@ const INSTANCES_PER_THREAD: usize = 1024;
 pub struct Buffers {
     lanes: Vec<Lane>,
     strikes: Vec<Strike>,
+    odd_bodies: narrow::OddBodies,
     threads: Vec<ThreadBuffers>,
 }
 
@@ -31,7 +32,7 @@ pub fn run<'a>(
     cx: &Context,
     world: &World,
     index: &Index,
-    Buffers { lanes, strikes, threads }: &'a mut Buffers,
+    Buffers { lanes, strikes, odd_bodies, threads }: &'a mut Buffers,
 ) -> Result<Found<'a>, Overrun> {
     let units = Combatants::lock(&world.units);
     let view = &View::new(cx, units.columns(), &world.sheets);
@@ -45,12 +46,23 @@ pub fn run<'a>(
         strikes.resize(count, strike_of(view, any, (0, 0)));
     }
 
+    odd_bodies.survey(cx, view);
+
     let limits = [cx.model.limits.candidates, cx.model.limits.bystanders].map(Allowance::new);
     let (mut rest, mut next) = (&mut strikes[..], 0);
     let tasks = (0..).zip(shards.iter().zip(&mut *lanes)).map(|(number, (shard, lane))| {
         let strikes = rest.split_off_mut(..shard.len()).expect("one for each instance");
         next += shard.len() as u32;
-        Searcher { cx, view, number, shard, strikes, first_strike: next - shard.len() as u32, lane }
+        Searcher {
+            cx,
+            view,
+            odd_bodies,
+            number,
+            shard,
+            strikes,
+            first_strike: next - shard.len() as u32,
+            lane,
+        }
     });
     workers.each_with(threads, tasks, |buffers, searcher| searcher.run(index, buffers, &limits));
     let [candidates, bystanders] = limits;

@@ -5,6 +5,7 @@ use crate::base::simd::dispatch;
 use crate::model::Hurtbox;
 use crate::spatial::Found;
 use crate::spatial::clearance::{Clearances, LANES, Rings, classify};
+use crate::tick::shared::context::Context;
 use crate::tick::shared::hitboxes::Hitboxes;
 use crate::tick::shared::touch::Touch;
 use crate::tick::shared::view::View;
@@ -20,12 +21,31 @@ pub struct Nearby {
     columns: [Vec<f32>; 4],
 }
 
-/// Disc against disc, the index's own test is the exact one.
-#[inline(never)]
-pub fn are_discs(view: &View, rows: &[u32]) -> bool {
-    let (kinds, identities) = (&view.plan.kinds, view.units.identity);
-    let is_disc = |row| kinds[identities[Touch(row).row()].kind].is_disc;
-    view.plan.all_discs || rows.iter().all(|&row| is_disc(row))
+/// Which blocks hold a unit that is more than one disc. Disc against disc, the index's own test is the
+/// exact one.
+#[derive(Default)]
+pub struct OddBodies(Vec<bool>);
+
+impl OddBodies {
+    pub fn survey(&mut self, cx: &Context, view: &View) {
+        const ROWS_PER_THREAD: usize = 16_384;
+        let identities = if view.plan.all_discs { &[] } else { view.units.identity };
+        self.0.resize(cx.blocks.count(identities.len()), false);
+        let tasks = self.0.iter_mut().zip(identities.chunks(cx.blocks.size()));
+        cx.workers.for_work(identities.len(), ROWS_PER_THREAD).each(tasks, |(has_any, block)| {
+            let kinds = &view.plan.kinds;
+            *has_any = block.iter().any(|identity| !kinds[identity.kind].is_disc);
+        });
+    }
+
+    #[inline(never)]
+    pub fn are_absent_from(&self, cx: &Context, view: &View, rows: &[u32]) -> bool {
+        let is_disc = |row: usize| {
+            !self.0[cx.blocks.locate(row).0]
+                || view.plan.kinds[view.units.identity[row].kind].is_disc
+        };
+        self.0.is_empty() || rows.iter().all(|&word| is_disc(Touch(word).row()))
+    }
 }
 
 impl Nearby {

@@ -1,6 +1,6 @@
 //! One shard's instances, a batch at a time: the index first, and then the units that it found.
 
-use super::narrow::{Nearby, are_discs};
+use super::narrow::{Nearby, OddBodies};
 use super::output::{Lane, Run, Searched, Strike};
 use super::screen::{CapBuffers, Screen};
 use crate::base::prefetch::fetch;
@@ -33,6 +33,7 @@ pub struct ThreadBuffers {
 pub struct Searcher<'a> {
     pub cx: &'a Context<'a>,
     pub view: &'a View<'a>,
+    pub odd_bodies: &'a OddBodies,
     pub number: u32,
     pub shard: &'a [Instance],
     pub strikes: &'a mut [Strike],
@@ -129,7 +130,7 @@ impl Searcher<'_> {
         let (view, touches) = (self.view, &mut self.lane.touches);
         let plan = |answer: &Answer| &view.plan.attacks[self.shard[answer.tag as usize].attack];
         let are_round = answers.iter().map(plan).all(|plan| plan.is_for_itself | plan.is_one_disc);
-        if are_round && are_discs(view, &touches.rows()[start..]) {
+        if are_round && self.odd_bodies.are_absent_from(self.cx, view, &touches.rows()[start..]) {
             return;
         }
         let is_exact = |answer: &Answer| {
