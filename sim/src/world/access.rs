@@ -15,7 +15,7 @@ use crate::base::prefetch::{fetch, warm};
 use crate::model::{CancelOn, StatusId};
 use crate::rules::actor::{Actor, Extras, Intent, Playing, Timers};
 use crate::rules::agent::{Agent, SheetId};
-use crate::rules::buffs::Buffs;
+use crate::rules::buffs::{Buffs, SpareLists};
 use crate::rules::plan::Rules;
 use crate::rules::sheet::SheetKey;
 use crate::rules::sheet::{SPENDABLE, Sheet};
@@ -369,9 +369,9 @@ impl Recipients<'_> {
     }
 
     /// Its row lies still until the next `index` stage.
-    pub fn kill(&mut self, row: usize) {
+    pub fn kill(&mut self, row: usize, spare: &mut SpareLists) {
         self.condition[row].dead = true;
-        self.edit_buffs(row, |buffs| buffs.0.clear());
+        self.edit_buffs(row, |buffs| buffs.remove(spare, |_| true));
         (self.step[row].0, self.shoved[row].0) = (Vec2::ZERO, false);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::ids::UnitId;
 use crate::model::SpawnId;
-use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// An entry, and the number of one of its places.
 pub type Place = (SpawnId, u32);
@@ -12,14 +12,15 @@ pub struct Kept {
     /// By unit, so that a newcomer goes last. The dead leave gaps, until those are half of it.
     held: Vec<(UnitId, Option<Place>)>,
     gaps: usize,
-    vacant: BTreeSet<Place>,
+    /// In order.
+    vacant: Vec<Place>,
 }
 
 impl Kept {
+    /// Both are in order.
     pub fn from_lists(held: Vec<(UnitId, Place)>, vacant: Vec<Place>) -> Self {
-        let by_unit: BTreeMap<_, _> = held.into_iter().collect();
-        let held = by_unit.into_iter().map(|(unit, place)| (unit, Some(place))).collect();
-        Self { held, gaps: 0, vacant: vacant.into_iter().collect() }
+        let held = held.into_iter().map(|(unit, place)| (unit, Some(place))).collect();
+        Self { held, gaps: 0, vacant }
     }
 
     /// By unit.
@@ -29,26 +30,39 @@ impl Kept {
 
     /// In order.
     pub fn vacant(&self) -> Vec<Place> {
-        self.vacant.iter().copied().collect()
+        self.vacant.clone()
     }
 
     /// In order.
     pub fn vacancies(&self, entry: SpawnId) -> impl Iterator<Item = u32> {
-        self.vacant.range((entry, 0)..=(entry, u32::MAX)).map(|&(_, place)| place)
+        self.vacant[self.range_of(entry)].iter().map(|&(_, place)| place)
+    }
+
+    fn range_of(&self, entry: SpawnId) -> Range<usize> {
+        self.vacant.partition_point(|it| it.0 < entry)
+            ..self.vacant.partition_point(|it| it.0 <= entry)
+    }
+
+    /// To be called once all of an entry's places are filled.
+    pub fn close(&mut self, entry: SpawnId) {
+        self.vacant.drain(self.range_of(entry));
     }
 
     pub fn fill(&mut self, entry: SpawnId, place: u32, unit: UnitId) {
-        self.vacant.remove(&(entry, place));
         let at = self.held.partition_point(|held| held.0 < unit);
         self.held.insert(at, (unit, Some((entry, place))));
     }
 
-    /// Frees the place of a unit that has died, if it had one.
-    pub fn vacate(&mut self, unit: UnitId) {
-        let at = self.held.binary_search_by_key(&unit, |held| held.0).ok();
-        let Some(place) = at.and_then(|at| self.held[at].1.take()) else { return };
-        self.vacant.insert(place);
-        self.gaps += 1;
+    /// Frees the places of those of the dead who had one.
+    pub fn vacate(&mut self, dead: impl Iterator<Item = UnitId>) {
+        let before = self.vacant.len();
+        for unit in dead {
+            let at = self.held.binary_search_by_key(&unit, |held| held.0).ok();
+            self.vacant.extend(at.and_then(|at| self.held[at].1.take()));
+        }
+        self.gaps += self.vacant.len() - before;
+        // The stable sort merges what is in order already.
+        self.vacant.sort();
         if 2 * self.gaps > self.held.len() {
             self.held.retain(|held| held.1.is_some());
             self.gaps = 0;

@@ -99,9 +99,13 @@ impl<T: Blank> SparseMut<'_, T> {
         }
     }
 
-    pub fn reset(&mut self, row: usize) {
+    /// Moves `last` to `row`, and leaves it blank: a page outlives its rows.
+    pub fn fill_gap(&mut self, row: usize, last: usize) {
         if let Some(rows) = &mut self.0[row / PAGE].0 {
             rows[row % PAGE] = T::BLANK.clone();
+        }
+        if self.0[last / PAGE].0.is_some() {
+            self.swap(row, last);
         }
     }
 }

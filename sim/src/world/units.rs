@@ -52,9 +52,9 @@ macro_rules! components {
                 $(self.$sparse.shared().fetch(row);)*
             }
 
-            /// A page outlives its rows, and the next to take one must find it blank.
-            fn reset_sparse(&mut self, row: usize) {
-                $(self.$sparse.reset(row);)*
+            fn fill_gap(&mut self, row: usize, last: usize) {
+                $(self.$dense.swap(row, last);)*
+                $(self.$sparse.fill_gap(row, last);)*
             }
 
             /// `source` has as many rows.
@@ -177,8 +177,8 @@ impl Units {
         self.rearrange(|rows| {
             for row in corpses.drain(..) {
                 end -= 1;
-                rows.columns.reset_sparse(row as usize);
-                rows.swap(row as usize, end);
+                rows.columns.fill_gap(row as usize, end);
+                rows.note(row as usize);
             }
         });
         self.resize(end);

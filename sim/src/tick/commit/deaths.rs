@@ -1,5 +1,6 @@
 //! Deaths, by id: credit for the kill, and at the very end of the commit a grave.
 
+use super::stores::BlockBuffers;
 use crate::model::TriggerOn;
 use crate::tick::resolve::{Death, Resolved};
 use crate::tick::shared::context::Context;
@@ -21,6 +22,7 @@ impl Buffers {
         cx: &Context,
         World { units, sheets, graves, .. }: &mut World,
         blocks: &[Resolved],
+        buffers: &mut [BlockBuffers],
         cues: &mut Cues,
         log: &mut Log,
     ) {
@@ -34,7 +36,7 @@ impl Buffers {
         let mut units = guard.columns();
         for &Death { row, parties, blow } in &self.deaths {
             let (row, killer) = (row as usize, units.rows.of(parties.by.unit));
-            units.kill(row);
+            units.kill(row, &mut buffers[cx.blocks.locate(row).0].stacker.spare);
             if cx.logging {
                 log.push(Record::Death { source: parties.by.unit, target: parties.target });
             }
@@ -71,9 +73,8 @@ impl Buffers {
             graves.insert(Grave::of(cx.model, &guard.columns(), death.row as usize, cx.now));
         }
         drop(guard);
-        for death in &self.deaths {
-            units.bury(death.parties.target);
-            kept.vacate(death.parties.target);
-        }
+        let dead = self.deaths.iter().map(|death| death.parties.target);
+        dead.clone().for_each(|id| units.bury(id));
+        kept.vacate(dead);
     }
 }

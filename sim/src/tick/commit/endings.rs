@@ -23,6 +23,8 @@ const INSTANCES_PER_THREAD: usize = 2048;
 pub struct Buffers {
     creations: Vec<Direct>,
     shards: Vec<ShardBuffers>,
+    /// Instances change shards, so the memory of their records must go round.
+    spare: Vec<Vec<Struck>>,
     ended: Vec<Ended>,
 }
 
@@ -32,6 +34,8 @@ struct ShardBuffers {
     ended: Vec<Ended>,
     /// The memory of ended instances' hit records, for the next.
     spare: Vec<Vec<Struck>>,
+    /// How many of those this tick had no use for.
+    unused: usize,
     ending: Vec<u16>,
     /// By instance.
     rests: Vec<Option<Vec2>>,
@@ -79,8 +83,18 @@ impl Buffers {
         let tasks = instances.shards.iter_mut().zip(found.lanes).zip(&mut self.shards);
         workers.each(tasks, |((shard, lane), buffers)| {
             buffers.store_records(cx, shard, lane);
+            buffers.unused = buffers.spare.len();
             buffers.end_instances(cx, &units, shard, lane);
         });
+        for (shard, lane) in self.shards.iter_mut().zip(found.lanes) {
+            let reserve = lane.records.len().min(ShardBuffers::RESERVE);
+            let (from, to) = match shard.unused > reserve {
+                true => (&mut shard.spare, &mut self.spare),
+                false => (&mut self.spare, &mut shard.spare),
+            };
+            to.extend(from.drain(from.len().saturating_sub(shard.unused.abs_diff(reserve))..));
+        }
+        self.spare.truncate(ShardBuffers::MOST_SPARE);
     }
 
     pub fn has_ends(&self) -> bool {
@@ -112,6 +126,7 @@ impl Buffers {
 impl ShardBuffers {
     const USUAL_RECORD: usize = 24;
     const MOST_SPARE: usize = 1024;
+    const RESERVE: usize = 64;
 
     #[inline(never)]
     fn store_records(&mut self, cx: &Context, shard: &mut [Instance], lane: &Lane) {

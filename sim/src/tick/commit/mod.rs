@@ -54,7 +54,7 @@ pub fn run(
     }
 
     write_blocks(cx, world, verdicts, blocks, |writer| writer.store_wounds());
-    buffers.deaths.settle(cx, world, verdicts.blocks, cues, log);
+    buffers.deaths.settle(cx, world, verdicts.blocks, blocks, cues, log);
     interrupts::run(cx, world, verdicts.blocks, cues, log, &mut buffers.interrupts);
     write_blocks(cx, world, verdicts, blocks, |writer| {
         writer.heal();

@@ -117,6 +117,7 @@ pub fn run(
             }
             welcome(listed_newcomer(cx, entry, place, id), None);
         }
+        world.kept.close(entry);
     }
     for summoned in world.summons.drain(..) {
         let identity = Identity {
