@@ -12,7 +12,7 @@ mod stores;
 mod triggers;
 
 use super::movement::Moved;
-use super::resolve::Verdicts;
+use super::resolve::{Resolved, Verdicts};
 use super::shared::context::Context;
 use super::shared::cues::Cues;
 use super::shared::dispatch::Dispatcher;
@@ -130,7 +130,9 @@ fn write_blocks(
     let units = units.exclusive();
     let (bodies, mut recipients) = (Bodies::lock(&units), Recipients::lock(units));
     let (bodies, strikes, size) = (bodies.columns(), verdicts.found.strikes, cx.blocks.size());
-    let writes = verdicts.blocks.iter().map(|it| it.event_count() as usize + it.due.len()).sum();
+    // Blows come folded, and so cost little.
+    let work = |it: &Resolved| (it.event_count() - it.blow_count() * 7 / 8) as usize + it.due.len();
+    let writes = verdicts.blocks.iter().map(work).sum();
     let tasks = verdicts.blocks.iter().zip(buffers).zip(recipients.columns().blocks(size));
     let workers = cx.workers.for_work(writes, WRITES_PER_THREAD);
     workers.each(tasks.enumerate(), |(nth, ((resolved, buffers), units))| {
