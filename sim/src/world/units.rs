@@ -36,6 +36,17 @@ macro_rules! components {
             ($($blank,)*)
         }
 
+        fn blank_rows(count: u32) -> hecs::ColumnBatch {
+            let mut types = hecs::ColumnBatchType::new();
+            $(types.add::<$D>();)*
+            let batch = types.into_batch(count);
+            $({
+                let mut column = batch.writer::<$D>().expect("its type was added");
+                while column.push($blank).is_ok() && column.fill() < count {}
+            })*
+            batch.build().expect("every column is full")
+        }
+
         fn absent_pages() -> ($(Page<$S>,)*) {
             ($(Page::<$S>::ABSENT,)*)
         }
@@ -157,6 +168,12 @@ impl Units {
 
     fn resize(&mut self, rows: usize) {
         let ecs = &mut self.storage.ecs;
+        // Whole columns are added several times as fast as single rows.
+        const BATCH: u32 = 1024;
+        reserve(ecs, rows.saturating_sub(self.slots.len()), blank_row);
+        while self.slots.len() + BATCH as usize <= rows {
+            self.slots.extend(ecs.spawn_column_batch(blank_rows(BATCH)));
+        }
         resize_archetype(ecs, &mut self.slots, rows, blank_row);
         resize_archetype(ecs, &mut self.pages, rows.div_ceil(PAGE), absent_pages);
     }
@@ -193,6 +210,10 @@ impl Units {
         });
         self.storage.rows = table;
     }
+}
+
+fn reserve<B: hecs::Bundle + 'static>(ecs: &mut hecs::World, more: usize, _like: fn() -> B) {
+    ecs.reserve::<B>(more as u32);
 }
 
 fn resize_archetype<B: hecs::Bundle + 'static>(
@@ -244,5 +265,26 @@ impl Clone for Units {
         ColumnsMut::lock(self.exclusive()).columns().copy_from(Columns::lock(source).columns());
         self.storage.rows.clone_from(&source.storage.rows);
         self.corpses.clone_from(&source.corpses);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_stay_in_place_as_the_table_grows_and_shrinks() {
+        let mut units = Units::default();
+        for rows in [3000, 500, 6000, 5999, 2500, 0, 2048, 1] {
+            let kept = units.row_count().min(rows);
+            units.resize(rows);
+            let mut guard = ColumnsMut::lock(units.exclusive());
+            let health = guard.columns().health;
+            assert_eq!(health.len(), rows);
+            for (row, health) in health.iter_mut().enumerate() {
+                assert_eq!(health.0, if row < kept { row as f64 + 1.0 } else { 0.0 });
+                health.0 = row as f64 + 1.0;
+            }
+        }
     }
 }
