@@ -37,7 +37,7 @@ const NODE: Type = Or(
 #[rustfmt::skip]
 pub const TABLES: &[KeyTable] = &[
     KeyTable { name: "scenario", what: "a scenario", groups: &[&[
-        required("format", Whole(1, 1), "The version of the file format, which is 1."),
+        required("format", Whole(1, 2), "The version of the file format: 1 or 2. It sets the defaults of [six rules](#rules)."),
         optional("name", Text, "the file's stem", "The name in reports."),
         key("description", Text, r#""""#, "One line about the scenario."),
         key("seed", Whole(0, u64::MAX), "0", "Decides every roll. The same seed gives the same run."),
@@ -98,6 +98,13 @@ pub const TABLES: &[KeyTable] = &[
         key("guard_break_stun", TIME, "30", "The time a unit is stunned when its [guard breaks](attacks.md#guard)."),
         key("clash", Words(model::Clash::WORDS), r#""trade""#, r#"Of two attacks that [clash](attacks.md#clashes), both land (`"trade"`) or the higher `"priority"` does."#),
         key("rarity_weights", Map(&AMOUNT), "{ normal = 1, magic = 2, rare = 5, unique = 20 }", "Weights for [energy](triggers.md#energy). Entries change or add to the default ones."),
+    ], &[
+        optional("friendly_hits", Words(model::FriendlyHits::WORDS), r#"`"help"`; in format 1, `"blows"`"#, r#"With `"help"`, an attack on an ally or oneself that has no damage effect and no `poise_damage` meets no defense, and sets off nothing that waits for a hit or a crit."#),
+        optional("pulls", Words(model::Pulls::WORDS), r#"`"stop"`; in format 1, `"overshoot"`"#, r#"With `"stop"`, a pull ends at the point that it pulls toward, at the farthest."#),
+        optional("homing", Words(model::HomingRule::WORDS), r#"`"arrive"`; in format 1, `"orbit"`"#, r#"With `"arrive"`, a shot whose target lies inside its turning circle flies on until it can make the turn."#),
+        optional("walls", Words(model::WallRule::WORDS), r#"`"bodies"`; in format 1, `"points"`"#, r#"With `"bodies"`, a unit passes only gaps as wide as itself, and no shot, ray or summon reaches through a wall."#),
+        optional("steering", Words(model::Steering::WORDS), r#"`"live"`; in format 1, `"held"`"#, r#"With `"live"`, walkers follow their goal between thoughts, and go round other units and along walls."#),
+        optional("targeting", Words(model::Targeting::WORDS), r#"`"fit"`; in format 1, `"any"`"#, r#"With `"fit"`, `find` passes over units that the finder has no way to strike."#),
     ]] },
 
     KeyTable { name: "limits", what: "`[limits]`", groups: &[&[

@@ -36,7 +36,8 @@ pub use index::{
 };
 pub use layout::{Clusters, Layout, SpawnFacing, Waves};
 pub use rules::{
-    Clash, Defense, HealthOnMaxChange, LifeStealFrom, Limits, Mitigation, RuleChoices,
+    Clash, Defense, FriendlyHits, HealthOnMaxChange, HomingRule, LifeStealFrom, Limits, Mitigation,
+    Pulls, RuleChoices, Steering, Targeting, WallRule,
 };
 pub use setup::{Expectation, Expected, Order, ScriptEntry, SpawnDef};
 pub use unit::{Brain, Gear, Hurtbox, UnitDef};
@@ -47,6 +48,7 @@ use glam::Vec2;
 
 #[derive(Debug)]
 pub struct Model {
+    pub format: u32,
     pub name: String,
     pub description: String,
     pub seed: u64,

@@ -20,6 +20,12 @@ pub struct RuleChoices {
     pub health_on_max_change: HealthOnMaxChange,
     pub clash: Clash,
     pub guard_break_stun: u32,
+    pub friendly_hits: FriendlyHits,
+    pub pulls: Pulls,
+    pub homing: HomingRule,
+    pub walls: WallRule,
+    pub steering: Steering,
+    pub targeting: Targeting,
 }
 
 words! {
@@ -28,6 +34,16 @@ words! {
     pub enum Defense { Invulnerable = "invulnerable", Counter = "counter", Guard = "guard" }
     pub enum HealthOnMaxChange { Ratio = "ratio", Value = "value" }
     pub enum Clash { Trade = "trade", Priority = "priority" }
+}
+
+// The first word of each is format 1's default, and the second is format 2's.
+words! {
+    pub enum FriendlyHits { Blows = "blows", Help = "help" }
+    pub enum Pulls { Overshoot = "overshoot", Stop = "stop" }
+    pub enum HomingRule { Orbit = "orbit", Arrive = "arrive" }
+    pub enum WallRule { Points = "points", Bodies = "bodies" }
+    pub enum Steering { Held = "held", Live = "live" }
+    pub enum Targeting { Any = "any", Fit = "fit" }
 }
 
 /// `[limits]`. Past one, the run stops.

@@ -45,10 +45,10 @@ fn bad_spawns_are_named_with_their_cause() {
 }
 
 #[test]
-fn the_format_is_required_and_must_be_1() {
+fn the_format_is_required_and_must_be_1_or_2() {
     assert_error(Scenario::from_toml(""), "scenario.toml", Some(1), "`format` is missing");
-    let later = Scenario::from_toml("\nformat = 2\nnew_key = 1");
-    assert_error(later, "scenario.toml", Some(2), "only `format = 1`, not 2");
+    let later = Scenario::from_toml("\nformat = 3\nnew_key = 1");
+    assert_error(later, "scenario.toml", Some(2), "`format` 1 and 2, not 3");
 }
 
 #[test]

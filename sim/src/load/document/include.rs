@@ -11,8 +11,8 @@ const DEEPEST_INCLUDE: usize = 64;
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: usize = 256 << 20;
 
-/// The one table of all the files, unless one of them cannot be read.
-pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<TomlNode> {
+/// The one table of all the files and the root file's format, unless one of them cannot be read.
+pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<(TomlNode, u32)> {
     let start = source::read(source, path, None, report)?;
     let mut walk = IncludeWalk {
         source,
@@ -24,7 +24,7 @@ pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<TomlNo
         included: Vec::new(),
         complete: true,
     };
-    let root = walk.visit(source::normalize(path), start).filter(|_| walk.complete)?;
+    let (root, format) = walk.visit(source::normalize(path), start).filter(|_| walk.complete)?;
 
     let overridden = ["seed", "ticks"].into_iter().filter(|key| root.contains_key(*key));
     let ignored: Vec<_> = overridden.chain(["name", "description"]).collect();
@@ -34,7 +34,7 @@ pub fn merged(path: &str, source: &dyn Source, report: &Report) -> Option<TomlNo
         merge(&mut all, file, report);
     }
     merge(&mut all, root, report);
-    Some(TomlNode::new(TomlValue::Table(all), start))
+    Some((TomlNode::new(TomlValue::Table(all), start), format))
 }
 
 struct IncludeWalk<'a> {
@@ -51,8 +51,8 @@ struct IncludeWalk<'a> {
 }
 
 impl IncludeWalk<'_> {
-    /// Takes in the files that this one includes, and returns its own entries.
-    fn visit(&mut self, path: String, start: Span) -> Option<Entries> {
+    /// Takes in the files that this one includes, and returns its own entries and its format.
+    fn visit(&mut self, path: String, start: Span) -> Option<(Entries, u32)> {
         self.bytes += self.report.origin(start).text.len();
         if self.bytes > MOST_BYTES {
             self.report.error(start, too_much());
@@ -60,7 +60,7 @@ impl IncludeWalk<'_> {
         }
         size::admits(start, &mut self.tables, self.report).then_some(())?;
         let mut entries = parse::file(start, self.report)?;
-        check_format(entries.remove("format"), start, self.report)?;
+        let format = read_format(entries.remove("format"), start, self.report)?;
         self.open.push(path);
         match entries.remove("include") {
             Some(TomlNode { value: TomlValue::List(items), .. }) => {
@@ -75,14 +75,14 @@ impl IncludeWalk<'_> {
             None => {}
         }
         self.open.pop();
-        Some(entries)
+        Some((entries, format))
     }
 
     fn include(&mut self, item: &TomlNode) -> Option<()> {
         let path = self.admit(item).map_err(|cause| self.report.error(item.span, cause)).ok()?;
         if self.seen.insert(path.clone()) {
             let start = source::read(self.source, &path, Some(item.span), self.report)?;
-            let entries = self.visit(path, start)?;
+            let (entries, _) = self.visit(path, start)?;
             self.included.push(entries);
         }
         Some(())
@@ -113,17 +113,20 @@ fn too_much() -> String {
 }
 
 /// Absent for a file of another format, whose keys mean nothing here.
-fn check_format(format: Option<TomlNode>, start: Span, report: &Report) -> Option<()> {
+fn read_format(format: Option<TomlNode>, start: Span, report: &Report) -> Option<u32> {
     match format {
-        Some(TomlNode { value: TomlValue::Whole(1) | TomlValue::Decimal(1.0), .. }) => {}
+        Some(TomlNode { value: TomlValue::Whole(1) | TomlValue::Decimal(1.0), .. }) => Some(1),
+        Some(TomlNode { value: TomlValue::Whole(2) | TomlValue::Decimal(2.0), .. }) => Some(2),
         Some(TomlNode { value, span, .. }) => {
             let found = value.describe();
-            report.error(span, format!("this version reads only `format = 1`, not {found}"));
-            return None;
+            report.error(span, format!("this version reads `format` 1 and 2, not {found}"));
+            None
         }
-        None => report.error(start, "`format` is missing: begin the file with `format = 1`"),
+        None => {
+            report.error(start, "`format` is missing: begin the file with `format = 2`");
+            Some(2)
+        }
     }
-    Some(())
 }
 
 /// Lists append, and tables join; nothing in a table may be given twice.

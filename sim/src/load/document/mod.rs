@@ -21,6 +21,8 @@ use xxhash_rust::xxh3::Xxh3;
 pub struct Document {
     /// A table, without `format` and `include`.
     pub root: TomlNode,
+    /// The root file's.
+    pub format: u32,
     /// The root file's name without its extension.
     pub stem: String,
     /// `ticks` before any override: what expectations were written for.
@@ -49,13 +51,13 @@ impl Document {
         overrides: &Overrides,
         report: &Report,
     ) -> Option<Self> {
-        let mut root = include::merged(path, source, report)?;
+        let (mut root, format) = include::merged(path, source, report)?;
         let own_ticks = root.entries().and_then(|entries| entries.get("ticks")).cloned();
         for set in &overrides.sets {
             set::apply(&mut root, set, report);
         }
         let map = map::take(&mut root, path, source, report);
-        Some(Self { root, stem: source::stem(path).to_owned(), own_ticks, map })
+        Some(Self { root, format, stem: source::stem(path).to_owned(), own_ticks, map })
     }
 
     /// The top-level `scale`, or 1 where that is absent or no number.
@@ -79,6 +81,10 @@ impl Document {
         let mut hasher = Xxh3::new();
         hasher.update(&seed.to_le_bytes());
         hasher.update(&(scale * self.own_scale()).to_le_bytes());
+        // Format 1's fingerprints are stored, and have no part for it.
+        if self.format > 1 {
+            hasher.update(&self.format.to_le_bytes());
+        }
         let entries = self.root.entries().into_iter().flatten();
         let counted = entries.filter(|(key, _)| !LEFT_OUT.contains(&key.as_str()));
         tree::hash_entries(counted, &mut hasher);

@@ -25,7 +25,7 @@ pub fn text(mut root: TomlNode, model: &Model, scale: f64) -> String {
     let entries = root.entries().into_iter().flatten();
     let entries = entries.map(|(key, node)| (key.as_str(), node));
     let file = WrittenFile {
-        format: 1,
+        format: model.format,
         name: &model.name,
         seed: model.seed,
         ticks: model.ticks,

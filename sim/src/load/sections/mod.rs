@@ -59,7 +59,7 @@ pub fn compile(
     let catalog = &mut Catalog::new(&top, &mut definitions);
     let map_text = document.map.as_ref();
     let world = world::read(top.get("world"), map_text, &definitions.terrains, scale, catalog);
-    let rules = rules::read(top.get("rules"), catalog);
+    let rules = rules::read(top.get("rules"), document.format, catalog);
     let statuses = traits::statuses(&definitions.statuses, catalog);
     let actions = read_all(&definitions.actions, catalog, action::read);
     let attacks = read_all(&definitions.attacks, catalog, attack::read);
@@ -82,6 +82,7 @@ pub fn compile(
     let error = |span, message, misspelling| report.unknown(span, message, misspelling);
     let warn = |span, message, misspelling| report.warn_unknown(span, message, misspelling);
     let model = Model {
+        format: document.format,
         name: top.get("name").text().unwrap_or(&document.stem).to_owned(),
         description: top.get("description").text().unwrap_or_default().to_owned(),
         seed: overrides.seed.unwrap_or(top.whole("seed")),

@@ -5,7 +5,7 @@ use crate::load::reader::Field;
 use crate::load::reader::key::{Absent, KeyRow, Type};
 use crate::model::{DamageTypeId, Limits, RuleChoices, Set, Word};
 
-pub fn read(field: Field, catalog: &mut Catalog) -> RuleChoices {
+pub fn read(field: Field, format: u32, catalog: &mut Catalog) -> RuleChoices {
     let fields = field.table();
     rarities(fields.get("rarity_weights"), catalog);
     RuleChoices {
@@ -25,7 +25,17 @@ pub fn read(field: Field, catalog: &mut Catalog) -> RuleChoices {
         health_on_max_change: fields.choice("health_on_max_change"),
         clash: fields.choice("clash"),
         guard_break_stun: fields.whole("guard_break_stun"),
+        friendly_hits: by_format(fields.get("friendly_hits"), format),
+        pulls: by_format(fields.get("pulls"), format),
+        homing: by_format(fields.get("homing"), format),
+        walls: by_format(fields.get("walls"), format),
+        steering: by_format(fields.get("steering"), format),
+        targeting: by_format(fields.get("targeting"), format),
     }
+}
+
+fn by_format<T: Word>(field: Field, format: u32) -> T {
+    field.choice().unwrap_or(T::ALL[format as usize - 1])
 }
 
 /// `listed` is the number of units in `[[spawn]]`.
