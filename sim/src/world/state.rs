@@ -83,6 +83,12 @@ pub struct Work {
     pub thinks: u64,
     /// Times that a unit steered by a path or a flow field.
     pub path_steps: u64,
+    /// Map cells that the ways of those steps took to find.
+    #[serde(default)]
+    pub cells_searched: u64,
+    /// Bodies that units looked at, to keep apart from them or to go round them.
+    #[serde(default)]
+    pub neighbors: u64,
     /// Living units, summed over the ticks.
     pub unit_ticks: u64,
 }

@@ -44,7 +44,8 @@ fn charges_add_up_to_the_work_and_depend_on_no_option() {
         let (charges, work) = (counted.census(), json!(counted.work()));
         let sum = json!(total(&charges));
         for (name, amount) in work.as_object().unwrap() {
-            assert!(name == "unit_ticks" || sum[name] == *amount, "{path}: {name}");
+            let is_of_no_content = name == "unit_ticks" || name == "neighbors";
+            assert!(is_of_no_content || sum[name] == *amount, "{path}: {name}");
         }
         everything += &total(&charges);
 

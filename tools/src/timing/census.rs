@@ -16,7 +16,7 @@ pub fn effort(counts: &Counts) -> u64 {
         (counts.tested, 1),
         (counts.candidates, 5),
         (resolved, 20),
-        (counts.blows, 10),
+        (counts.blows + counts.cells_searched, 10),
         (counts.queries + counts.effects + counts.pulses, 50),
         (counts.buffs + counts.triggers + counts.deaths, 100),
         (counts.thinks + counts.path_steps, 300),
@@ -159,6 +159,7 @@ pub fn in_words(counts: &Counts) -> String {
         (counts.effects, "effect", "effects"),
         (counts.thinks, "think", "thinks"),
         (counts.path_steps, "path step", "path steps"),
+        (counts.cells_searched, "cell searched", "cells searched"),
         (counts.deaths, "death", "deaths"),
     ];
     let word = |(count, one, many): (u64, &str, &str)| {

@@ -8,7 +8,17 @@ import { HUES } from "#web/shared/theme.js";
 
 /** @import { Data } from "#web/report/data.d.ts" */
 
-const COUNTS = ["queries", "hits", "buffs", "pulses", "triggers", "thinks", "path_steps", "deaths"];
+const COUNTS = [
+  "queries",
+  "hits",
+  "buffs",
+  "pulses",
+  "triggers",
+  "thinks",
+  "path_steps",
+  "cells_searched",
+  "deaths",
+];
 
 /** @param {Data} data */
 export function contentCard({ content, content_left_out: more, totals }) {

@@ -50,6 +50,8 @@ impl Steppable for Simulation {
             ("triggers", work.triggers),
             ("thinks", work.thinks),
             ("path_steps", work.path_steps),
+            ("cells_searched", work.cells_searched),
+            ("neighbors", work.neighbors),
             ("unit_ticks", work.unit_ticks),
         ]
     }

@@ -186,13 +186,14 @@ stored!(
 stored!(
     Work {
         ; queries, tested, candidates, hits, deaths, pulses, blows, buffs, triggers, unit_ticks,
-        thinks, path_steps
+        thinks, path_steps, cells_searched, neighbors
     },
     |work, _| {
         let searches = work.queries | work.tested | work.candidates | work.unit_ticks;
         let effects = work.hits | work.deaths | work.pulses | work.blows | work.buffs;
         let choices = work.triggers | work.thinks | work.path_steps;
-        require((searches | effects | choices) < 1 << 62, "a count that no run reaches")
+        let ways = work.cells_searched | work.neighbors;
+        require((searches | effects | choices | ways) < 1 << 62, "a count that no run reaches")
     }
 );
 

@@ -49,6 +49,8 @@ pub struct Counts {
     pub thinks: u64,
     /// Times that a unit steered by a path or a flow field.
     pub path_steps: u64,
+    /// Map cells that the ways of those steps took to find.
+    pub cells_searched: u64,
     #[serde(with = "as_decimal")]
     pub(crate) damage: Damage,
 }
@@ -71,7 +73,7 @@ impl AddAssign<&Self> for Counts {
             };
         }
         add!(queries tested candidates duplicate capped invulnerable countered guarded clashed
-            evaded hits blows buffs pulses effects triggers deaths thinks path_steps);
+            evaded hits blows buffs pulses effects triggers deaths thinks path_steps cells_searched);
     }
 }
 
