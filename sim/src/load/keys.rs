@@ -80,7 +80,7 @@ pub const TABLES: &[KeyTable] = &[
         required("symbol", Text, "Its symbol in the map: one visible ASCII character."),
         key("speed", Fraction(SMALLEST, 1e3), "1", "Multiplies the walking of a unit whose center is on it as the tick begins; above 0. Root motion and knockback are not affected."),
         key("wall", Flag, "false", "Whether it is a wall."),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "rules", what: "`[rules]`", groups: &[&[
         key("armor_factor", AMOUNT, "5", "The weight of a blow's size in the [armor formula](damage.md#mitigation)."),
@@ -131,7 +131,7 @@ pub const TABLES: &[KeyTable] = &[
     ], &[
         key("mass", Number(SMALLEST, LARGEST), "1", "Of two that overlap, each moves by the other's share of their total mass."),
         key("pushable", Flag, "true", "If false, nobody pushes it, and it walks through pushable units, which make way."),
-    ], TRAITS, GRANTS] },
+    ], TRAITS, GRANTS, EXTENDS] },
 
     KeyTable { name: "hurtbox", what: "a hurtbox", groups: &[SHAPES, SHAPE_OPTIONS, &[
         optional("part", NAME, "none", "A name, by which [windows](actions.md#windows) switch it on and off."),
@@ -145,9 +145,9 @@ pub const TABLES: &[KeyTable] = &[
     KeyTable { name: "item", what: "an item", groups: &[&[
         optional("slot", NAME, "none", "Any name. A unit cannot have two items of one slot."),
         key("affixes", NAMES, "[]", "Names of `[affixes.NAME]`. An affix on two items counts twice."),
-    ], TRAITS, GRANTS] },
+    ], TRAITS, GRANTS, EXTENDS] },
 
-    KeyTable { name: "affix", what: "an affix", groups: &[TRAITS, GRANTS] },
+    KeyTable { name: "affix", what: "an affix", groups: &[TRAITS, GRANTS, EXTENDS] },
 
     KeyTable { name: "modifier", what: "a modifier", groups: &[&[
         alternative("attribute", NAME, r#""NAME", flat = 20"#, "Changes that attribute, or `damage`, or `damage_TYPE`, by one of `flat`, `increased`, `more` and `override`."),
@@ -168,7 +168,7 @@ pub const TABLES: &[KeyTable] = &[
     KeyTable { name: "status", what: "a status", groups: &[&[
         key("forbids", NAMES, "[]", "Categories of action that only force can start."),
         key("stops_walking", Flag, "false", "Whether it keeps the unit from walking."),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "action", what: "an action", groups: &[&[
         required("frames", SOME_TIME, "Its length, at least 1."),
@@ -183,7 +183,7 @@ pub const TABLES: &[KeyTable] = &[
         key("turn", Words(model::Turn::WORDS), r#""none""#, r#"Where the unit faces as it starts: toward its `"aim"`, the way it is told to `"walk"`, or `"around"`. With no aim, or no walk, it does not turn."#),
         optional("category", NAME, "none", "A name for [statuses](buffs.md#statuses) to forbid and [reactions](#reactions) to pick from."),
         optional("reacts", Table("reacts"), "any blow", "When a reaction by category may pick it. Needs a `category`."),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "window", what: "a window", groups: &[&[
         required("frames", Pair("[first, last]", &TIME), "`[first, last]`, both included, from 0: where it is open. They must lie within the action."),
@@ -260,7 +260,7 @@ pub const TABLES: &[KeyTable] = &[
     ], &[
         key("through_walls", Flag, "false", "Its flight or ray goes through walls."),
         key("stopped_by_walls", Flag, "false", "It touches a unit only if no wall lies between the instance and the unit's center. For a shot or a ray, sight is taken from the nearest point of its path."),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "box", what: "a box", groups: &[SHAPES, SHAPE_OPTIONS, &[
         optional("mask", NAMES, "every layer", "The box touches only hurtboxes on one of these layers."),
@@ -282,7 +282,7 @@ pub const TABLES: &[KeyTable] = &[
         key("replaces", Flag, "false", "Whether it drives out the group's other buffs."),
         key("absorb", AMOUNT, "0", "Makes it a [shield](#shields) that takes so much damage."),
         optional("absorb_types", NAMES, "every type", "The damage types that the shield takes.").needs("absorb"),
-    ], TRAITS, GRANTS] },
+    ], TRAITS, GRANTS, EXTENDS] },
 
     KeyTable { name: "trigger", what: "a trigger", groups: &[&[
         required("on", Words(model::TriggerOn::WORDS), "The [event](#events) that it answers."),
@@ -293,7 +293,7 @@ pub const TABLES: &[KeyTable] = &[
         key("tags", NAMES, "[]", "If any, it fires only for events of an attack or a pulse with one of them."),
         optional("below", SHARE, "none", "For `health_below` alone, which needs it: a fraction of `max_health`."),
         optional("terrain", NAME, "any", "For `terrain_enter` alone: the terrain."),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "brain", what: "a brain", groups: &[&[
         required("tree", NODE, "The root node. A tree has at most 10,000 nodes."),
@@ -301,7 +301,7 @@ pub const TABLES: &[KeyTable] = &[
         key("sight", LENGTH, "20", "How far `find` looks, and the most that a [reach](#reach) counts."),
         key("blackboard", Map(&COORDINATE), "{}", "Numbers that each unit keeps, with their first values: `{ phase = 1 }`. They are f32."),
         key("paths", Words(model::Paths::WORDS), r#""auto""#, r#"How it gets [around walls](#paths): `"flow"`, `"search"` or `"auto"`."#),
-    ]] },
+    ], EXTENDS] },
 
     KeyTable { name: "node", what: "a node", groups: &[&[
         alternative("sequence", NODES, r#"["aim", "stop"]"#, "Runs each node in turn while they succeed. The next thought goes on from a running child."),
@@ -413,6 +413,25 @@ pub const TABLES: &[KeyTable] = &[
         alternative("attributes", Map(&ANY_FRACTION), "{ armor = 5 }", "Attributes, with modifiers applied."),
         alternative("stacks", Map(&TALLY), "{ NAME = 2 }", "The stacks of buffs, summed over sources. 0 means that the buff is absent."),
     ]] },
+];
+
+/// The table of this name.
+pub fn table(name: &str) -> &'static KeyTable {
+    TABLES.iter().find(|keys| keys.name == name).expect("each `Type::Table` names a table")
+}
+
+/// The top-level keys that hold definitions, each with the keys of one.
+pub fn sections() -> impl Iterator<Item = (&'static str, &'static KeyTable)> {
+    TABLES[0].rows().filter_map(|row| match row.takes {
+        Map(Table(name)) => Some((row.name, table(name))),
+        _ => None,
+    })
+}
+
+/// Every definition has it. `extends.rs` takes it out before the sections are read.
+#[rustfmt::skip]
+const EXTENDS: &[KeyRow] = &[
+    optional("extends", NAME, "none", "Another definition of its section, which it [starts from](tables.md#extends)."),
 ];
 
 #[rustfmt::skip]

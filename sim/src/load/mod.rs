@@ -1,11 +1,13 @@
 //! Files to the model.
 //!
-//! `document` merges the files and overrides into one tree of values, `sections` turn that tree
-//! into the [`Model`] through the `reader`, which checks each value by its row in `keys`, and `lint`
-//! looks the model over. Each step notes its problems in one `report` and keeps going.
+//! `document` merges the files and overrides into one tree of values, and `extends` fills in what
+//! definitions inherit. `sections` turn that tree into the [`Model`] through the `reader`, which
+//! checks each value by its row in `keys`, and `lint` looks the model over. Each step notes its
+//! problems in one `report` and keeps going.
 
 mod bundle;
 mod document;
+mod extends;
 mod keys;
 mod lint;
 mod overrides;
@@ -72,7 +74,8 @@ impl Scenario {
     /// ```
     pub fn load(path: &str, source: &dyn Source, overrides: &Overrides) -> Result<Self, LoadError> {
         let report = Report::default();
-        let Some(document) = Document::assemble(path, source, overrides, &report) else {
+        let document = Document::assemble(path, source, overrides, &report);
+        let Some(document) = document.and_then(|it| inherit(it, overrides, &report)) else {
             return Err(report.into_error());
         };
         let (model, notes) = sections::compile(&document, keys::TABLES, overrides, &report);
@@ -189,6 +192,20 @@ impl Scenario {
     pub(crate) fn bundle(&self) -> &Bundle {
         &self.0.bundle
     }
+}
+
+/// Only a reading tells whether a base is named and whether it is complete, so there is a trial one.
+fn inherit(mut document: Document, overrides: &Overrides, report: &Report) -> Option<Document> {
+    let ready_made = sections::ready_made::table(report);
+    let mut lineage = extends::resolve(&mut document.root, &ready_made, report)?;
+    if lineage.has_bases() {
+        let trial = report.trial(lineage);
+        sections::compile(&document, keys::TABLES, overrides, &trial);
+        lineage = trial.into_lineage();
+        extends::remove(&mut document.root, &lineage.templates());
+    }
+    report.set_lineage(lineage);
+    Some(document)
 }
 
 impl Bundle {

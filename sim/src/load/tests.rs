@@ -57,11 +57,19 @@ fn the_example_holds_every_key_and_loads() {
     let found = keys_of_the_example();
     for keys in TABLES {
         assert!(keys.rows().count() <= 128);
-        for row in keys.rows() {
+        // No section reads `extends`.
+        for row in keys.rows().filter(|row| row.name != "extends") {
             let end = format!(".{}", row.name);
             let shown = found.iter().any(|it| it.0 == keys.name && it.1.ends_with(&end));
             assert!(shown, "the example lacks `{}` in {}", row.name, keys.what);
         }
+    }
+}
+
+#[test]
+fn every_definition_offers_extends() {
+    for (section, keys) in super::keys::sections() {
+        assert!(keys.rows().any(|row| row.name == "extends"), "{section}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Scenario files as users write them: what loads, and what is said of what does not.
 
 mod errors;
+mod extends;
 mod files;
 mod limits;
 mod mutations;

@@ -35,12 +35,14 @@ fn table(keys: &KeyTable) -> Value {
         }
     }
     let required = keys.rows().filter(|row| row.is_always_required()).map(|row| row.name);
+    // An heir may leave a key to its base, and a base to its heirs, so only the loader can tell.
+    let is_definition = properties.contains_key("extends");
     let mut schema = json!({
         "type": "object",
         "properties": properties,
-        "required": required.collect::<Vec<_>>(),
         "additionalProperties": false,
     });
+    schema[if is_definition { "x-required" } else { "required" }] = required.collect();
     if !snippets.is_empty() {
         schema["defaultSnippets"] = snippets.into();
     }

@@ -41,7 +41,7 @@ function fresh(unresolved) {
  */
 export function form(store, schema, path, table, skipped = []) {
   const variants = Object.keys(variantsOf(schema) ?? {});
-  const fixed = [...schema.required, ...variants];
+  const fixed = [...(schema.required ?? schema["x-required"]), ...variants];
   const keys = [...new Set([...fixed, ...Object.keys(schema.properties)])].filter(
     (key) => !skipped.includes(key),
   );

@@ -53,14 +53,7 @@ pub fn take(
 
 /// The value of `world.map`.
 pub fn node(root: &mut TomlNode) -> Option<&mut TomlNode> {
-    entry(entry(root, "world")?, "map")
-}
-
-fn entry<'a>(table: &'a mut TomlNode, key: &str) -> Option<&'a mut TomlNode> {
-    match &mut table.value {
-        TomlValue::Table(entries) => entries.get_mut(key),
-        _ => None,
-    }
+    root.entry_mut("world")?.entry_mut("map")
 }
 
 fn lines_before(text: &str, span: Span, report: &Report) -> Option<usize> {

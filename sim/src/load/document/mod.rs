@@ -11,7 +11,7 @@ mod write;
 
 pub use map::MapText;
 pub use source::Source;
-pub use tree::{TomlNode, TomlValue};
+pub use tree::{Entries, TomlNode, TomlValue};
 
 use super::overrides::Overrides;
 use super::report::{Report, TextOrigin};

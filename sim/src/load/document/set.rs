@@ -12,12 +12,40 @@ pub fn apply(root: &mut TomlNode, set: &str, report: &Report) -> Option<()> {
     let span = report.add_origin(TextOrigin::other(format!("--set {set}"), set));
     let (path, value) = split(set).map_err(|cause| report.error(span, cause)).ok()?;
     let value = parse::value_or_text(value, span, report)?;
+    let inherited = inherited_list(root, &path);
     let mut node = root;
     for depth in 0..path.len() {
         node = descend(node, &path[..=depth], span, report)?;
+        if let Some((_, list)) = inherited.as_ref().filter(|(at, _)| *at == depth) {
+            *node = list.clone();
+        }
     }
     *node = TomlNode { key_span: node.key_span, ..value };
     Some(())
+}
+
+/// A list that the path leads into, and that its definition has only through `extends`, with the
+/// place of its key in the path. The definition needs a copy, so that its base stays as it is.
+fn inherited_list(root: &TomlNode, path: &[&str]) -> Option<(usize, TomlNode)> {
+    let [section, name, keys @ .., _] = path else { return None };
+    let definitions = root.entry(section)?.entries()?;
+    let base = |heir: &&TomlNode| match &heir.entry("extends")?.value {
+        TomlValue::Text(name) => definitions.get(name),
+        _ => None,
+    };
+    // A circle is reported later.
+    let chain = std::iter::successors(definitions.get(*name), base).take(definitions.len());
+    for (generation, mut node) in chain.enumerate() {
+        for (nth, key) in keys.iter().enumerate() {
+            let Some(child) = node.entry(key) else { break };
+            match child.value {
+                TomlValue::Table(_) => node = child,
+                TomlValue::List(_) if generation > 0 => return Some((nth + 2, child.clone())),
+                _ => return None,
+            }
+        }
+    }
+    None
 }
 
 /// The parts of the path, which may be in double quotes, and the value.

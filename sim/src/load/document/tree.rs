@@ -36,6 +36,56 @@ impl TomlNode {
             _ => None,
         }
     }
+
+    pub fn entries_mut(&mut self) -> Option<&mut Entries> {
+        match &mut self.value {
+            TomlValue::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Self> {
+        self.entries()?.get(key)
+    }
+
+    pub fn entry_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.entries_mut()?.get_mut(key)
+    }
+
+    /// The places of its key and value, and of all within.
+    pub fn spans(&self) -> Vec<Span> {
+        let mut spans = Vec::new();
+        self.visit(&mut |node| spans.extend([node.key_span, node.span]));
+        spans
+    }
+
+    /// About how many bytes a copy takes.
+    pub fn memory(&self) -> usize {
+        /// A `BTreeMap` takes room for this many entries at a time.
+        const ROOM: usize = 11;
+        let mut bytes = 0;
+        self.visit(&mut |node| {
+            bytes += match &node.value {
+                TomlValue::Text(text) => text.len(),
+                TomlValue::List(items) => items.len() * size_of::<Self>(),
+                TomlValue::Table(entries) => {
+                    let keys: usize = entries.keys().map(String::len).sum();
+                    keys + entries.len().next_multiple_of(ROOM) * size_of::<(String, Self)>()
+                }
+                _ => 0,
+            }
+        });
+        bytes
+    }
+
+    fn visit(&self, each: &mut dyn FnMut(&Self)) {
+        each(self);
+        match &self.value {
+            TomlValue::List(items) => items.iter().for_each(|item| item.visit(each)),
+            TomlValue::Table(entries) => entries.values().for_each(|entry| entry.visit(each)),
+            _ => {}
+        }
+    }
 }
 
 impl TomlValue {

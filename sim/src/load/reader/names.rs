@@ -167,7 +167,10 @@ impl<I: Id> Names<I> {
     fn resolve(&mut self, name: &str, span: Span, report: &Report) -> Option<I> {
         let id = self.lookup(name);
         match id {
-            Some(id) => self.mark_used(id),
+            Some(id) => {
+                self.mark_used(id);
+                self.entries[id].span.inspect(|&place| report.note_named(place));
+            }
             // It may be one of those that there was no room for.
             None if self.overflowed => {}
             None => {

@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::key::{Absent, KeyRow, KeyTable};
 use crate::load::document::TomlNode;
-use crate::load::report::{Misspelling, alternatives, quoted};
+use crate::load::report::{Mark, Misspelling, alternatives, quoted};
 use crate::model::Word;
 use std::cell::{Cell, RefCell};
 
@@ -16,6 +16,7 @@ pub struct TableReader<'a> {
     asked: Cell<u128>,
     /// The keys that [`Self::one_of`] found, which decide what else applies.
     chosen: RefCell<Vec<&'static str>>,
+    opened: Mark,
 }
 
 impl<'a> Field<'a> {
@@ -27,7 +28,8 @@ impl<'a> Field<'a> {
             self.expected::<()>(&format!("{}, written as a table", keys.what));
         }
         let field = Field { node, ..self };
-        TableReader { field, keys, asked: Cell::new(0), chosen: RefCell::default() }
+        let opened = self.report().mark();
+        TableReader { field, keys, asked: Cell::new(0), chosen: RefCell::default(), opened }
     }
 }
 
@@ -166,6 +168,9 @@ impl Drop for TableReader<'_> {
             } else if self.asked.get() >> place & 1 == 0 {
                 report.error(node.key_span, self.misplaced(key));
             }
+        }
+        if let Some(node) = self.field.node {
+            report.note_read(node.key_span, self.opened);
         }
     }
 }

@@ -1,16 +1,19 @@
 //! Gathers the errors and warnings of one load.
 
 mod diagnostic;
+mod lineage;
 mod origin;
 mod wording;
 
 pub use diagnostic::{Diagnostic, LoadError};
+pub use lineage::Lineage;
 pub use origin::{Span, TextOrigin};
 pub use wording::{Misspelling, alternatives, quoted};
 
 use crate::base::cold_sort;
 use diagnostic::{Excerpt, SHOWN, Severity};
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 /// Past so many problems of one severity, the rest are only counted.
@@ -21,18 +24,33 @@ pub struct Report {
     origins: RefCell<Vec<Arc<TextOrigin>>>,
     /// By severity.
     problems: RefCell<[Problems; 3]>,
+    lineage: RefCell<Lineage>,
+}
+
+/// How far a report had come.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    errors_found: usize,
+    /// Of errors and of warnings.
+    kept: [usize; 2],
 }
 
 #[derive(Default)]
 struct Problems {
     kept: Vec<Problem>,
+    /// An inherited value is read once for each heir, and its fault is told once.
+    distinct: HashSet<(Span, String)>,
     left_out: usize,
+    /// With repeats.
+    found: usize,
 }
 
 struct Problem {
     span: Span,
     message: String,
     detail: Detail,
+    /// The first definition in which an inherited value was at fault.
+    heir: Option<String>,
 }
 
 enum Detail {
@@ -88,8 +106,58 @@ impl Report {
         self.add(Severity::Warning, span, message, Detail::Misspelled(misspelling));
     }
 
+    /// To be extended is to be used.
     pub fn unused(&self, span: Span, message: String) {
-        self.add(Severity::Unused, span, message, Detail::None);
+        if !self.lineage.borrow().bases.contains_key(&span) {
+            self.add(Severity::Unused, span, message, Detail::None);
+        }
+    }
+
+    /// An empty report on the same texts, for a reading whose problems are not told.
+    pub fn trial(&self, lineage: Lineage) -> Self {
+        Self { origins: self.origins.clone(), lineage: lineage.into(), ..Self::default() }
+    }
+
+    pub fn set_lineage(&self, lineage: Lineage) {
+        self.lineage.replace(lineage);
+    }
+
+    pub fn into_lineage(self) -> Lineage {
+        self.lineage.into_inner()
+    }
+
+    /// Something refers to the definition whose name stands here.
+    pub fn note_named(&self, place: Span) {
+        if let Some(base) = self.lineage.borrow_mut().bases.get_mut(&place) {
+            base.is_named = true;
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        let [errors, warnings, _] = &*self.problems.borrow();
+        Mark { errors_found: errors.found, kept: [errors.kept.len(), warnings.kept.len()] }
+    }
+
+    /// The table whose key stands at `place` has been read, and the problems since `mark` are its.
+    pub fn note_read(&self, place: Span, mark: Mark) {
+        let Lineage { bases, heirs } = &mut *self.lineage.borrow_mut();
+        let [errors, warnings, _] = &mut *self.problems.borrow_mut();
+        if let Some(heir) = heirs.get(&place) {
+            let new = errors.kept[mark.kept[0]..].iter_mut();
+            for problem in new.chain(&mut warnings.kept[mark.kept[1]..]) {
+                if !heir.own.iter().any(|own| own.contains(problem.span)) {
+                    problem.heir = Some(heir.name.clone());
+                }
+            }
+        }
+        let Some(base) = bases.get_mut(&place) else { return };
+        base.has_errors = errors.found > mark.errors_found;
+        if !base.is_named {
+            // Its heirs draw the warnings that still hold for them.
+            for Problem { span, message, .. } in warnings.kept.drain(mark.kept[1]..) {
+                warnings.distinct.remove(&(span, message));
+            }
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -116,8 +184,14 @@ impl Report {
 
     fn add(&self, severity: Severity, span: Span, message: String, detail: Detail) {
         let problems = &mut self.problems.borrow_mut()[severity as usize];
+        problems.found += 1;
+        let key = (span, message.clone());
+        if problems.distinct.contains(&key) {
+            return;
+        }
         if problems.kept.len() < KEPT {
-            problems.kept.push(Problem { span, message, detail });
+            problems.distinct.insert(key);
+            problems.kept.push(Problem { span, message, detail, heir: None });
         } else {
             problems.left_out += 1;
         }
@@ -125,10 +199,9 @@ impl Report {
 
     /// The problems in order of place and then message, and how many were left out.
     fn take(&self, severity: Severity) -> (Vec<Diagnostic>, usize) {
-        let Problems { mut kept, left_out } =
+        let Problems { mut kept, left_out, .. } =
             std::mem::take(&mut self.problems.borrow_mut()[severity as usize]);
         cold_sort::by(&mut kept, |a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        kept.dedup_by(|a, b| a.span == b.span && a.message == b.message);
         let describe = |(index, problem)| self.describe(problem, severity, index < SHOWN);
         (kept.into_iter().enumerate().map(describe).collect(), left_out)
     }
@@ -136,7 +209,10 @@ impl Report {
     /// A suggestion costs a pass over all names, so only the first few problems get one.
     fn describe(&self, problem: Problem, severity: Severity, suggest: bool) -> Diagnostic {
         let excerpt = |span: Span| Excerpt { origin: self.origin(span), range: span.range() };
-        let Problem { span, mut message, detail } = problem;
+        let Problem { span, mut message, detail, heir } = problem;
+        if let Some(heir) = heir {
+            message += &format!(", as {} inherits it", quoted(&heir));
+        }
         let mut first = None;
         match detail {
             Detail::FirstDefined(span) => first = Some(excerpt(span)),

@@ -11,7 +11,7 @@ pub struct TextOrigin {
 }
 
 /// Bytes of one origin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub(super) origin: u32,
     start: u32,
@@ -58,6 +58,10 @@ impl Span {
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.origin == other.origin && self.start <= other.start && other.end <= self.end
     }
 
     pub fn in_root_file(self) -> bool {

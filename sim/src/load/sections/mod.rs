@@ -11,7 +11,7 @@ mod gear;
 mod layout;
 mod leaf;
 mod reaction;
-mod ready_made;
+pub mod ready_made;
 mod rules;
 mod scale;
 mod script;
