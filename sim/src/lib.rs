@@ -87,7 +87,7 @@ pub use world::Work;
 pub mod tooling {
     pub use crate::base::cold_sort;
     pub use crate::base::text::StoredText;
-    pub use crate::load::{Absent, KeyRow, KeyTable, TABLES, Type};
+    pub use crate::load::{Absent, KeyRow, KeyTable, Places, TABLES, Type};
 }
 
 /// For the project's own benchmarks. Promises nothing.

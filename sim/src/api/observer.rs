@@ -12,4 +12,10 @@ pub trait Observer: Sync {
     fn worker_started(&self, _worker: usize) {}
     /// Called on that thread as it runs out of tasks.
     fn worker_finished(&self, _worker: usize) {}
+    /// With `Options::take_turns`: a part begins that so many threads would share.
+    #[doc(hidden)]
+    fn turns_started(&self, _threads: usize) {}
+    /// Called after each task of that part.
+    #[doc(hidden)]
+    fn turn_finished(&self) {}
 }

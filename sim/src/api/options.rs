@@ -38,6 +38,10 @@ pub struct Options {
     /// Split even a small fight among all threads. It is slower, and serves `fracas verify`.
     #[doc(hidden)]
     pub split_finely: bool,
+    /// Split the work as for `threads`, and do it all on the stepping thread. It serves
+    /// `fracas capacity` on a machine whose other cores are taken.
+    #[doc(hidden)]
+    pub take_turns: bool,
 }
 
 impl Options {
@@ -56,6 +60,7 @@ impl Default for Options {
             events: false,
             census: false,
             split_finely: false,
+            take_turns: false,
         }
     }
 }

@@ -60,7 +60,8 @@ impl Simulation {
                 "the cell size must be a number above 0, not {size}"
             )));
         }
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
+        let pool = (threads > 1 && !options.take_turns)
+            .then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
         let no_threads = |error| Error::Options(format!("cannot start {threads} threads: {error}"));
         let (model, pool) = (scenario.model(), pool.transpose().map_err(no_threads)?);
         let plan = Plan::new(model);
@@ -127,7 +128,8 @@ impl Simulation {
             now: self.world.tick,
             workers: Workers::new(threads, observer)
                 .in_pool(self.pool.as_ref())
-                .eager(split_finely),
+                .eager(split_finely)
+                .alone(self.options.take_turns),
             blocks: if split_finely { Blocks::FINE } else { Blocks::USUAL },
             level: self.level,
             logging: events || explaining,
@@ -315,5 +317,13 @@ impl WorkerObserver for Observed<'_> {
 
     fn worker_finished(&self, worker: usize) {
         self.0.worker_finished(worker);
+    }
+
+    fn turns_started(&self, threads: usize) {
+        self.0.turns_started(threads);
+    }
+
+    fn turn_finished(&self) {
+        self.0.turn_finished();
     }
 }

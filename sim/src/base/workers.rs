@@ -13,6 +13,10 @@ pub trait WorkerObserver: Sync {
     fn worker_started(&self, worker: usize);
     /// Called on the same thread after its last task.
     fn worker_finished(&self, worker: usize);
+    /// Called where one thread is [alone](Workers::alone) with tasks meant for so many.
+    fn turns_started(&self, _threads: usize) {}
+    /// Called after each of those tasks.
+    fn turn_finished(&self) {}
 }
 
 /// The threads that a stage may use: the calling one, and others from a rayon pool.
@@ -23,13 +27,14 @@ pub struct Workers<'a> {
     pool: Option<&'a ThreadPool>,
     observer: Option<&'a dyn WorkerObserver>,
     eager: bool,
+    alone: bool,
     standby: Option<(&'a Standby, &'a Crew)>,
 }
 
 impl<'a> Workers<'a> {
     /// Runs every task on the calling thread.
     pub const SERIAL: Self =
-        Self { threads: 1, pool: None, observer: None, eager: false, standby: None };
+        Self { threads: 1, pool: None, observer: None, eager: false, alone: false, standby: None };
 
     pub fn new(threads: usize, observer: Option<&'a dyn WorkerObserver>) -> Self {
         Self { threads, observer, ..Self::SERIAL }
@@ -42,6 +47,11 @@ impl<'a> Workers<'a> {
     /// Whether to use every thread even for work too small to gain.
     pub fn eager(self, eager: bool) -> Self {
         Self { eager, ..self }
+    }
+
+    /// Whether the calling thread takes every task in turn, though work is split as for all.
+    pub fn alone(self, alone: bool) -> Self {
+        Self { alone, ..self }
     }
 
     pub fn threads(self) -> usize {
@@ -71,8 +81,13 @@ impl<'a> Workers<'a> {
         let at_hand =
             self.standby.filter(|_| !self.eager).map_or(usize::MAX, |(_, crew)| crew.at_hand());
         let this = Self { threads: self.threads.min(at_hand), ..self };
-        if this.threads <= 1 {
-            return tasks.for_each(|task| work(&mut tools[0], task));
+        if this.threads <= 1 || self.alone {
+            let observer = self.observer.filter(|_| this.threads > 1);
+            observer.inspect(|it| it.turns_started(this.threads));
+            return tasks.for_each(|task| {
+                work(&mut tools[0], task);
+                observer.inspect(|it| it.turn_finished());
+            });
         }
         let (shares, tools) = (Shares::new(tasks, this.threads), Mutex::new(tools.iter_mut()));
         let drain = |worker: usize| {

@@ -11,6 +11,7 @@ mod extends;
 mod keys;
 mod lint;
 mod overrides;
+mod places;
 mod reader;
 mod report;
 mod sections;
@@ -21,6 +22,7 @@ pub(crate) use bundle::Bundle;
 pub use document::Source;
 pub use keys::TABLES;
 pub use overrides::Overrides;
+pub use places::Places;
 pub use reader::key::{Absent, KeyRow, KeyTable, Type};
 pub use report::{Diagnostic, LoadError};
 
@@ -183,6 +185,12 @@ impl Scenario {
     /// change it.
     pub fn fingerprint(&self) -> u64 {
         self.0.fingerprint
+    }
+
+    /// Where its definitions are written. It reads the files' text again.
+    #[doc(hidden)]
+    pub fn places(&self) -> Places {
+        Places::new(self.bundle())
     }
 
     pub(crate) fn model(&self) -> &Model {

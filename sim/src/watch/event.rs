@@ -130,6 +130,10 @@ pub enum EventKind<'a> {
         source: UnitId,
         /// Who died.
         target: UnitId,
+        /// As for the killing blow; `lifetime` where there was none.
+        from: &'static str,
+        /// The attack, buff, action or trigger behind it.
+        name: Option<&'a str>,
     },
     /// Health really gained.
     #[non_exhaustive]
@@ -142,6 +146,10 @@ pub enum EventKind<'a> {
         amount: f64,
         /// Whether it came from damage dealt.
         life_steal: bool,
+        /// As for a blow, or else `life_steal`.
+        from: &'static str,
+        /// The attack, buff, action or trigger behind it.
+        name: Option<&'a str>,
     },
     /// A unit was thrown back into its idle action.
     #[non_exhaustive]
@@ -218,9 +226,13 @@ impl<'a> Event<'a> {
             }
             Record::Contact(contact) => contact_event(model, contact),
             Record::Damage(damage) => damage_event(model, damage),
-            Record::Death { source, target } => EventKind::Death { source, target },
-            Record::Heal { source, target, amount, stolen } => {
-                EventKind::Heal { source, target, amount, life_steal: stolen }
+            Record::Death { source, target, origin } => {
+                let (from, name) = origin.map_or(("lifetime", None), |it| it.names(model));
+                EventKind::Death { source, target, from, name }
+            }
+            Record::Heal { source, target, amount, origin } => {
+                let (from, name) = origin.map_or(("life_steal", None), |it| it.names(model));
+                EventKind::Heal { source, target, amount, life_steal: origin.is_none(), from, name }
             }
             Record::Stagger { source, target, stun, guard_break } => {
                 EventKind::Stagger { source, target, stun, guard_break }

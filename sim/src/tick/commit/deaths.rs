@@ -38,7 +38,8 @@ impl Buffers {
             let (row, killer) = (row as usize, units.rows.of(parties.by.unit));
             units.kill(row, &mut buffers[cx.blocks.locate(row).0].stacker.spare);
             if cx.logging {
-                log.push(Record::Death { source: parties.by.unit, target: parties.target });
+                let origin = blow.map(|_| parties.origin);
+                log.push(Record::Death { source: parties.by.unit, target: parties.target, origin });
             }
             let cue = |on| Cue::new(Phase::Death, on, parties, blow.unwrap_or(0.0));
             let listener = |row| Listener {

@@ -15,12 +15,12 @@ use crate::tick::resolve::{Pending, Resolved};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::Cues;
 use crate::tick::shared::log::Record;
-use crate::world::World;
 use crate::world::access::{Bodies, Recipients};
 use crate::world::components::Health;
 use crate::world::graves::Graves;
 use crate::world::instance::Instances;
 use crate::world::sheets::Sheets;
+use crate::world::{Parties, World};
 use bytemuck::TransparentWrapper;
 
 #[derive(Default)]
@@ -95,8 +95,8 @@ impl Writer<'_> {
     pub fn heal(&mut self) {
         let Resolved { heals, stolen, parties, .. } = self.resolved;
         for heal in heals {
-            self.gain(heal.offset.into(), heal.what, |own| {
-                Some(heal.source.agent(parties, own.strikes).unit)
+            self.gain(heal.offset.into(), heal.what, |own, target| {
+                Some(heal.source.parties(parties, own.strikes, target))
             });
         }
         let [mut order, mut spare] = std::mem::take(&mut self.buffers.order);
@@ -107,14 +107,14 @@ impl Writer<'_> {
         // Stable: one victim's blows are in commit order already.
         radix::sort(&mut order, 32, &mut spare);
         for steal in order.iter().map(|&word| &stolen[word as u32 as usize]) {
-            self.gain(steal.thief_row as usize - self.first_row, steal.amount, |_| None);
+            self.gain(steal.thief_row as usize - self.first_row, steal.amount, |_, _| None);
         }
         self.buffers.order = [order, spare];
     }
 
     /// `healer` is absent for stolen life.
     #[inline(always)]
-    fn gain(&mut self, row: usize, amount: f64, healer: impl Fn(&Self) -> Option<UnitId>) {
+    fn gain(&mut self, row: usize, amount: f64, healer: impl Fn(&Self, UnitId) -> Option<Parties>) {
         let (condition, before) = (self.units.condition(row), self.units.health[row].0);
         if condition.dead {
             return;
@@ -122,13 +122,13 @@ impl Writer<'_> {
         let after = at_most(before + amount, self.sheets.defenses(condition.sheet).max_health);
         self.units.health[row].0 = after;
         if self.cx.logging && after > before {
-            let (target, healer) = (self.units.identity[row].id, healer(self));
-            let (source, stolen) = (healer.unwrap_or(target), healer.is_none());
+            let target = self.units.identity[row].id;
+            let healer = healer(self, target);
             self.buffers.records.push(Record::Heal {
-                source,
+                source: healer.map_or(target, |it| it.by.unit),
                 target,
                 amount: after - before,
-                stolen,
+                origin: healer.map(|it| it.origin),
             });
         }
     }

@@ -8,14 +8,15 @@ use crate::rules::outcome::Outcome;
 use crate::world::{Direct, Origin, Parties};
 use glam::Vec2;
 
+/// A death without a blow has no `origin`, nor has stolen life.
 #[derive(Clone, Copy, Debug)]
 pub enum Record {
     Spawn { unit: UnitId, kind: KindId, faction: FactionId, position: Vec2, by: Option<UnitId> },
     Action { unit: UnitId, action: ActionId, frame: u32 },
     Contact(ContactRecord),
     Damage(DamageRecord),
-    Death { source: UnitId, target: UnitId },
-    Heal { source: UnitId, target: UnitId, amount: f64, stolen: bool },
+    Death { source: UnitId, target: UnitId, origin: Option<Origin> },
+    Heal { source: UnitId, target: UnitId, amount: f64, origin: Option<Origin> },
     Stagger { source: UnitId, target: UnitId, stun: u32, guard_break: bool },
     Reaction { unit: UnitId, action: ActionId },
     Buff { source: UnitId, target: UnitId, buff: BuffId, stacks: u32 },

@@ -122,17 +122,19 @@ impl Committed<'_> {
                     format!("takes {amount} {damage_type} damage from {cause}{absorbed}{overkill}")
                 });
             }
-            EventKind::Death { source, target } if source == target => {
+            EventKind::Death { source, target, .. } if source == target => {
                 tell(target, "death", &|| "dies".to_owned());
             }
-            EventKind::Death { source, target } => {
+            EventKind::Death { source, target, .. } => {
                 tell(target, "death", &|| format!("is killed by {}", who(source)));
                 tell(source, "death", &|| format!("kills {}", who(target)));
             }
-            EventKind::Heal { source, target, amount, life_steal } => tell(target, "heal", &|| {
-                let from = if life_steal { "life steal".to_owned() } else { who(source) };
-                format!("gains {} health from {from}", figure(amount))
-            }),
+            EventKind::Heal { source, target, amount, life_steal, .. } => {
+                tell(target, "heal", &|| {
+                    let from = if life_steal { "life steal".to_owned() } else { who(source) };
+                    format!("gains {} health from {from}", figure(amount))
+                })
+            }
             EventKind::Stagger { source, target, stun, guard_break } => {
                 tell(target, "stagger", &|| {
                     let how = if guard_break { "has its guard broken" } else { "is staggered" };
