@@ -67,6 +67,8 @@ impl<'a> UnitReader<'a> {
             experience: grave.score.experience,
             stamina: 0.0,
             shield: 0.0,
+            summoner: None,
+            taunted_by: None,
         }
     }
 
@@ -89,6 +91,9 @@ impl<'a> UnitReader<'a> {
             energy: extras.map_or(0.0, |extras| extras.energy),
             stamina: positive(sheet.attributes[AttributeId::GUARD_STAMINA] - actor.fatigue()),
             shield: actor.buffs.in_force().fold(0.0, |sum, held| sum + held.shield),
+            summoner: self.world.minions.get(units.identity[row].id).map(|it| it.summoner),
+            taunted_by: (Actor { now: self.world.tick, ..actor }.taunter())
+                .filter(|&id| units.rows.of(id).is_some()),
             ..self.dead(&Grave::of(model, &units, row, self.now))
         }
     }

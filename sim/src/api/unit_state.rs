@@ -48,4 +48,8 @@ pub struct UnitState<'a> {
     pub stamina: f64,
     /// What its shields can still absorb.
     pub shield: f64,
+    /// Who summoned it, where some summon of its kind has `max_alive`, `bound` or `credit`.
+    pub summoner: Option<UnitId>,
+    /// The living unit whose taunt will hold it on the next tick.
+    pub taunted_by: Option<UnitId>,
 }

@@ -2,11 +2,38 @@
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::num::NonZeroU32;
 
 /// A unit's number: from 0, in order of spawning, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct UnitId(pub u32);
+
+/// An `Option<UnitId>` in four bytes, for records whose size matters.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct MaybeUnit(Option<NonZeroU32>);
+
+impl MaybeUnit {
+    pub const NONE: Self = Self(None);
+
+    #[inline(always)]
+    pub fn get(self) -> Option<UnitId> {
+        self.0.map(|number| UnitId(number.get() - 1))
+    }
+}
+
+impl From<Option<UnitId>> for MaybeUnit {
+    #[inline(always)]
+    fn from(id: Option<UnitId>) -> Self {
+        Self(id.and_then(|id| NonZeroU32::new(id.0 + 1)))
+    }
+}
+
+impl fmt::Debug for MaybeUnit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
 
 /// A tick's number, from 0.
 #[derive(

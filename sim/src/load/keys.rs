@@ -249,6 +249,7 @@ pub const TABLES: &[KeyTable] = &[
         key("impact", AMOUNT, "0", "Its weight, for reactions by category."),
     ], &[
         key("follow", Flag, "false", "An aura: it stands where its source does, and ends at the source's death."),
+        optional("orbit", Table("orbit"), "none", "It [circles its source](#orbits), and ends at the source's death."),
         optional("speed", POSITIVE_LENGTH, "none", "A shot: it flies along its facing from its first tick on, until `range` or `max_targets` is used up. `duration` is ignored."),
         optional("range", POSITIVE_LENGTH, "none", "How far a shot flies. A shot needs it."),
         optional("homing", LENGTH, "none", "The most degrees a second by which a shot turns toward a target."),
@@ -261,6 +262,11 @@ pub const TABLES: &[KeyTable] = &[
         key("through_walls", Flag, "false", "Its flight or ray goes through walls."),
         key("stopped_by_walls", Flag, "false", "It touches a unit only if no wall lies between the instance and the unit's center. For a shot or a ray, sight is taken from the nearest point of its path."),
     ], EXTENDS] },
+
+    KeyTable { name: "orbit", what: "`orbit`", groups: &[&[
+        required("radius", LENGTH, "How far from its source's center the instance stands."),
+        required("speed", COORDINATE, "Degrees a second. Above 0, it goes from +x toward +y."),
+    ]] },
 
     KeyTable { name: "box", what: "a box", groups: &[SHAPES, SHAPE_OPTIONS, &[
         optional("mask", NAMES, "every layer", "The box touches only hurtboxes on one of these layers."),
@@ -371,6 +377,9 @@ pub const TABLES: &[KeyTable] = &[
         optional("every", SOME_TIME, "none", "The time from one wave to the next. The first comes on `tick`."),
         optional("waves", COUNT, "for ever", "How many waves, the first included. Needs `every`.").needs("every"),
         key("keep", Flag, "false", "Each later wave only replaces the entry's dead, so that `count` are alive. Without `every`, each tick has a wave."),
+    ], &[
+        optional("around", NAME, "none", "The `name` of a spawn. `at` and the layout count from where that unit stands at each wave."),
+        optional("scaling", Words(model::Scaling::WORDS), r#"`"density"`; with `around`, `"count"`"#, r#"What [`--scale`](#scale) does: more units at the same `"density"`; a greater `"count"` in the same place; or `"none"`."#),
     ]] },
 
     KeyTable { name: "clusters", what: "`clusters`", groups: &[&[

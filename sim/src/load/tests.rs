@@ -138,11 +138,12 @@ fn attacks_keep_their_way_of_moving() {
     let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
     let model = scenario.model();
     let homing = Some(Homing { turn_rate: 90.0, range: 6.0 });
-    let [arc, beam, bolt, cut] = model.attacks.values() else { panic!("four attacks") };
+    let [arc, beam, bolt, cut, wheel] = model.attacks.values() else { panic!("five attacks") };
     assert_eq!(arc.delivery, Delivery::Jumps { jumps: 3, range: 5.0, scale: 0.8 });
     assert_eq!(beam.delivery, Delivery::Ray { length: 12.0 });
     assert_eq!(bolt.delivery, Delivery::Flight { speed: 20.0, range: 15.0, homing });
     assert_eq!(cut.delivery, Delivery::Follow);
+    assert_eq!(wheel.delivery, Delivery::Orbit { radius: 2.0, speed: -90.0 });
     assert_eq!((cut.duration, cut.max_hits, cut.hit_interval), (u32::MAX, u32::MAX, 1));
     let at_the_end = &model.effects[EffectId(bolt.on_end.start)].kind;
     assert!(matches!(at_the_end, EffectKind::Launch(launch) if launch.placement.at == Place::Here));

@@ -59,6 +59,11 @@ pub struct Targets {
 pub enum Delivery {
     Still,
     Follow,
+    /// `speed` is in degrees a second.
+    Orbit {
+        radius: f32,
+        speed: f32,
+    },
     /// `speed` and `range`, both above 0. Its boxes are circles.
     Flight {
         speed: f32,

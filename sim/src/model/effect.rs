@@ -49,6 +49,7 @@ pub enum Route<'a> {
     Alter,
     Launch(&'a Launch),
     Summon(&'a Summon),
+    Teleport(Destination),
 }
 
 impl Effect {
@@ -63,7 +64,9 @@ impl Effect {
             EffectKind::Dispel(buff) => Route::Dispel(buff),
             EffectKind::Launch(ref launch) => Route::Launch(launch),
             EffectKind::Summon(ref summon) => Route::Summon(summon),
+            EffectKind::Teleport(to) => Route::Teleport(to),
             EffectKind::Knockback { .. }
+            | EffectKind::Taunt(_)
             | EffectKind::Knockup(_)
             | EffectKind::Action(_)
             | EffectKind::OpenCancel { .. }
@@ -75,13 +78,28 @@ impl Effect {
         self.to_self || matches!(self.kind, EffectKind::Energy(_))
     }
 
-    /// It makes an instance or a unit.
+    /// It makes an instance, a unit or a teleport, and so needs to know where its parties stand.
     pub fn creates(&self) -> bool {
-        matches!(self.route(), Route::Launch(_) | Route::Summon(_))
+        matches!(self.route(), Route::Launch(_) | Route::Summon(_) | Route::Teleport(_))
     }
 
     pub fn launch(&self) -> Option<&Launch> {
         if let Route::Launch(launch) = self.route() { Some(launch) } else { None }
+    }
+
+    pub fn summon(&self) -> Option<&Summon> {
+        if let Route::Summon(summon) = self.route() { Some(summon) } else { None }
+    }
+
+    /// Where it has no other party, it goes by the target of its source's brain.
+    pub fn may_need_brains_target(&self) -> bool {
+        match self.route() {
+            Route::Launch(launch) => launch.lock || launch.toward == Toward::Lead,
+            Route::Teleport(to) => {
+                matches!(to, Destination::BehindTarget | Destination::At(Place::Target))
+            }
+            _ => false,
+        }
     }
 }
 
@@ -100,6 +118,8 @@ pub enum EffectKind {
     Action(ActionId),
     OpenCancel { tag: CancelTagId, duration: u32 },
     Energy(f64),
+    Teleport(Destination),
+    Taunt(u32),
 }
 
 /// base + `per_level` × (skill level − 1) + Σ factor × the source's attribute.
@@ -127,6 +147,8 @@ pub struct Launch {
     pub spread: f32,
     pub angle: f32,
     pub toward: Toward,
+    /// Only for a shot.
+    pub lock: bool,
 }
 
 #[derive(Debug)]
@@ -134,6 +156,23 @@ pub struct Summon {
     pub unit: KindId,
     pub placement: Placement,
     pub lifetime: Option<u32>,
+    pub ties: Ties,
+}
+
+/// What ties summoned units to their summoner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ties {
+    /// At least 1.
+    pub max_alive: Option<u32>,
+    pub bound: bool,
+    /// `credit = "owner"`.
+    pub credits_owner: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    At(Place),
+    BehindTarget,
 }
 
 #[derive(Debug)]
@@ -156,5 +195,5 @@ pub enum Place {
 }
 
 words! {
-    pub enum Toward { Facing = "facing", Aim = "aim", Target = "target" }
+    pub enum Toward { Facing = "facing", Aim = "aim", Target = "target", Lead = "lead" }
 }

@@ -1,5 +1,6 @@
 //! Where and when the units of a `[[spawn]]` entry appear. Every length is scaled already.
 
+use super::words::words;
 use crate::base::ids::Tick;
 use crate::nav::Cell;
 use glam::Vec2;
@@ -41,6 +42,10 @@ impl Layout {
             }
         }
     }
+}
+
+words! {
+    pub enum Scaling { Density = "density", Count = "count", None = "none" }
 }
 
 /// Discs whose centers the layout places.

@@ -27,14 +27,15 @@ pub use buff::{
     Traits, TriggerDef, TriggerOn,
 };
 pub use effect::{
-    Amount, Basis, Effect, EffectKind, Effects, Launch, Place, Placement, Route, Summon, Toward,
+    Amount, Basis, Destination, Effect, EffectKind, Effects, Launch, Place, Placement, Route,
+    Summon, Ties, Toward,
 };
 pub use index::{
     ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, DamageTypeId,
     EffectId, FactionId, GroupId, Id, KeyId, KindId, LayerId, PartId, Set, SpawnId, StatusId,
     Table, TagId, TriggerId,
 };
-pub use layout::{Clusters, Layout, SpawnFacing, Waves};
+pub use layout::{Clusters, Layout, Scaling, SpawnFacing, Waves};
 pub use rules::{
     Clash, Defense, FriendlyHits, HealthOnMaxChange, HomingRule, LifeStealFrom, Limits, Mitigation,
     Pulls, RuleChoices, Steering, Targeting, WallRule,

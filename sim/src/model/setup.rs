@@ -14,6 +14,8 @@ pub struct SpawnDef {
     /// Only where `count` is 1.
     pub name: Option<String>,
     pub at: Vec2,
+    /// A named entry that spawns no later. If it is written after this one, it has no `around`.
+    pub around: Option<SpawnId>,
     pub facing: SpawnFacing,
     pub tick: Tick,
     pub count: u32,

@@ -5,7 +5,7 @@ use super::keys::KeyState;
 use super::modifiers::{at_most, positive};
 use super::plan::Plan;
 use super::sheet::{SPENDABLE, Sheet};
-use crate::base::ids::Tick;
+use crate::base::ids::{Tick, UnitId};
 use crate::model::{
     ActionId, AttributeId, CancelOn, CancelTagId, Grants, Limits, Model, Set, StatusId, TriggerId,
     UnitDef, Window,
@@ -159,6 +159,20 @@ pub struct Extras {
     pub energy: f64,
     /// The guard stamina that was missing after a tick.
     pub fatigue: (f64, Tick),
+    /// Who taunted it last, and the first tick on which that no longer holds.
+    pub taunt: Option<(UnitId, Tick)>,
+    /// The pulls that stop at their point, oldest first.
+    pub pulls: Vec<Pull>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pull {
+    /// A unit vector.
+    pub way: Vec2,
+    /// The most that it moves the unit on one tick.
+    pub step: f32,
+    pub ticks_left: u32,
+    pub point: Vec2,
 }
 
 /// A unit on one tick, as the rules of actions see it.
@@ -193,6 +207,11 @@ impl<'a> Actor<'a> {
         let Some((fatigue, then)) = self.extras.map(|extras| extras.fatigue) else { return 0.0 };
         let seconds = f64::from(self.now.since(then)) / f64::from(self.model.tick_rate);
         positive(fatigue - positive(self.sheet.attributes[AttributeId::GUARD_REGEN]) * seconds)
+    }
+
+    /// Who holds it by a taunt. That unit may have died since.
+    pub fn taunter(&self) -> Option<UnitId> {
+        self.extras?.taunt.filter(|taunt| taunt.1 > self.now).map(|taunt| taunt.0)
     }
 
     /// From a `knockup`, as against a jump.

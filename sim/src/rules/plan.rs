@@ -5,8 +5,8 @@ use super::reach::Arsenals;
 use crate::base::cold_sort;
 use crate::model::{
     ActionDef, ActionId, AttackDef, AttackId, Brain, BrainDef, BuffDef, BuffId, CancelOn, Change,
-    Delivery, FactionId, Hurtbox, KindId, LayerId, Model, Operation, PartId, Set, StatusId, Table,
-    TagId, Targets, TriggerOn, Turn, UnitDef, Window,
+    Delivery, EffectKind, FactionId, Hurtbox, KindId, LayerId, Model, Operation, PartId, Set,
+    StatusId, Table, TagId, Targets, Ties, TriggerOn, Turn, UnitDef, WallRule, Window,
 };
 use crate::spatial::{Footprint, Form, GROUPS, GroupMask, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,6 +38,12 @@ pub struct Plan {
     pub typical_reach: f32,
     /// The most effects in one `on_hit`.
     pub most_effects: usize,
+    /// Some window's effect goes by another unit, so windows wait until every unit has acted.
+    pub windows_look_around: bool,
+    pub has_taunts: bool,
+    pub has_teleports: bool,
+    /// The kinds that some summon ties to their summoner.
+    pub minion_kinds: FxHashSet<KindId>,
     /// Each faction has an index group to itself.
     factions_apart: bool,
 }
@@ -67,6 +73,8 @@ pub struct AttackPlan {
     /// Some rule reads its hit record.
     pub reads_record: bool,
     pub is_capped: bool,
+    /// Its boxes, where they are swept, touch nobody through a wall.
+    pub sweeps_by_sight: bool,
     /// Some effect launches it.
     pub launched: bool,
 }
@@ -125,7 +133,14 @@ impl Plan {
         let kinds: Table<_, KindPlan> =
             model.units.values().iter().map(|unit| kind_plan(model, unit, &switched)).collect();
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
+        let effects = || model.effects.values().iter();
+        let tied = effects().filter_map(|it| it.summon()).filter(|it| it.ties != Ties::default());
         Self {
+            windows_look_around: (all_windows(model).flat_map(|window| window.effects.ids()))
+                .any(|id| model.effects[id].may_need_brains_target()),
+            has_taunts: effects().any(|it| matches!(it.kind, EffectKind::Taunt(_))),
+            has_teleports: effects().any(|it| matches!(it.kind, EffectKind::Teleport(_))),
+            minion_kinds: tied.map(|summon| summon.unit).collect(),
             most_effects: model
                 .attacks
                 .values()
@@ -214,16 +229,19 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                 unit.invulnerable_after_hit > 0
                     || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty())
             });
-    let launched: FxHashSet<AttackId> = (model.effects.values().iter())
-        .filter_map(|effect| Some(effect.launch()?.attack))
-        .collect();
+    let launches = || model.effects.values().iter().filter_map(|effect| effect.launch());
+    let launched: FxHashSet<AttackId> = launches().map(|it| it.attack).collect();
+    let locked: FxHashSet<AttackId> = launches().filter(|it| it.lock).map(|it| it.attack).collect();
+    let has_solid_walls = model.world.map.is_some() && model.rules.walls == WallRule::Bodies;
     let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
     let factions_apart = model.factions.len() <= usize::from(GROUPS);
     let plan = |(id, attack): (AttackId, &AttackDef)| {
-        let is_unhindered = !attack.stopped_by_walls
+        let is_swept = matches!(attack.delivery, Delivery::Flight { .. } | Delivery::Ray { .. });
+        let sweeps_by_sight = is_swept && has_solid_walls && !attack.through_walls;
+        let is_capped = attack.max_targets.is_some() || locked.contains(&id);
+        let is_unhindered = !(attack.stopped_by_walls || sweeps_by_sight)
             && attack.boxes.iter().all(|it| every_layer.without(it.mask).is_empty());
         let only = Some(&attack.boxes[0].shape).filter(|_| attack.boxes.len() == 1);
-        let is_swept = matches!(attack.delivery, Delivery::Flight { .. } | Delivery::Ray { .. });
         let is_for_itself = attack.targets == Targets { own: true, ..Targets::default() };
         AttackPlan {
             dice: Dice::new(model.seed, attack.salt),
@@ -247,10 +265,11 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                 || attack.hit_stop > 0
                 || attack.victim_hit_stop > 0
                 || !attack.reactions.is_empty(),
-            is_capped: attack.max_targets.is_some(),
+            is_capped,
+            sweeps_by_sight,
             reads_record: attack.max_hits != u32::MAX
                 || attack.hit_interval > 1
-                || attack.max_targets.is_some()
+                || is_capped
                 || matches!(
                     attack.delivery,
                     Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }

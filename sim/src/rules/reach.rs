@@ -69,6 +69,7 @@ fn attacks_of<'a>(
             (_, Delivery::Flight { range: length, .. } | Delivery::Ray { length }) => {
                 (attack, length)
             }
+            (_, Delivery::Orbit { radius, .. }) => (attack, radius),
             _ => (attack, 0.0),
         })
     });

@@ -51,7 +51,8 @@ impl HitRecord {
         if list.len() == old {
             return;
         }
-        let stays_put = matches!(attack.delivery, Delivery::Still | Delivery::Follow);
+        let stays_put =
+            matches!(attack.delivery, Delivery::Still | Delivery::Follow | Delivery::Orbit { .. });
         if attack.max_hits == u32::MAX && attack.max_targets.is_none() && stays_put {
             list.retain(|struck| now.since(struck.last) < attack.hit_interval);
         }

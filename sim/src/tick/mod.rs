@@ -95,7 +95,8 @@ pub fn step(
     let (directs, decided) =
         stage!(Decide, decide::run(cx, world, indexer, controls, log, &mut buffers.decide)?);
     let acted = stage!(Act, act::run(cx, world, directs, log, &mut buffers.act)?);
-    let moved = stage!(Move, movement::run(cx, world, indexer.index(), &mut buffers.movement)?);
+    let moved =
+        stage!(Move, movement::run(cx, world, indexer.index(), log, &mut buffers.movement)?);
     let index = stage!(Index, index::run(cx, &mut world.units, indexer));
     let found = stage!(Query, query::run(cx, world, index, &mut buffers.query)?);
     let candidates = stage!(Sort, sort::run(cx, world, found, &mut buffers.sort));

@@ -126,7 +126,7 @@ pub enum EventKind<'a> {
     /// A unit died.
     #[non_exhaustive]
     Death {
-        /// Who got the kill. A summoned unit whose time is up is its own source.
+        /// Who got the kill. A summoned unit that dies by no blow is its own source.
         source: UnitId,
         /// Who died.
         target: UnitId,
@@ -208,6 +208,31 @@ pub enum EventKind<'a> {
         position: [f32; 2],
         /// Degrees: 0 is +x, 90 is +y.
         facing: f32,
+        /// The unit that it is locked on. Without one, the JSON has no such field.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lock: Option<UnitId>,
+    },
+    /// A unit was taunted.
+    #[non_exhaustive]
+    Taunt {
+        /// Whom it will find.
+        source: UnitId,
+        /// The unit.
+        target: UnitId,
+        /// For how many ticks after this one.
+        ticks: u32,
+    },
+    /// A unit was put somewhere else, in this tick's `move`.
+    #[non_exhaustive]
+    Teleport {
+        /// Whose effect it was.
+        source: UnitId,
+        /// The unit.
+        target: UnitId,
+        /// Where it stood.
+        from: [f32; 2],
+        /// Where it stands.
+        position: [f32; 2],
     },
 }
 
@@ -249,14 +274,19 @@ impl<'a> Event<'a> {
                 target,
                 depth: depth.into(),
             },
-            Record::Launch { attack, source, instance: (born, number), position, facing } => {
+            Record::Launch { attack, source, instance: (born, number), position, facing, lock } => {
                 EventKind::Launch {
                     attack: &model.attacks[attack].name,
                     source,
                     instance: InstanceId { born, number },
                     position: position.into(),
                     facing: degrees(facing),
+                    lock,
                 }
+            }
+            Record::Taunt { source, target, ticks } => EventKind::Taunt { source, target, ticks },
+            Record::Teleport { source, target, from, to } => {
+                EventKind::Teleport { source, target, from: from.into(), position: to.into() }
             }
         };
         Self { tick, kind }

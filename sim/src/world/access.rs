@@ -12,8 +12,8 @@ use super::sheets::Sheets;
 use super::sparse::Slot;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::{fetch, warm};
-use crate::model::{CancelOn, StatusId};
-use crate::rules::actor::{Actor, Extras, Intent, Playing, Timers};
+use crate::model::{Brain, CancelOn, KindId, StatusId};
+use crate::rules::actor::{Actor, Extras, Intent, Playing, Pull, Timers};
 use crate::rules::agent::{Agent, SheetId};
 use crate::rules::buffs::{Buffs, SpareLists};
 use crate::rules::plan::Rules;
@@ -74,6 +74,7 @@ writes! {
         intent: write_sparse Intent,
         timers: write_sparse Timers,
         extras: write_sparse Option<Box<Extras>>,
+        mind: read_sparse Mind,
     }
 }
 
@@ -132,6 +133,10 @@ impl Actors<'_> {
         self.condition[row]
     }
 
+    pub fn playing(&self, row: usize) -> &Playing {
+        &self.playing[row]
+    }
+
     pub fn timers(&self, row: usize) -> &Timers {
         &self.timers[row]
     }
@@ -146,7 +151,23 @@ impl Actors<'_> {
     #[inline]
     pub fn whereabouts(&self, row: usize) -> Whereabouts {
         let (position, facing) = (self.position[row].0, self.facing[row].0);
-        Whereabouts { position, facing, aim: self.intent[row].aim }
+        Whereabouts { kind: self.identity[row].kind, position, facing, aim: self.intent[row].aim }
+    }
+
+    /// The living unit that its brain has found.
+    pub fn brains_target(&self, row: usize) -> Option<UnitId> {
+        self.mind[row].target.filter(|&id| self.living(id).is_some())
+    }
+
+    /// How far the unit walks on a tick. It follows from the state, as `step` does only after `act`.
+    pub fn stride(&self, row: usize, (model, plan): Rules, sheets: &Sheets, now: Tick) -> Vec2 {
+        let (playing, timers, buffs) = (&self.playing[row], &self.timers[row], &self.buffs[row]);
+        let (sheet, extras) = (&sheets[self.condition[row].sheet], self.extras[row].as_deref());
+        let actor = Actor { model, plan, now, sheet, playing, timers, buffs, extras };
+        let drifts = actor.def().brain == Some(Brain::Drift);
+        let heading = if drifts { self.facing[row].0 } else { self.intent[row].heading };
+        let ground = model.world.map.as_ref().map_or(1.0, |map| map.speed_at(self.position[row].0));
+        heading * actor.pace(actor.grants().statuses) * ground
     }
 
     /// Asks the CPU for what [`Self::agent`] reads.
@@ -179,6 +200,7 @@ impl ActorMut<'_> {
 /// Where a unit stands, or where it died.
 #[derive(Clone, Copy)]
 pub struct Whereabouts {
+    pub kind: KindId,
     pub position: Vec2,
     pub facing: Vec2,
     pub aim: Option<Vec2>,
@@ -233,6 +255,7 @@ writes! {
         facing: write Facing,
         wake: write Wake,
         pub knockbacks: write_sparse Knockbacks,
+        extras: write_sparse Option<Box<Extras>>,
     }
 }
 
@@ -244,6 +267,11 @@ impl Movers<'_> {
             *facing = -*facing;
             self.wake[row] = Wake::AT_ONCE;
         }
+    }
+
+    /// `act` does not read them.
+    pub fn pulls(&mut self, row: usize) -> &mut Vec<Pull> {
+        &mut self.extras[row].get_or_insert_default().pulls
     }
 
     /// `act` reads the speed of the terrain under a unit.
@@ -348,6 +376,11 @@ impl Recipients<'_> {
         let knockbacks = &mut self.knockbacks[row];
         knockbacks.active.push((step, ticks));
         (knockbacks.ever, self.shoved[row]) = (true, Shoved(true));
+    }
+
+    pub fn pull(&mut self, row: usize, pull: Pull) {
+        self.extras[row].get_or_insert_default().pulls.push(pull);
+        (self.knockbacks[row].is_pulled, self.shoved[row]) = (true, Shoved(true));
     }
 
     #[inline(always)]

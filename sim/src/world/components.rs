@@ -1,7 +1,7 @@
 //! The components of a unit that are not the rules' own types.
 
 use super::sparse::Blank;
-use crate::base::ids::{Tick, UnitId};
+use crate::base::ids::{MaybeUnit, Tick, UnitId};
 use crate::brain::Memory;
 use crate::model::{FactionId, KindId, StatusId};
 use crate::rules::actor::{Extras, Intent, Timers};
@@ -33,6 +33,8 @@ pub struct Health(pub f64);
 pub struct Score {
     pub kills: u32,
     pub experience: f64,
+    /// Who gets its kills in its place.
+    pub credit: MaybeUnit,
 }
 
 /// Each with its step and the ticks that it has left, oldest first.
@@ -41,6 +43,8 @@ pub struct Knockbacks {
     pub active: SmallVec<[(Vec2, u32); 4]>,
     /// The unit has had one. The hash tells that from never having had any.
     pub ever: bool,
+    /// A cache: its extras hold pulls.
+    pub is_pulled: bool,
 }
 
 /// What a brain keeps from thought to thought.
@@ -52,11 +56,12 @@ pub struct Mind {
 }
 
 impl Blank for Score {
-    const BLANK: &'static Self = &Self { kills: 0, experience: 0.0 };
+    const BLANK: &'static Self = &Self { kills: 0, experience: 0.0, credit: MaybeUnit::NONE };
 }
 
 impl Blank for Knockbacks {
-    const BLANK: &'static Self = &Self { active: SmallVec::new_const(), ever: false };
+    const BLANK: &'static Self =
+        &Self { active: SmallVec::new_const(), ever: false, is_pulled: false };
 }
 
 impl Blank for Mind {

@@ -1,6 +1,6 @@
 //! Attack instances. They come and go by the thousand each tick, too many to be entities.
 
-use crate::base::ids::{Tick, UnitId};
+use crate::base::ids::{MaybeUnit, Tick, UnitId};
 use crate::model::{AttackDef, AttackId, Delivery};
 use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
@@ -22,10 +22,16 @@ pub struct Instance {
     pub position: Vec2,
     pub facing: Vec2,
     pub record: HitRecord,
+    /// The unit that a shot is locked on, or that a homing one is coming round to.
+    pub target: MaybeUnit,
+    /// It has a `target`, and touches nobody else.
+    pub locked: bool,
     /// Where this tick's step began.
     pub from: Vec2,
     /// How far it got on this tick, where a wall cut its path short.
     pub to_wall: Option<f32>,
+    /// It is locked, and this tick's step ended on its target's center.
+    pub has_arrived: bool,
     /// Its boxes are live on this tick.
     pub active: bool,
     /// It ends with this tick whatever happens, so it needs no record.
@@ -51,8 +57,11 @@ impl Instance {
             position,
             facing,
             record: HitRecord::default(),
+            target: MaybeUnit::NONE,
+            locked: false,
             from: position,
             to_wall: None,
+            has_arrived: false,
             active: true,
             brief: false,
             may_end: true,
@@ -68,6 +77,23 @@ impl Instance {
     pub fn dice(&self, plan: &Plan) -> Dice {
         let dice = plan.attacks[self.attack].dice.at(self.born, self.by.unit);
         if self.number == 0 { dice } else { dice.with(self.number.into()) }
+    }
+
+    #[inline(always)]
+    pub fn locked_on(&self) -> Option<UnitId> {
+        self.target.get().filter(|_| self.locked)
+    }
+
+    /// How many different targets it may strike.
+    #[inline(always)]
+    pub fn max_targets(&self, attack: &AttackDef) -> Option<u32> {
+        if self.locked { Some(1) } else { attack.max_targets }
+    }
+
+    /// Whether it has struck as many as it may.
+    #[inline(always)]
+    pub fn is_spent(&self, attack: &AttackDef) -> bool {
+        self.max_targets(attack).is_some_and(|most| self.record.0.len() >= most as usize)
     }
 
     /// How it moves: an action's instance stands where its owner does, whatever its attack says.

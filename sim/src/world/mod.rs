@@ -7,6 +7,7 @@ pub mod components;
 pub mod graves;
 pub mod instance;
 pub mod kept;
+pub mod minions;
 pub mod order;
 mod queued;
 pub mod sheets;
@@ -15,5 +16,5 @@ mod state;
 pub mod units;
 
 pub use columns::{Exclusive, Rows};
-pub use queued::{Direct, Origin, Parties, StrikeId, Summoned};
+pub use queued::{Direct, Origin, Parties, StrikeId, Summoned, Teleport};
 pub use state::{Work, World};

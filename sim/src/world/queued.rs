@@ -3,7 +3,7 @@
 use super::causes::{Causes, Link};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{ActionId, AttackId, BuffId, Effect, EffectId, FactionId, KindId, Model, Set};
-use crate::model::{TagId, TriggerId};
+use crate::model::{TagId, Ties, TriggerId};
 use crate::rules::agent::{Agent, CauseId};
 use glam::Vec2;
 
@@ -49,7 +49,16 @@ pub struct Summoned {
     pub scatter: f32,
     pub facing: Vec2,
     pub lifetime: Option<u32>,
+    pub ties: Ties,
     pub cause: CauseId,
+}
+
+/// A unit that the next `move` puts somewhere else.
+#[derive(Clone, Copy, Debug)]
+pub struct Teleport {
+    pub unit: UnitId,
+    pub source: UnitId,
+    pub to: Vec2,
 }
 
 impl Parties {

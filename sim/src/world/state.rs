@@ -5,7 +5,8 @@ use super::causes::Causes;
 use super::graves::Graves;
 use super::instance::Instances;
 use super::kept::Kept;
-use super::queued::{Direct, Summoned};
+use super::minions::Minions;
+use super::queued::{Direct, Summoned, Teleport};
 use super::sheets::Sheets;
 use super::units::Units;
 use crate::base::ids::{Tick, UnitId};
@@ -29,6 +30,11 @@ pub struct World {
     pub deferred: Vec<Direct>,
     /// Units that spawn on the next tick, in order.
     pub summons: Vec<Summoned>,
+    /// In order for any one unit.
+    pub teleports: Vec<Teleport>,
+    pub minions: Minions,
+    /// The scenario can have teleports or minions. Only then are they hashed and stored.
+    pub has_teleports_or_minions: bool,
     pub kept: Kept,
     /// The unit of each named spawn entry that has spawned.
     pub named: FxHashMap<SpawnId, UnitId>,
@@ -54,7 +60,21 @@ macro_rules! clone_fields {
 }
 
 clone_fields!(
-    tick, units, sheets, instances, graves, deferred, summons, kept, named, names, causes, work
+    tick,
+    units,
+    sheets,
+    instances,
+    graves,
+    deferred,
+    summons,
+    teleports,
+    minions,
+    has_teleports_or_minions,
+    kept,
+    named,
+    names,
+    causes,
+    work
 );
 
 /// Totals since the first tick. None depends on threads or on the CPU.
@@ -103,6 +123,9 @@ impl World {
             graves: Graves::default(),
             deferred: Vec::new(),
             summons: Vec::new(),
+            teleports: Vec::new(),
+            minions: Minions::default(),
+            has_teleports_or_minions: rules.1.has_teleports || !rules.1.minion_kinds.is_empty(),
             kept: Kept::default(),
             named: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -148,6 +171,7 @@ impl World {
     fn sweep_graves(&mut self) {
         let mut remembered: FxHashSet<_> = self.named.values().copied().collect();
         remembered.extend(self.deferred.iter().map(|direct| direct.parties.target));
+        remembered.extend(self.instances.iter().filter_map(|instance| instance.locked_on()));
         let guard = Combatants::lock(&self.units);
         let columns = guard.columns();
         self.for_each_agent(|agent| {

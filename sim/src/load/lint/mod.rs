@@ -19,7 +19,7 @@ fn spawns_lie_within_bounds(model: &Model, notes: &LintNotes, report: &Report) {
     let Some(bounds) = model.world.bounds else { return };
     for (id, spawn) in model.spawns.iter() {
         let is_outside = spawn.at.cmplt(bounds.min).any() || spawn.at.cmpgt(bounds.max).any();
-        if is_outside && !matches!(spawn.layout, Layout::Region(_)) {
+        if is_outside && spawn.around.is_none() && !matches!(spawn.layout, Layout::Region(_)) {
             report.warn(notes.spawns[id], "`at` is outside `world.bounds`: units are moved inside");
         }
     }

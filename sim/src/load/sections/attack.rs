@@ -56,6 +56,13 @@ pub fn check_launches(attacks: &Table<AttackId, AttackDef>, catalog: &Catalog, r
         let name = quoted(&attacks[attack].name);
         report.error(span, format!("the attack {name} flies, so its boxes must be circles"));
     }
+    for &(attack, span) in &catalog.locks {
+        if !matches!(attacks[attack].delivery, Delivery::Flight { .. }) {
+            let name = quoted(&attacks[attack].name);
+            report
+                .error(span, format!("`lock` needs a shot, but the attack {name} has no `speed`"));
+        }
+    }
 }
 
 fn check_together(attack: &AttackDef, fields: &TableReader) {
@@ -119,8 +126,8 @@ fn falloff(field: Field, first_box: Option<&AttackBox>) -> Falloff {
 }
 
 fn delivery(fields: &TableReader) -> Option<Delivery> {
-    const WAYS: [&str; 8] =
-        ["follow", "speed", "range", "homing", "ray", "jumps", "jump_range", "jump_scale"];
+    const WAYS: [&str; 9] =
+        ["follow", "orbit", "speed", "range", "homing", "ray", "jumps", "jump_range", "jump_scale"];
     let ways = if fields.flag("follow") { &WAYS[..1] } else { &WAYS[1..] };
     let first = fields.at_most_one_of(ways)?;
     let needed = |key| {
@@ -132,6 +139,10 @@ fn delivery(fields: &TableReader) -> Option<Delivery> {
     };
     Some(match first.key() {
         "follow" => Delivery::Follow,
+        "orbit" => {
+            let orbit = first.table();
+            Delivery::Orbit { radius: orbit.single("radius"), speed: orbit.single("speed") }
+        }
         "speed" | "range" | "homing" => Delivery::Flight {
             speed: needed("speed").single().unwrap_or(1.0),
             range: needed("range").single().unwrap_or(1.0),

@@ -80,6 +80,8 @@ pub struct Catalog {
     pub effects: Table<EffectId, Effect>,
     pub consequences: Table<EffectId, Consequence>,
     pub launches: Vec<(AttackId, Span)>,
+    /// The launches with `lock`.
+    pub locks: Vec<(AttackId, Span)>,
     copies: usize,
 }
 
@@ -118,6 +120,7 @@ impl Catalog {
             effects: Table::default(),
             consequences: Table::default(),
             launches: Vec::new(),
+            locks: Vec::new(),
             copies: 0,
         };
         catalog.gather_groups(&definitions.buffs);

@@ -2,15 +2,15 @@
 
 use super::catalog::Catalog;
 use crate::load::lint::Consequence;
-use crate::load::reader::Type::{Map, Name, Number, Or, Whole, Words};
+use crate::load::reader::Type::{Flag, Map, Name, Number, Or, Whole, Words};
 use crate::load::reader::key::{
-    AMOUNT, ANY_FRACTION, ANY_NUMBER, COORDINATE, FACTOR, KeyRow, LENGTH, NAME, POINT, SHARE,
-    SOME_TIME, TIME, alternative, key, optional, required,
+    AMOUNT, ANY_FRACTION, ANY_NUMBER, COORDINATE, COUNT, FACTOR, KeyRow, LENGTH, NAME, POINT,
+    SHARE, SOME_TIME, TIME, alternative, key, optional, required,
 };
 use crate::load::reader::{Field, TableReader, unread};
 use crate::model::{
-    Amount, Basis, Effect, EffectId, EffectKind, Effects, Id, Launch, Place, Placement, Summon,
-    Toward, Word,
+    Amount, Basis, Destination, Effect, EffectId, EffectKind, Effects, Id, Launch, Place,
+    Placement, Summon, Ties, Toward, Word,
 };
 
 /// Gives the effect, and what it can set off for the check on cycles. It asks for its other keys
@@ -46,14 +46,18 @@ const KINDS: &[(KeyRow, Read)] = &[
     (alternative("launch", Name("attacks"), r#""NAME""#, "Creates [free instances](#launches) of that attack."), |it| {
         let (placement, toward) = (it.placement(), it.fields.choice("toward"));
         let (spread, angle) = (it.fields.single("spread"), it.fields.single("angle"));
+        let lock = it.fields.flag("lock");
         let attack = it.catalog.attacks.find(it.main)?;
         it.catalog.launches.push((attack, it.main.span()));
-        let launch = Launch { attack, placement, spread, angle, toward };
+        it.catalog.locks.extend(lock.then(|| (attack, it.fields.get("lock").span())));
+        let launch = Launch { attack, placement, spread, angle, toward, lock };
         Some((EffectKind::Launch(launch), Consequence::Attack(attack)))
     }),
     (alternative("summon", Name("units"), r#""NAME""#, "Creates [units](#summons) of that kind."), |it| {
         let (placement, lifetime) = (it.placement(), it.fields.get("lifetime").whole());
-        let summon = Summon { unit: it.catalog.units.find(it.main)?, placement, lifetime };
+        let (max_alive, bound) = (it.fields.get("max_alive").whole(), it.fields.flag("bound"));
+        let ties = Ties { max_alive, bound, credits_owner: it.fields.get("credit").is("owner") };
+        let summon = Summon { unit: it.catalog.units.find(it.main)?, placement, lifetime, ties };
         Some((EffectKind::Summon(summon), Consequence::None))
     }),
     (alternative("action", Name("actions"), r#""NAME""#, "Forces the target to start that [action](actions.md#which-action-plays)."), |it| {
@@ -67,6 +71,12 @@ const KINDS: &[(KeyRow, Read)] = &[
     }),
     (alternative("energy", AMOUNT, "1", "The source gains [energy](triggers.md#energy). It takes no `to`."), |it| {
         Some((EffectKind::Energy(it.main.number()?), Consequence::Energy))
+    }),
+    (alternative("teleport", Or(&POINT, &["self", "target", "aim", "here", "behind_target"]), r#""aim""#, "[Puts the target](#teleports) at that place."), |it| {
+        Some((EffectKind::Teleport(it.destination()?), Consequence::None))
+    }),
+    (alternative("taunt", SOME_TIME, "60", "For that time the target's brain [finds the source](#taunts) where it looks for an enemy."), |it| {
+        Some((EffectKind::Taunt(it.main.whole()?), Consequence::None))
     }),
 ];
 
@@ -86,7 +96,6 @@ pub const GROUPS: &[&[KeyRow]] = &[&KIND_ROWS, &[
     key("type", NAME, r#""physical""#, "For `damage`: the damage type."),
     key("over", SOME_TIME, "1", "For `knockback`: the time that the push takes, from the tick after its commit."),
     required("duration", TIME, "For `open_cancel`: how long the tag is open.").with(&["open_cancel"]),
-    optional("lifetime", SOME_TIME, "for ever", "For `summon`: how long the units live."),
 ], &[
     key("per_level", ANY_NUMBER, "0", "Added to the amount for each skill level above 1."),
     key("scale", Map(&ANY_FRACTION), "{}", "`{ ATTRIBUTE = factor }`: adds the source's attribute times the factor."),
@@ -95,9 +104,15 @@ pub const GROUPS: &[&[KeyRow]] = &[&KIND_ROWS, &[
     optional("at", Or(&POINT, &["self", "target", "aim", "here"]), r#"`"self"`; in `on_end`, `"here"`"#, "Where a launch or a summon lands."),
     key("count", Whole(1, 10_000), "1", "How many, up to 10,000."),
     key("scatter", LENGTH, "0", "Each lands at a random point within this radius."),
-    key("toward", Words(Toward::WORDS), r#""facing""#, r#"A launch's direction: the source's `"facing"`, or toward the `"aim"` or the `"target"`. Where that point is missing or is its own, the source's facing."#),
+    key("toward", Words(Toward::WORDS), r#""facing""#, r#"A launch's direction: the source's `"facing"`, or toward the `"aim"`, the `"target"` or the point where it will [meet the target](#locked-and-leading-shots) (`"lead"`). Where that point is missing or is its own, the source's facing."#),
     key("angle", COORDINATE, "0", "Degrees added to the direction."),
     key("spread", Number(0.0, 360.0), "0", "Degrees from the first instance to the last, centered on the direction. At 360 they form an even ring, the first along the direction."),
+    key("lock", Flag, "false", "The shot [flies at the target](#locked-and-leading-shots) on each tick, and touches nobody else."),
+], &[
+    optional("lifetime", SOME_TIME, "for ever", "How long the units live."),
+    optional("max_alive", COUNT, "no limit", "The most of that kind for one summoner. The oldest die to make room."),
+    key("bound", Flag, "false", "Whether they die with their summoner."),
+    key("credit", Words(&["self", "owner"]), r#""self""#, r#"With `"owner"`, their kills and experience are the summoner's."#),
 ]];
 
 /// Whose effects they are, where that decides what they may say.
@@ -168,6 +183,19 @@ impl EffectReader<'_> {
         }
     }
 
+    fn destination(&self) -> Option<Destination> {
+        let destination = match self.main.is_word("behind_target") {
+            true => Destination::BehindTarget,
+            false => Destination::At(self.place(self.main)?),
+        };
+        let is_by_target =
+            matches!(destination, Destination::BehindTarget | Destination::At(Place::Target));
+        if is_by_target && self.list == EffectList::OnHit && !self.fields.has("to") {
+            self.main.warn("this moves the unit that is hit; `to = \"self\"` moves the attacker");
+        }
+        Some(destination)
+    }
+
     fn place(&self, field: Field) -> Option<Place> {
         if field.is_list() {
             return field.point().map(Place::Point);
@@ -178,7 +206,10 @@ impl EffectReader<'_> {
             "aim" => Place::Aim,
             "here" if matches!(self.list, EffectList::OnHit | EffectList::OnEnd) => Place::Here,
             "here" => {
-                field.error("`at = \"here\"` works only in an attack's `on_hit` and `on_end`");
+                let key = field.key();
+                field.error(format!(
+                    "`{key} = \"here\"` works only in an attack's `on_hit` and `on_end`"
+                ));
                 return None;
             }
             word => unread(word),

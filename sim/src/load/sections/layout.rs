@@ -1,7 +1,7 @@
 //! The keys of `[[spawn]]` that say where its units appear.
 
 use super::catalog::Catalog;
-use super::scale::Scale;
+use super::scale::{Scale, SpawnScale};
 use super::world::symbol_in;
 use crate::load::reader::{Field, TableReader, unread};
 use crate::load::report::quoted;
@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub struct SpawnCount {
     pub written: u32,
     pub scaled: u32,
+    pub scale: SpawnScale,
 }
 
 pub struct LayoutReader<'a> {
@@ -37,13 +38,14 @@ impl<'a> LayoutReader<'a> {
         count: SpawnCount,
         catalog: &mut Catalog,
     ) -> (Vec2, Layout, Option<Clusters>) {
-        let at_field = fields.get("at");
-        let at = at_field.point().and_then(|at| self.scale.lengths(at, at_field));
+        let (at_field, scale) = (fields.get("at"), count.scale.ground);
+        let at = at_field.point().and_then(|at| scale.lengths(at, at_field));
         let at = at.unwrap_or_default();
         let shape = fields.at_most_one_of(&fields.alternatives());
-        let clusters = self.clusters(fields, shape);
+        let clusters = clusters(fields, shape, scale);
         let Some(shape) = shape else {
-            if fields.has("name") && self.map.is_some_and(|map| !map.is_open_at(at)) {
+            let is_fixed = fields.has("name") && !fields.has("around");
+            if is_fixed && self.map.is_some_and(|map| !map.is_open_at(at)) {
                 at_field.error(format!("this unit stands at {at}, in a wall or off the map"));
             }
             return (at, Layout::Point, None);
@@ -51,7 +53,7 @@ impl<'a> LayoutReader<'a> {
         let layout = self.layout(fields, shape, count, catalog).unwrap_or(Layout::Point);
         let extent = layout.extent(count.scaled) + clusters.map_or(0.0, |each| each.radius);
         if (at.abs() + extent).max_element() > Limits::FARTHEST {
-            let (key, limit, note) = (shape.key(), Limits::FARTHEST, self.scale.note());
+            let (key, limit, note) = (shape.key(), Limits::FARTHEST, scale.note());
             shape.error(format!("`{key}` reaches past the farthest coordinate, {limit}{note}"));
         }
         (at, layout, clusters)
@@ -64,7 +66,7 @@ impl<'a> LayoutReader<'a> {
         count: SpawnCount,
         catalog: &mut Catalog,
     ) -> Option<Layout> {
-        let scale = self.scale;
+        let scale = count.scale.ground;
         let lengths = || scale.lengths(field.point()?, field);
         Some(match field.key() {
             "area" => Layout::Area(lengths()?),
@@ -76,12 +78,19 @@ impl<'a> LayoutReader<'a> {
                 }
                 Layout::Ring { inner, outer }
             }
-            "line" => line(lengths()?, count, scale),
+            "line" => line(lengths()?, count),
             "lattice" => {
-                let columns = fields.get("columns").whole().map(|each| scale.side(each));
-                lattice(field.single()?, columns, count.scaled.max(1))
+                let columns =
+                    fields.get("columns").whole().map(|each| count.scale.units.side(each));
+                lattice(field.single()? * count.scale.spacing(), columns, count.scaled.max(1))
             }
-            "region" => Layout::Region(self.region(field, catalog)?),
+            "region" => {
+                if fields.has("around") {
+                    field
+                        .error("`region` does not go with `around`: it is a fixed part of the map");
+                }
+                Layout::Region(self.region(field, catalog)?)
+            }
             key => unread(key),
         })
     }
@@ -102,28 +111,26 @@ impl<'a> LayoutReader<'a> {
         }
         None
     }
+}
 
-    /// More clusters of the same size hold the density both within and between them.
-    fn clusters(&self, fields: &TableReader, shape: Option<Field>) -> Option<Clusters> {
-        if shape.is_none_or(|shape| matches!(shape.key(), "line" | "lattice")) {
-            fields.refuse("clusters", "needs `area`, `disc`, `ring` or `region`");
-            return None;
-        }
-        let table = fields.get("clusters").table();
-        let (count, radius) = (table.get("count").whole(), table.get("radius"));
-        let seed = table.get("seed").whole();
-        let radius = radius.single()?;
-        Some(Clusters {
-            count: self.scale.count(count?).min(Limits::MOST_UNITS) as u32,
-            radius,
-            seed,
-        })
+/// More clusters of the same size hold the density both within and between them.
+fn clusters(fields: &TableReader, shape: Option<Field>, scale: Scale) -> Option<Clusters> {
+    if shape.is_none_or(|shape| matches!(shape.key(), "line" | "lattice")) {
+        fields.refuse("clusters", "needs `area`, `disc`, `ring` or `region`");
+        return None;
     }
+    let table = fields.get("clusters").table();
+    let (count, radius) = (table.get("count").whole(), table.get("radius"));
+    let seed = table.get("seed").whole();
+    let radius = radius.single()?;
+    Some(Clusters { count: scale.count(count?).min(Limits::MOST_UNITS) as u32, radius, seed })
 }
 
 /// A scaled line is longer by only the root of the scale, so it gains ranks to hold its spacing.
-fn line(span: Vec2, count: SpawnCount, scale: Scale) -> Layout {
-    let columns = scale.side(count.written).max(2).min(count.scaled.max(1));
+fn line(span: Vec2, count: SpawnCount) -> Layout {
+    let SpawnScale { units, ground } = count.scale;
+    let columns = if units == ground { units.side(count.written) } else { count.scaled };
+    let columns = columns.max(2).min(count.scaled.max(1));
     let along = span / (columns - 1).max(1) as f32;
     let further_ranks = count.scaled.saturating_sub(1) / columns;
     let first = along.perp() * (further_ranks as f32 / -2.0);

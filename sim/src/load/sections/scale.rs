@@ -3,11 +3,25 @@
 use crate::load::reader::Field;
 use crate::load::reader::key::LARGEST;
 use crate::load::report::{Report, quoted};
-use crate::model::Limits;
+use crate::model::{Limits, Scaling};
 use glam::Vec2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Scale(f64);
+
+/// What one spawn entry's units grow by, and what the ground that they stand on does.
+#[derive(Clone, Copy)]
+pub struct SpawnScale {
+    pub units: Scale,
+    pub ground: Scale,
+}
+
+impl SpawnScale {
+    /// What the distance between neighbors in a formation is multiplied by.
+    pub fn spacing(self) -> f32 {
+        (self.ground.0 / self.units.0).sqrt() as f32
+    }
+}
 
 impl Scale {
     pub fn new(factor: f64, report: &Report) -> Self {
@@ -17,6 +31,15 @@ impl Scale {
         let message = format!("the scale must be above 0 and at most {LARGEST:e}");
         report.error_in(format!("--scale {factor:?}"), message);
         Self(1.0)
+    }
+
+    pub fn of_spawn(self, scaling: Scaling) -> SpawnScale {
+        let (units, ground) = match scaling {
+            Scaling::Density => (self, self),
+            Scaling::Count => (self, Self(1.0)),
+            Scaling::None => (Self(1.0), Self(1.0)),
+        };
+        SpawnScale { units, ground }
     }
 
     /// A crowd never shrinks to nobody.

@@ -79,6 +79,9 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
         instances,
         deferred,
         summons,
+        teleports,
+        minions,
+        has_teleports_or_minions,
         kept,
         named,
         // These are no state.
@@ -95,6 +98,10 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
     out.field("instances", &instances);
     out.field("deferred", deferred);
     out.field("summons", summons);
+    if *has_teleports_or_minions {
+        out.field("teleports", teleports);
+        out.field("minions", &minions.list());
+    }
     out.field("kept places", &kept.held());
     out.field("vacant places", &kept.vacant());
 }

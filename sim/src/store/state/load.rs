@@ -13,6 +13,7 @@ use crate::world::World;
 use crate::world::graves::Grave;
 use crate::world::instance::{Instance, Instances};
 use crate::world::kept::{Kept, Place};
+use crate::world::minions::Minion;
 use crate::world::sheets::Sheets;
 use crate::world::units::ColumnsMut;
 use rustc_hash::FxHashMap;
@@ -42,6 +43,10 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     world.instances = Instances::resumed(instances, world.tick);
     world.deferred = Stored::take(from)?;
     world.summons = Stored::take(from)?;
+    if world.has_teleports_or_minions {
+        world.teleports = Stored::take(from)?;
+        load_minions(&mut world, from, alive)?;
+    }
     load_kept(&mut world, from, alive)?;
     load_units(&mut world, from, plan, alive)?;
     Ok(world)
@@ -63,6 +68,17 @@ fn load_names(world: &mut World, from: &mut Decoder) -> Result<(), Flaw> {
         require(from.known.model.spawns[entry].name.is_some(), "a name that nobody has")?;
         let (twin, alias) = (world.named.insert(entry, id), world.names.insert(id, entry));
         require(twin.is_none() && alias.is_none(), "a name that is given twice")?;
+    }
+    Ok(())
+}
+
+fn load_minions(world: &mut World, from: &mut Decoder, alive: &[u8]) -> Result<(), Flaw> {
+    let minions: Vec<(UnitId, Minion)> = Stored::take(from)?;
+    require(minions.is_sorted_by(|a, b| a.0 < b.0), "minions that are out of order")?;
+    for (id, minion) in minions {
+        require(has_bit(alive, id), "a minion that is dead")?;
+        require(minion.summoner < id, "a minion that is older than its summoner")?;
+        world.minions.insert(id, minion);
     }
     Ok(())
 }

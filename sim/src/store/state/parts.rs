@@ -4,13 +4,13 @@ use super::codec::{
     Decoder, Encoder, Flaw, Known, Stored, UNKNOWN_FIELD, put_fields, require, stored, stored_as,
     take_fields,
 };
-use crate::base::ids::Tick;
+use crate::base::ids::{MaybeUnit, Tick, UnitId};
 use crate::brain::Memory;
 use crate::model::{
     ActionId, AttackId, BuffId, CancelTagId, EffectId, EffectKind, FactionId, Id, KindId, SpawnId,
-    TriggerId,
+    Ties, TriggerId,
 };
-use crate::rules::actor::{Cooling, Extras, Intent, Playing, Request, Timers};
+use crate::rules::actor::{Cooling, Extras, Intent, Playing, Pull, Request, Timers};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::{ActiveBuff, Buffs};
 use crate::rules::keys::KeyState;
@@ -19,8 +19,9 @@ use crate::rules::sheet::SheetKey;
 use crate::world::components::{Facing, Health, Identity, Knockbacks, Mind, Position, Score};
 use crate::world::graves::Grave;
 use crate::world::instance::Instance;
+use crate::world::minions::Minion;
 use crate::world::units::{Columns, ColumnsMut};
-use crate::world::{Direct, Origin, Parties, Summoned, Work};
+use crate::world::{Direct, Origin, Parties, Summoned, Teleport, Work};
 use glam::Vec2;
 
 macro_rules! definitions {
@@ -63,6 +64,8 @@ pub struct StoredExtras {
     spent_by_gear: u8,
     energy: f64,
     fatigue: (f64, Tick),
+    taunt: Option<(UnitId, Tick)>,
+    pulls: Vec<Pull>,
 }
 
 impl StoredExtras {
@@ -71,20 +74,49 @@ impl StoredExtras {
     pub fn of(columns: &Columns, row: usize) -> Option<Self> {
         let (extras, knockbacks) = (&columns.extras[row], &columns.knockbacks[row]);
         (extras.is_some() || knockbacks.ever).then(|| {
-            let Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue } =
-                extras.as_deref().cloned().unwrap_or_default();
+            let Extras {
+                keys,
+                opened,
+                spent_on_frame,
+                spent_by_gear,
+                energy,
+                fatigue,
+                taunt,
+                pulls,
+            } = extras.as_deref().cloned().unwrap_or_default();
             let knockbacks = knockbacks.active.clone();
-            Self { keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue }
+            Self {
+                keys,
+                opened,
+                knockbacks,
+                spent_on_frame,
+                spent_by_gear,
+                energy,
+                fatigue,
+                taunt,
+                pulls,
+            }
         })
     }
 
     pub fn put_in(self, columns: &mut ColumnsMut, row: usize) {
-        let Self { keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue } =
-            self;
-        let extras = Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue };
+        let Self {
+            keys,
+            opened,
+            knockbacks,
+            spent_on_frame,
+            spent_by_gear,
+            energy,
+            fatigue,
+            taunt,
+            pulls,
+        } = self;
+        let is_pulled = !pulls.is_empty();
+        let extras =
+            Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls };
         columns.extras[row] = Some(Box::new(extras));
-        if !knockbacks.is_empty() {
-            columns.knockbacks[row] = Knockbacks { active: knockbacks, ever: true };
+        if is_pulled || !knockbacks.is_empty() {
+            columns.knockbacks[row] = Knockbacks { active: knockbacks, ever: true, is_pulled };
             columns.shoved[row].0 = true;
         }
     }
@@ -124,7 +156,15 @@ impl Stored for Buffs {
 }
 
 stored!(Identity { id, kind, faction; });
-stored!(Score { ; kills, experience });
+stored_as!(MaybeUnit as Option<UnitId>, |unit| unit.get(), |unit, _| Ok(unit.into()));
+stored!(Score { ; kills, experience, credit });
+stored!(Pull { way, step, ticks_left, point; }, |pull, _| {
+    require(pull.ticks_left > 0 && pull.step >= 0.0, "a spent pull")?;
+    require_direction(pull.way)
+});
+stored!(Ties { ; max_alive, bound, credits_owner });
+stored!(Minion { summoner, kind, bound; });
+stored!(Teleport { unit, source, to; });
 stored!(Playing { action, zero, number; first_frame, fresh, happened });
 stored!(Request { action, forced; });
 stored!(Intent { ; heading, aim, requests });
@@ -136,7 +176,7 @@ stored!(Timers {
     last_tick
 });
 stored!(
-    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue },
+    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls },
     |extras, _| require(extras.knockbacks.iter().all(|push| push.1 > 0), "a spent knockback")
 );
 stored!(Agent { unit, offense, faction, depth; ; cause: CauseId::ROOT }, |agent, known| {
@@ -163,13 +203,17 @@ stored_as!(HitRecord as Vec<Struck>, |record| record.by_target(), |entries, _| {
 // `brief` only saves work, and `move` sets the rest before anything reads it.
 stored!(
     Instance {
-        attack, by, born, position, facing; number, playing, record;
-        from: Vec2::ZERO, to_wall: None, active: true, brief: false, may_end: true, row_hint: 0
+        attack, by, born, position, facing; number, playing, record, target, locked;
+        from: Vec2::ZERO, to_wall: None, has_arrived: false, active: true, brief: false,
+        may_end: true, row_hint: 0
     },
     |instance, known| {
         let is_due = instance.born == known.tick && instance.playing.is_none();
         require(instance.born < known.tick || is_due, "an attack from the future")?;
         require(instance.number < u32::MAX / 2, "an attack's number that no tick reaches")?;
+        if instance.locked {
+            known.require_present(instance.target.get().ok_or("a shot that is locked on nobody")?)?;
+        }
         require_direction(instance.facing)
     }
 );
@@ -180,7 +224,9 @@ stored!(Direct { effect, parties; event }, |direct, known| {
     require(!is_done_at_once, "a waiting effect of a kind that never waits")
 });
 stored!(
-    Summoned { summoner, kind, faction, position, facing; scatter, lifetime; cause: CauseId::ROOT },
+    Summoned {
+        summoner, kind, faction, position, facing; scatter, lifetime, ties; cause: CauseId::ROOT
+    },
     |summoned, _| require_direction(summoned.facing)
 );
 stored!(

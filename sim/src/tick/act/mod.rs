@@ -21,7 +21,7 @@ use crate::world::components::Wake;
 use crate::world::sheets::Sheets;
 use crate::world::{Direct, Origin, Parties, World};
 use performer::Performer;
-use site::{InWindow, OwnShard, ShardBuffers};
+use site::{InWindow, OwnShard};
 use timeline::Timeline;
 
 const ROWS_PER_THREAD: usize = 8192;
@@ -38,7 +38,6 @@ struct ThreadBuffers {
     awake: Vec<u16>,
     /// Those of the awake for whom more than time has passed.
     changed: Vec<u16>,
-    shard: ShardBuffers,
 }
 
 /// Adds the windows' effects to `directs`, and then those that the last tick deferred.
@@ -49,7 +48,7 @@ pub fn run<'a>(
     log: &mut Log,
     Buffers { blocks, threads }: &'a mut Buffers,
 ) -> Result<&'a [Acted], Overrun> {
-    let World { units, sheets, instances, summons, deferred, .. } = world;
+    let World { units, sheets, instances, summons, teleports, deferred, .. } = world;
     let (size, count) = (cx.blocks.size(), cx.blocks.count(units.row_count()));
     let workers = cx.workers.for_work(units.row_count(), ROWS_PER_THREAD);
     blocks.resize_with(count, Acted::default);
@@ -62,20 +61,34 @@ pub fn run<'a>(
         threads,
         tasks.enumerate(),
         |buffers, (nth, ((out, [held, free]), mut units))| {
-            let ThreadBuffers { awake, changed, shard: buffers } = buffers;
-            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers };
+            let ThreadBuffers { awake, changed } = buffers;
+            let mut buffers = std::mem::take(&mut out.shard);
+            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers: &mut buffers };
             out.expiring.clear();
             out.verdicts.clear();
             carry_on(cx, &mut units, nth * size, awake, changed, shard);
             perform(cx, sheets, &mut units, nth * size, changed, shard, out);
-            play_windows(cx, &mut units, nth * size, shard, &room, out);
+            if !cx.plan.windows_look_around {
+                play_windows(cx, sheets, &units, nth * size, shard, &room, out);
+            }
+            out.shard = buffers;
         },
     );
+    if cx.plan.windows_look_around {
+        let units = guard.columns();
+        workers.each(blocks.iter_mut().zip(instances.homes(count)), |(out, [held, free])| {
+            let mut buffers = std::mem::take(&mut out.shard);
+            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers: &mut buffers };
+            play_windows(cx, sheets, &units, 0, shard, &room, out);
+            out.shard = buffers;
+        });
+    }
     opened.clear();
     instances.opened = opened;
     for acted in &mut *blocks {
         directs.append(&mut acted.directs);
         summons.append(&mut acted.summons);
+        teleports.append(&mut acted.teleports);
         log.records.append(&mut acted.log.records);
         log.unlucky.append(&mut acted.log.unlucky);
     }
@@ -140,7 +153,8 @@ fn perform(
 
 fn play_windows(
     cx: &Context,
-    units: &mut Actors,
+    sheets: &Sheets,
+    units: &Actors,
     first_row: usize,
     shard: &mut OwnShard,
     room: &Room,
@@ -149,15 +163,13 @@ fn play_windows(
     let mut entered = std::mem::take(&mut shard.buffers.entered);
     for (row, window) in entered.drain(..) {
         let at = row as usize - first_row;
-        let (by, action) = (units.agent(at), units.clocks().1[at].action);
-        let (def, site) = (
-            &cx.model.actions[action],
-            InWindow { row, whereabouts: units.whereabouts(at), shard, room },
-        );
+        let (by, action) = (units.agent(at), units.playing(at).action);
+        let (def, site) =
+            (&cx.model.actions[action], InWindow { cx, sheets, units, at, row, shard, room });
         let parties = Parties { by, target: by.unit, origin: Origin::Window(action) };
         let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());
-        let Acted { directs: queue, summons, log, .. } = out;
-        Dispatcher { cx, born: cx.now, site, queue, summons, log }.dispatch(
+        let Acted { directs: queue, summons, teleports, log, .. } = out;
+        Dispatcher { cx, born: cx.now, site, queue, summons, teleports, log }.dispatch(
             def.windows[window as usize].effects,
             Occasion { parties, dice, event: 0.0, here: None },
         );

@@ -1,10 +1,11 @@
 //! What `act` hands on.
 
+use super::site::ShardBuffers;
 use crate::base::ids::UnitId;
 use crate::rules::actor::Request;
 use crate::rules::choice::{Admission, Refusal};
 use crate::tick::shared::log::Log;
-use crate::world::{Direct, Summoned};
+use crate::world::{Direct, Summoned, Teleport};
 
 /// For one block of rows.
 #[derive(Default)]
@@ -16,5 +17,8 @@ pub struct Acted {
     pub verdicts: Vec<(UnitId, Request, Result<Admission, Refusal>)>,
     pub(super) directs: Vec<Direct>,
     pub(super) summons: Vec<Summoned>,
+    pub(super) teleports: Vec<Teleport>,
+    /// Lent to the block's work, and empty between ticks.
+    pub(super) shard: ShardBuffers,
     pub(super) log: Log,
 }

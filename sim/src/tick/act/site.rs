@@ -1,12 +1,15 @@
 //! Where one block's new instances go. A window's effects have their own unit as source and as target,
-//! so they need nothing of any other block.
+//! so they write nothing in any other block.
 
 use crate::base::ids::UnitId;
 use crate::model::{ActionId, AttackId};
+use crate::tick::shared::context::Context;
 use crate::tick::shared::dispatch::Site;
 use crate::tick::shared::limits::Room;
-use crate::world::access::Whereabouts;
+use crate::world::access::{Actors, Whereabouts};
 use crate::world::instance::{Instance, Opened};
+use crate::world::sheets::Sheets;
+use glam::Vec2;
 
 #[derive(Default)]
 pub(super) struct ShardBuffers {
@@ -33,15 +36,29 @@ impl OwnShard<'_> {
 
 /// One unit that has entered a window.
 pub(super) struct InWindow<'a, 's> {
+    pub cx: &'a Context<'a>,
+    pub sheets: &'a Sheets,
+    /// Those of all rows where windows look around, and otherwise of one block, which knows no ids.
+    pub units: &'a Actors<'a>,
+    /// The unit's place among them.
+    pub at: usize,
     pub row: u32,
-    pub whereabouts: Whereabouts,
     pub shard: &'a mut OwnShard<'s>,
     pub room: &'a Room,
 }
 
 impl Site for InWindow<'_, '_> {
-    fn whereabouts(&self, _: UnitId) -> Whereabouts {
-        self.whereabouts
+    fn whereabouts(&self, id: UnitId) -> Whereabouts {
+        self.units.whereabouts(self.units.rows.of(id).unwrap_or(self.at))
+    }
+
+    fn brains_target(&self, _: UnitId) -> Option<UnitId> {
+        self.units.brains_target(self.at)
+    }
+
+    fn stride(&self, id: UnitId) -> Vec2 {
+        let row = self.units.rows.of(id).unwrap_or(self.at);
+        self.units.stride(row, self.cx.rules(), self.sheets, self.cx.now)
     }
 
     fn open(&mut self, source: UnitId, attack: AttackId, count: u32) -> (u32, &mut Vec<Instance>) {

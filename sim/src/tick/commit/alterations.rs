@@ -2,11 +2,12 @@
 
 use super::stores::Writer;
 use crate::base::prefetch::ahead;
-use crate::model::{AttributeId, EffectId, EffectKind, TriggerOn};
-use crate::rules::actor::prolong;
+use crate::model::{AttributeId, EffectId, EffectKind, Pulls, TriggerOn};
+use crate::rules::actor::{Pull, prolong};
 use crate::rules::modifiers::positive;
 use crate::tick::resolve::Pending;
 use crate::tick::shared::cues::{Cue, Listener, Phase};
+use crate::tick::shared::log::Record;
 use crate::world::Origin;
 use glam::Vec2;
 use rustc_hash::FxHashSet;
@@ -23,9 +24,17 @@ pub fn apply(writer: &mut Writer) {
         }
         match writer.cx.model.effects[pending.what].kind {
             EffectKind::Knockback { distance, over } => {
-                let (away, over) = (away_from_source(writer, pending), over.max(1));
-                writer.units.knock_back(row, away * (distance / over as f32), over);
+                let ((point, away), over) = (away_from_source(writer, pending), over.max(1));
+                let step = distance / over as f32;
+                if distance < 0.0 && writer.cx.model.rules.pulls == Pulls::Stop {
+                    writer
+                        .units
+                        .pull(row, Pull { way: -away, step: -step, ticks_left: over, point });
+                } else {
+                    writer.units.knock_back(row, away * step, over);
+                }
             }
+            EffectKind::Taunt(ticks) => taunt(writer, pending, ticks),
             EffectKind::Knockup(ticks) => {
                 prolong(&mut writer.units.timers(row).airborne_until, now, ticks)
             }
@@ -43,18 +52,20 @@ pub fn apply(writer: &mut Writer) {
             | EffectKind::Buff(_)
             | EffectKind::Dispel(_)
             | EffectKind::Launch(_)
+            | EffectKind::Teleport(_)
             | EffectKind::Summon(_) => unreachable!("its route is another"),
         }
     }
 }
 
+/// The point that a knockback goes away from, and the way.
 #[inline(always)]
-fn away_from_source(writer: &Writer, pending: &Pending<EffectId>) -> Vec2 {
+fn away_from_source(writer: &Writer, pending: &Pending<EffectId>) -> (Vec2, Vec2) {
     let Writer { bodies, strikes, .. } = writer;
     let own = bodies.position[writer.first_row + usize::from(pending.offset)].0;
     let of_strike = |id| {
         let away = (own - strikes[id].from).try_normalize();
-        away.unwrap_or_else(|| strikes[id].instance(writer.instances).facing)
+        (strikes[id].from, away.unwrap_or_else(|| strikes[id].instance(writer.instances).facing))
     };
     if let Some(id) = pending.source.strike() {
         return of_strike(id);
@@ -69,7 +80,21 @@ fn away_from_source(writer: &Writer, pending: &Pending<EffectId>) -> Vec2 {
             (writer.graves.of(parties.by.unit).position, writer.graves.of(parties.by.unit).facing)
         }
     };
-    (own - position).normalize_or(facing)
+    (position, (own - position).normalize_or(facing))
+}
+
+fn taunt(writer: &mut Writer, pending: &Pending<EffectId>, ticks: u32) {
+    let (cx, row) = (writer.cx, usize::from(pending.offset));
+    let target = writer.units.identity[row].id;
+    let source = pending.source.parties(&writer.resolved.parties, writer.strikes, target).by.unit;
+    if source != target {
+        writer.units.extras(row).taunt = Some((source, cx.now.next().after(ticks)));
+        writer.buffers.records.extend(cx.logging.then_some(Record::Taunt {
+            source,
+            target,
+            ticks,
+        }));
+    }
 }
 
 /// The recipient is the effect's source.

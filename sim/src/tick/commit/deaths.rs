@@ -2,14 +2,17 @@
 
 use super::stores::BlockBuffers;
 use crate::model::TriggerOn;
+use crate::rules::agent::Agent;
 use crate::tick::resolve::{Death, Resolved};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::{Cue, Cues, Listener, Phase};
 use crate::tick::shared::log::{Log, Record};
-use crate::world::World;
 use crate::world::access::Recipients;
 use crate::world::graves::Grave;
+use crate::world::minions::Minions;
 use crate::world::units::Columns;
+use crate::world::{Origin, Parties, World};
+use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub struct Buffers {
@@ -20,7 +23,7 @@ impl Buffers {
     pub fn settle(
         &mut self,
         cx: &Context,
-        World { units, sheets, graves, .. }: &mut World,
+        World { units, sheets, graves, minions, work, .. }: &mut World,
         blocks: &[Resolved],
         buffers: &mut [BlockBuffers],
         cues: &mut Cues,
@@ -31,15 +34,26 @@ impl Buffers {
         if self.deaths.is_empty() {
             return;
         }
-        self.deaths.sort_unstable_by_key(|death| death.parties.target);
         let mut guard = Recipients::lock(units.exclusive());
         let mut units = guard.columns();
+        let fallen = self.deaths.len();
+        if !minions.is_empty() {
+            self.add_orphans(minions, &mut units);
+        }
+        let orphans = self.deaths[fallen..].iter().map(|it| units.identity[it.row as usize].kind);
+        work.deaths += orphans.len() as u64;
+        log.orphans.extend(orphans.filter(|_| cx.counting));
+        self.deaths.sort_unstable_by_key(|death| death.parties.target);
         for &Death { row, parties, blow } in &self.deaths {
             let (row, killer) = (row as usize, units.rows.of(parties.by.unit));
             units.kill(row, &mut buffers[cx.blocks.locate(row).0].stacker.spare);
+            let own_score = killer.map(|killer| &units.score[killer]);
+            let own_score = own_score.or_else(|| Some(&graves.get(parties.by.unit)?.score));
+            let owner = own_score.and_then(|score| score.credit.get()).filter(|_| blow.is_some());
+            let credited = owner.unwrap_or(parties.by.unit);
             if cx.logging {
                 let origin = blow.map(|_| parties.origin);
-                log.push(Record::Death { source: parties.by.unit, target: parties.target, origin });
+                log.push(Record::Death { source: credited, target: parties.target, origin });
             }
             let cue = |on| Cue::new(Phase::Death, on, parties, blow.unwrap_or(0.0));
             let listener = |row| Listener {
@@ -53,10 +67,10 @@ impl Buffers {
                 listener(killer).caused(cue(TriggerOn::Kill), cues);
             }
             listener(row).suffered(cue(TriggerOn::Death), cues);
-            let score = match killer {
+            let score = match units.rows.of(credited) {
                 _ if blow.is_none() => None,
                 Some(killer) => Some(&mut units.score[killer]),
-                None => graves.get_mut(parties.by.unit).map(|grave| &mut grave.score),
+                None => graves.get_mut(credited).map(|grave| &mut grave.score),
             };
             if let Some(score) = score {
                 score.kills = score.kills.saturating_add(1);
@@ -65,7 +79,23 @@ impl Buffers {
         }
     }
 
-    pub fn bury(&self, cx: &Context, World { units, graves, kept, .. }: &mut World) {
+    /// Adds the deaths of those who are bound to the dead, and of those bound to them in turn.
+    fn add_orphans(&mut self, minions: &Minions, units: &mut Recipients) {
+        let mut dying: FxHashSet<_> = self.deaths.iter().map(|it| it.parties.target).collect();
+        let mut next = 0;
+        while let Some(summoner) = self.deaths.get(next).map(|death| death.parties.target) {
+            for id in minions.bound_to(summoner).filter(|&id| dying.insert(id)) {
+                let row = units.rows.of(id).expect("a minion lives");
+                let by = Agent::root(id, units.identity[row].faction, units.condition(row).sheet);
+                let parties = Parties { by, target: id, origin: Origin::Script };
+                units.health[row].0 = 0.0;
+                self.deaths.push(Death { row: row as u32, parties, blow: None });
+            }
+            next += 1;
+        }
+    }
+
+    pub fn bury(&self, cx: &Context, World { units, graves, kept, minions, .. }: &mut World) {
         if self.deaths.is_empty() {
             return;
         }
@@ -76,6 +106,7 @@ impl Buffers {
         drop(guard);
         let dead = self.deaths.iter().map(|death| death.parties.target);
         dead.clone().for_each(|id| units.bury(id));
+        dead.clone().for_each(|id| minions.remove(id));
         kept.vacate(dead);
     }
 }

@@ -221,14 +221,17 @@ fn goes_on(
         return source_row()
             .is_some_and(|row| has_frames_left(cx, units, row, number, instance.attack));
     }
-    let (ticks, struck) = (cx.now.since(instance.born) + 1, instance.record.0.len());
+    let ticks = cx.now.since(instance.born) + 1;
     match attack.delivery {
         Delivery::Still | Delivery::Ray { .. } => ticks < attack.duration,
-        Delivery::Follow => ticks < attack.duration && source_row().is_some(),
+        Delivery::Follow | Delivery::Orbit { .. } => {
+            ticks < attack.duration && source_row().is_some()
+        }
         Delivery::Flight { speed, range, .. } => {
             !has_flown(cx.model, speed, range, ticks)
                 && instance.to_wall.is_none()
-                && attack.max_targets.is_none_or(|most| struck < most as usize)
+                && !instance.has_arrived
+                && !instance.is_spent(attack)
         }
         Delivery::Jumps { jumps, .. } => is_at_rest && ticks <= jumps,
     }

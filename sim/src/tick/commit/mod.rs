@@ -74,14 +74,16 @@ pub fn run(
         return Err(Overrun::Events);
     }
 
-    let World { units, graves, instances, causes, deferred, summons, work, .. } = world;
+    let World {
+        units, sheets, graves, instances, causes, deferred, summons, teleports, work, ..
+    } = world;
     let units = units.exclusive();
     let (born, ending) = (cx.now.next(), &mut buffers.endings);
     if verdicts.blocks.iter().any(|block| !block.creations.is_empty()) {
         let mut actors = Actors::lock(units);
-        let site = (actors.columns(), &*graves, &mut *instances);
+        let site = (actors.columns(), &*sheets, &*graves, &mut *instances);
         ending.create(
-            Dispatcher::anywhere(cx, born, site, (deferred, summons), log),
+            Dispatcher::anywhere(cx, born, site, (deferred, summons, teleports), log),
             verdicts,
             causes,
         )?;
@@ -89,8 +91,9 @@ pub fn run(
     ending.end_instances(cx, units, instances, verdicts.found);
     if ending.has_ends() || !cues.firings.is_empty() {
         let mut actors = Actors::lock(units);
-        let site = (actors.columns(), &*graves, instances);
-        let mut dispatcher = Dispatcher::anywhere(cx, born, site, (deferred, summons), log);
+        let site = (actors.columns(), &*sheets, &*graves, instances);
+        let mut dispatcher =
+            Dispatcher::anywhere(cx, born, site, (deferred, summons, teleports), log);
         ending.play_ends(&mut dispatcher, causes)?;
         work.triggers += buffers.triggers.fire(&mut dispatcher, &cues.firings, causes)?;
     }

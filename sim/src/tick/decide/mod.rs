@@ -1,5 +1,6 @@
 //! `decide`: units spawn, and players, brains and then the script make their requests.
 
+mod minions;
 mod placing;
 mod players;
 mod spawn;
@@ -85,8 +86,9 @@ fn play_script(
         return Ok(());
     }
     let mut units = Actors::lock(world.units.exclusive());
-    let site = (units.columns(), &world.graves, &mut world.instances);
-    let mut dispatcher = Dispatcher::anywhere(cx, cx.now, site, (directs, &mut world.summons), log);
+    let site = (units.columns(), &world.sheets, &world.graves, &mut world.instances);
+    let queues = (directs, &mut world.summons, &mut world.teleports);
+    let mut dispatcher = Dispatcher::anywhere(cx, cx.now, site, queues, log);
     for (nth, entry) in (0..).zip(script[first..].iter().take_while(|entry| entry.tick == cx.now)) {
         let Some(&id) = world.named.get(&entry.unit) else { continue };
         let Some(row) = dispatcher.site.units.rows.of(id) else { continue };

@@ -1,6 +1,6 @@
 //! Bringing units into the world.
 
-use super::placing;
+use super::{minions, placing};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{ActionId, Model, SpawnId, Waves};
 use crate::rules::actor::Playing;
@@ -9,9 +9,11 @@ use crate::rules::buffs::Buffs;
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::stacking::{LONG_LIST, Stacker, StackerBuffers};
 use crate::tick::shared::context::Context;
+use crate::tick::shared::landing;
 use crate::tick::shared::limits::Overrun;
 use crate::tick::shared::log::{Log, Record};
 use crate::world::World;
+use crate::world::access::Bodies;
 use crate::world::components::Identity;
 use crate::world::order::RowOrder;
 use crate::world::sheets::Sheets;
@@ -100,8 +102,12 @@ pub fn run(
         }
         newcomers.push(newcomer);
     };
+    let mut anchors = Anchors::default();
+    if due.iter().any(|&entry| cx.model.spawns[entry].around.is_some()) {
+        anchors.place_the_named(cx, world, due.iter().map(|entry| (*entry, wanted(entry))));
+    }
     for entry in due {
-        let spawn = &cx.model.spawns[entry];
+        let (spawn, at) = (&cx.model.spawns[entry], anchors.at(cx, world, entry));
         let places: SmallVec<[u32; 16]> = match refills(cx, entry) {
             true => world.kept.vacancies(entry).collect(),
             false => (0..spawn.count).collect(),
@@ -115,18 +121,22 @@ pub fn run(
             if spawn.keep {
                 world.kept.fill(entry, place, id);
             }
-            welcome(listed_newcomer(cx, entry, place, id), None);
+            welcome(listed_newcomer(cx, (entry, at), place, id), None);
         }
         world.kept.close(entry);
     }
+    let mut tied = Vec::new();
     for summoned in world.summons.drain(..) {
         let identity = Identity {
             id: world.units.take_ids(1),
             kind: summoned.kind,
             faction: summoned.faction,
         };
-        let (map, dice) = (cx.model.world.map.as_ref(), dice_of(cx, identity.id));
-        let position = placing::scattered(map, summoned.position, summoned.scatter, dice);
+        tied.extend(
+            cx.plan.minion_kinds.contains(&summoned.kind).then_some((identity.id, summoned)),
+        );
+        let dice = dice_of(cx, identity.id);
+        let position = landing::scattered(cx.model, summoned.position, summoned.scatter, dice);
         let (facing, lifetime) = (summoned.facing, summoned.lifetime);
         welcome(
             Newcomer { identity, position, facing, frame: 0, lifetime },
@@ -144,7 +154,50 @@ pub fn run(
             newcomer.embody(cx, template, &mut units, first_row + nth);
         }
         Ok(())
-    })
+    })?;
+    minions::tie(cx, world, &tied);
+    Ok(())
+}
+
+/// Where the named units of this tick will stand, for the entries that spawn `around` them.
+#[derive(Default)]
+struct Anchors(FxHashMap<SpawnId, Vec2>);
+
+impl Anchors {
+    /// `due` has each entry, in order, with the ids that it takes.
+    fn place_the_named(
+        &mut self,
+        cx: &Context,
+        world: &World,
+        due: impl Iterator<Item = (SpawnId, u64)>,
+    ) {
+        let (spawns, mut next) = (&cx.model.spawns, world.units.spawned() as u32);
+        let mut named = Vec::new();
+        for (entry, count) in due {
+            named.extend(spawns[entry].name.is_some().then_some((entry, UnitId(next))));
+            next += count as u32;
+        }
+        // In this order each finds its anchor placed.
+        named.sort_unstable_by_key(|&(entry, _)| (spawns[entry].around.is_some(), entry));
+        for (entry, id) in named {
+            let at = self.at(cx, world, entry);
+            self.0.insert(entry, placing::position(cx.model, (entry, at), 0, dice_of(cx, id)));
+        }
+    }
+
+    /// Where the entry's layout lies on this tick.
+    fn at(&self, cx: &Context, world: &World, entry: SpawnId) -> Vec2 {
+        let spawn = &cx.model.spawns[entry];
+        let position = |anchor| {
+            self.0.get(&anchor).copied().or_else(|| {
+                let (id, guard) = (*world.named.get(&anchor)?, Bodies::lock(&world.units));
+                let bodies = guard.columns();
+                let living = bodies.rows.of(id).map(|row| bodies.position[row].0);
+                Some(living.unwrap_or_else(|| world.graves.of(id).position))
+            })
+        };
+        spawn.around.and_then(position).map_or(spawn.at, |anchor| anchor + spawn.at)
+    }
 }
 
 fn dice_of(cx: &Context, id: UnitId) -> Dice {
@@ -157,14 +210,14 @@ fn refills(cx: &Context, entry: SpawnId) -> bool {
     spawn.keep && cx.now > spawn.tick
 }
 
-fn listed_newcomer(cx: &Context, entry: SpawnId, place: u32, id: UnitId) -> Newcomer {
+fn listed_newcomer(cx: &Context, (entry, at): (SpawnId, Vec2), place: u32, id: UnitId) -> Newcomer {
     let (spawn, dice) = (&cx.model.spawns[entry], dice_of(cx, id));
-    let position = placing::position(cx.model, entry, place, dice);
+    let position = placing::position(cx.model, (entry, at), place, dice);
     let frames = cx.model.actions[cx.model.units[spawn.unit].idle].frames;
     Newcomer {
         identity: Identity { id, kind: spawn.unit, faction: spawn.faction },
         position,
-        facing: placing::facing(spawn, position, dice),
+        facing: placing::facing(spawn, at, position, dice),
         frame: spawn
             .frame
             .unwrap_or_else(|| (dice.roll(Purpose::Frame) * f64::from(frames)) as u32),

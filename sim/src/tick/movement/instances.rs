@@ -1,15 +1,15 @@
-//! Instances follow their owners, or fly.
+//! Instances follow their owners, circle them, or fly.
 
+use super::homing::{face_target, home_in};
 use crate::base::prefetch::fetch;
-use crate::model::{Delivery, Homing, Model, StatusId};
+use crate::model::{Delivery, Model, StatusId};
 use crate::rules::modifiers::at_most;
-use crate::spatial::{Circle, Neighbor, direction};
+use crate::spatial::{Neighbor, direction};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::filter::Filter;
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::view::View;
+use crate::world::graves::Graves;
 use crate::world::instance::{Instance, Instances};
-use glam::Vec2;
 
 const INSTANCES_PER_THREAD: usize = 1024;
 /// How many instances ahead an owner's row is fetched.
@@ -18,7 +18,13 @@ const LEAD: usize = 16;
 /// One list of neighbors for each thread.
 pub type Buffers = Vec<Vec<Neighbor>>;
 
-pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut Instances, buffers: &mut Buffers) {
+pub(super) fn run(
+    cx: &Context,
+    seeker: Seeker,
+    graves: &Graves,
+    instances: &mut Instances,
+    buffers: &mut Buffers,
+) {
     let view = seeker.view;
     let workers = cx.workers.for_work(instances.len(), INSTANCES_PER_THREAD);
     buffers.resize_with(buffers.len().max(workers.threads()), Vec::new);
@@ -35,13 +41,18 @@ pub(super) fn run(cx: &Context, seeker: Seeker, instances: &mut Instances, buffe
                     fetch(view.units.playing, row);
                 }
             }
-            move_instance(seeker, &mut instances[nth], nearest);
+            move_instance(seeker, graves, &mut instances[nth], nearest);
         }
     });
 }
 
 #[inline(always)]
-fn move_instance(seeker: Seeker, instance: &mut Instance, nearest: &mut Vec<Neighbor>) {
+fn move_instance(
+    seeker: Seeker,
+    graves: &Graves,
+    instance: &mut Instance,
+    nearest: &mut Vec<Neighbor>,
+) {
     let view = seeker.view;
     let attack = &view.model.attacks[instance.attack];
     if instance.playing.is_some() && instance.born == view.now {
@@ -51,22 +62,28 @@ fn move_instance(seeker: Seeker, instance: &mut Instance, nearest: &mut Vec<Neig
         instance.active = true;
         if instance.playing.is_some() || attack.delivery == Delivery::Follow {
             follow(view, instance);
+        } else if let Delivery::Orbit { radius, speed } = attack.delivery {
+            orbit(view, instance, radius, speed);
         }
     }
     instance.from = instance.position;
     if let Delivery::Flight { speed, range, homing } = instance.delivery(attack) {
-        if let Some(homing) = homing {
-            home_in(seeker, instance, homing, nearest);
-        }
         let flown = |ticks| at_most(flown_in(view.model, speed, ticks), range.into());
         let age = view.now.since(instance.born);
-        let length = (flown(age + 1) - flown(age)) as f32;
+        let mut length = (flown(age + 1) - flown(age)) as f32;
+        if let Some(target) = instance.locked_on() {
+            let distance = face_target(view, graves, instance, target);
+            instance.has_arrived = distance <= length;
+            length = if instance.has_arrived { distance } else { length };
+        } else if let Some(homing) = homing {
+            home_in(seeker, instance, (homing, flown_in(view.model, speed, 1) as f32), nearest);
+        }
         instance.to_wall = run_to_wall(view.model, instance, length);
         instance.position += instance.facing * instance.to_wall.unwrap_or(length);
-        let is_full =
-            attack.max_targets.is_some_and(|most| instance.record.0.len() >= most as usize);
-        instance.may_end =
-            is_full | instance.to_wall.is_some() | has_flown(view.model, speed, range, age + 1);
+        instance.may_end = instance.is_spent(attack)
+            | instance.has_arrived
+            | instance.to_wall.is_some()
+            | has_flown(view.model, speed, range, age + 1);
     } else if let Delivery::Ray { length } = attack.delivery {
         instance.to_wall = run_to_wall(view.model, instance, length);
     }
@@ -112,24 +129,17 @@ fn follow(view: &View, instance: &mut Instance) {
     instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
 }
 
+/// Its facing points away from its source.
 #[inline(never)]
-fn home_in(seeker: Seeker, instance: &mut Instance, homing: Homing, nearest: &mut Vec<Neighbor>) {
-    let view = seeker.view;
-    let (of, faction) = (view.model.attacks[instance.attack].targets, instance.by.faction);
-    let filter = Filter { seeker: instance.by.unit, faction, of, unit: None, below: None };
-    let reach = Circle { center: instance.position, radius: homing.range };
-    seeker.nearest(reach, &filter, 1, |id| instance.record.find(id).is_none(), nearest);
-    let Some(wish) = nearest.first().and_then(|n| (n.position - instance.position).try_normalize())
-    else {
+fn orbit(view: &View, instance: &mut Instance, radius: f32, speed: f32) {
+    let Some(row) = view.units.row_near(instance.by.unit, instance.row_hint) else {
+        instance.active = false;
         return;
     };
-    let most = direction((homing.turn_rate / view.model.tick_rate as f32).min(180.0));
-    instance.facing = if instance.facing.dot(wish) >= most.x {
-        wish
-    } else {
-        let leftward = instance.facing.perp_dot(wish) >= 0.0;
-        Vec2::new(most.x, if leftward { most.y } else { -most.y })
-            .rotate(instance.facing)
-            .normalize()
-    };
+    if view.now > instance.born {
+        let turn = direction(speed / view.model.tick_rate as f32);
+        instance.facing = turn.rotate(instance.facing).normalize();
+    }
+    instance.row_hint = row as u32;
+    instance.position = view.units.position[row].0 + instance.facing * radius;
 }

@@ -3,7 +3,7 @@
 use crate::base::prefetch::ahead;
 use crate::base::scan::flagged;
 use crate::world::access::Movers;
-use crate::world::components::Shoved;
+use crate::world::components::{Knockbacks, Shoved};
 use bytemuck::TransparentWrapper;
 use fearless_simd::Level;
 use glam::Vec2;
@@ -21,7 +21,8 @@ impl Shoves {
         for (coming, current) in ahead(&self.offsets) {
             coming.inspect(|&&offset| units.knockbacks.shared().fetch(offset.into()));
             let Some(row) = current.map(|&offset| usize::from(offset)) else { continue };
-            let (own, active) = (units.step[row].0, &mut units.knockbacks[row].active);
+            let (own, Knockbacks { active, is_pulled, .. }) =
+                (units.step[row].0, &mut units.knockbacks[row]);
             let (list, mut step, mut kept) = (&mut active[..], own, 0);
             for at in 0..list.len() {
                 let (push, ticks_left) = list[at];
@@ -30,8 +31,9 @@ impl Shoves {
                 kept += usize::from(ticks_left > 1);
             }
             active.truncate(kept);
+            let is_pulled = *is_pulled && add_pulls(units, row, &mut step);
             units.step[row].0 = step;
-            self.own.push((own, kept > 0));
+            self.own.push((own, kept > 0 || is_pulled));
         }
     }
 
@@ -40,4 +42,21 @@ impl Shoves {
             (units.step[usize::from(offset)].0, units.shoved[usize::from(offset)].0) = own;
         }
     }
+}
+
+/// Each adds what the step so far leaves of the way to its point. Whether any goes on.
+#[inline(never)]
+fn add_pulls(units: &mut Movers, row: usize, step: &mut Vec2) -> bool {
+    let (position, pulls) = (units.position[row].0, units.pulls(row));
+    pulls.retain_mut(|pull| {
+        let left = (pull.point - (position + *step)).dot(pull.way);
+        if left > 0.0 {
+            *step += pull.way * if left < pull.step { left } else { pull.step };
+        }
+        pull.ticks_left -= 1;
+        pull.ticks_left > 0
+    });
+    let goes_on = !pulls.is_empty();
+    units.knockbacks[row].is_pulled = goes_on;
+    goes_on
 }

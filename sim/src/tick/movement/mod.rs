@@ -3,13 +3,16 @@
 mod bounds;
 mod crowd;
 mod ground;
+mod homing;
 mod instances;
 mod knockbacks;
+mod teleports;
 
 pub use instances::has_flown;
 
 use super::shared::context::Context;
 use super::shared::limits::{Allowance, Overrun};
+use super::shared::log::Log;
 use super::shared::seeking::Seeker;
 use super::shared::shortlists::Shortlists;
 use super::shared::view::View;
@@ -62,6 +65,7 @@ pub fn run<'a>(
     cx: &Context,
     world: &mut World,
     index: &Index,
+    log: &mut Log,
     Buffers { crowd, blocks, instances, shortlists }: &'a mut Buffers,
 ) -> Result<&'a [Moved], Overrun> {
     let (rows, sheets) = (world.units.row_count(), &world.sheets);
@@ -101,13 +105,16 @@ pub fn run<'a>(
         out.shoves.take_off(&mut units);
     });
     drop(guard);
+    teleports::run(cx, world, log, |row, entry| {
+        blocks[cx.blocks.locate(row).0].entries.push(entry)
+    });
 
     let units = Combatants::lock(&world.units);
-    let view = View::new(cx, units.columns(), sheets);
+    let view = View::new(cx, units.columns(), &world.sheets);
     let allowance = Allowance::new(cx.model.limits.bystanders);
     shortlists.clear();
     let seeker = Seeker { view: &view, index, shortlists, allowance: &allowance };
-    instances::run(cx, seeker, &mut world.instances, instances);
+    instances::run(cx, seeker, &world.graves, &mut world.instances, instances);
     allowance.total(Overrun::Bystanders)?;
     Ok(blocks)
 }

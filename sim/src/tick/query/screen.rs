@@ -94,7 +94,8 @@ impl<'a> Screen<'a> {
     #[inline(always)]
     pub fn apply_cap(self, touches: &mut [u32], buffers: &mut CapBuffers) -> (usize, Option<Vec2>) {
         let used = self.instance.record.0.len();
-        let cap = self.attack.max_targets.map(|most| (most as usize).saturating_sub(used));
+        let cap =
+            self.instance.max_targets(self.attack).map(|most| (most as usize).saturating_sub(used));
         match if self.jumps { Some(1) } else { cap } {
             Some(room) if touches.len() >= room => self.choose(touches, room, buffers),
             _ => (touches.len(), None),

@@ -103,8 +103,8 @@ impl Searcher<'_> {
             }
             lane.total.queries += 1;
             let plan = &view.plan.attacks[instance.attack];
-            if plan.is_for_itself {
-                answers.push(find_own_source(view, instance, nth, lane));
+            if plan.is_for_itself || instance.locked {
+                answers.push(find_sole_target(view, instance, nth, lane));
             } else {
                 batch.push(nth as u32, area_of(view, instance), plan.groups(instance.by.faction));
             }
@@ -134,7 +134,9 @@ impl Searcher<'_> {
             return;
         }
         let is_exact = |answer: &Answer| {
-            plan(answer).is_for_itself | (plan(answer).is_one_disc & view.plan.all_discs)
+            let has_sole_target =
+                plan(answer).is_for_itself | self.shard[answer.tag as usize].locked;
+            has_sole_target | (plan(answer).is_one_disc & view.plan.all_discs)
         };
         nearby.reset(&touches.rows()[start..]);
         touches.end_at(start);
@@ -238,10 +240,14 @@ impl Searcher<'_> {
     }
 }
 
+/// For an instance that may touch only the unit that it is locked on, or only its source.
 #[inline(never)]
-fn find_own_source(view: &View, instance: &Instance, nth: usize, lane: &mut Lane) -> Answer {
-    let (row, first) = (view.units.rows.of(instance.by.unit), lane.touches.end() as u32);
+fn find_sole_target(view: &View, instance: &Instance, nth: usize, lane: &mut Lane) -> Answer {
+    let targets = view.model.attacks[instance.attack].targets;
+    let row = view.units.rows.of(instance.locked_on().unwrap_or(instance.by.unit));
+    let row = row.filter(|&row| view.relation(&instance.by, row).is_in(targets));
     let touch = row.and_then(|row| Hitboxes::new(view, instance).touch(row));
+    let first = lane.touches.end() as u32;
     touch.inspect(|(touch, _)| lane.touches.push_if(touch.0, true));
     Answer { tag: nth as u32, first, count: touch.is_some().into(), tested: row.is_some().into() }
 }

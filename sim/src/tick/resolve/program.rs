@@ -113,7 +113,7 @@ impl Terms<'_> {
             Route::Buff(buff) => Step::Buff(buff),
             Route::Dispel(buff) => Step::Dispel(buff),
             Route::Alter => Step::Alter,
-            Route::Launch(_) | Route::Summon(_) => Step::Create,
+            Route::Launch(_) | Route::Summon(_) | Route::Teleport(_) => Step::Create,
         })
     }
 }

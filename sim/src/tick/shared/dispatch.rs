@@ -1,25 +1,34 @@
-//! Effects that need no contact, and those that make something new: launches and summons.
+//! Effects that need no contact, and those that make something new: launches, summons and teleports.
 
 use super::context::Context;
+use super::landing;
 use super::limits::Room;
 use super::log::{Log, Record};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{
-    ActionId, AttackId, Delivery, Effect, EffectKind, Effects, Launch, Place, Placement, Route,
-    Summon, Toward,
+    ActionId, AttackId, Delivery, Destination, Effect, EffectKind, Effects, KindId, Launch, Place,
+    Placement, Route, Summon, Toward,
 };
 use crate::rules::agent::Agent;
+use crate::rules::aiming::meeting_point;
 use crate::rules::dice::{Dice, Purpose};
 use crate::spatial::direction;
 use crate::world::access::{Actors, Whereabouts};
-use crate::world::graves::Graves;
+use crate::world::graves::{Grave, Graves};
 use crate::world::instance::{Instance, Instances};
-use crate::world::{Direct, Parties, Summoned};
+use crate::world::sheets::Sheets;
+use crate::world::{Direct, Parties, Summoned, Teleport};
 use glam::Vec2;
 
 /// The part of the world that some effects can reach.
 pub trait Site {
     fn whereabouts(&self, id: UnitId) -> Whereabouts;
+
+    /// The living unit that a unit's brain has found.
+    fn brains_target(&self, id: UnitId) -> Option<UnitId>;
+
+    /// How far a unit walks on a tick.
+    fn stride(&self, id: UnitId) -> Vec2;
 
     /// Takes `count` numbers for new instances. Returns the first, and where they go.
     fn open(&mut self, source: UnitId, attack: AttackId, count: u32) -> (u32, &mut Vec<Instance>);
@@ -37,6 +46,7 @@ pub trait Site {
 pub struct Anywhere<'a> {
     cx: &'a Context<'a>,
     pub units: Actors<'a>,
+    sheets: &'a Sheets,
     graves: &'a Graves,
     pub instances: &'a mut Instances,
     room: Room,
@@ -45,10 +55,19 @@ pub struct Anywhere<'a> {
 impl Site for Anywhere<'_> {
     fn whereabouts(&self, id: UnitId) -> Whereabouts {
         let Some(row) = self.units.rows.of(id) else {
-            let grave = self.graves.of(id);
-            return Whereabouts { position: grave.position, facing: grave.facing, aim: None };
+            let Grave { identity, position, facing, .. } = *self.graves.of(id);
+            return Whereabouts { kind: identity.kind, position, facing, aim: None };
         };
         self.units.whereabouts(row)
+    }
+
+    fn brains_target(&self, id: UnitId) -> Option<UnitId> {
+        self.units.brains_target(self.units.rows.of(id)?)
+    }
+
+    fn stride(&self, id: UnitId) -> Vec2 {
+        let stride = |row| self.units.stride(row, self.cx.rules(), self.sheets, self.cx.now);
+        self.units.living(id).map_or(Vec2::ZERO, stride)
     }
 
     fn open(&mut self, source: UnitId, attack: AttackId, count: u32) -> (u32, &mut Vec<Instance>) {
@@ -83,6 +102,15 @@ pub struct Occasion {
     pub here: Option<Vec2>,
 }
 
+/// Where a launch's instances start.
+struct Muzzle {
+    /// Where its source stands.
+    source: Vec2,
+    position: Vec2,
+    facing: Vec2,
+    lock: Option<UnitId>,
+}
+
 /// What finds no [`Room`] is not made, so the caller must [`Self::check`].
 pub struct Dispatcher<'a, S> {
     pub cx: &'a Context<'a>,
@@ -92,6 +120,7 @@ pub struct Dispatcher<'a, S> {
     /// Takes the effects that a commit carries out.
     pub queue: &'a mut Vec<Direct>,
     pub summons: &'a mut Vec<Summoned>,
+    pub teleports: &'a mut Vec<Teleport>,
     pub log: &'a mut Log,
 }
 
@@ -99,17 +128,23 @@ impl<'a> Dispatcher<'a, Anywhere<'a>> {
     pub fn anywhere(
         cx: &'a Context<'a>,
         born: Tick,
-        (units, graves, instances): (Actors<'a>, &'a Graves, &'a mut Instances),
-        (queue, summons): (&'a mut Vec<Direct>, &'a mut Vec<Summoned>),
+        (units, sheets, graves, instances): (Actors<'a>, &'a Sheets, &'a Graves, &'a mut Instances),
+        (queue, summons, teleports): (
+            &'a mut Vec<Direct>,
+            &'a mut Vec<Summoned>,
+            &'a mut Vec<Teleport>,
+        ),
         log: &'a mut Log,
     ) -> Self {
-        let room = Room::new(cx.model, instances.len(), queue.len(), summons.len());
+        let room =
+            Room::new(cx.model, instances.len(), queue.len() + teleports.len(), summons.len());
         Self {
             cx,
             born,
-            site: Anywhere { cx, units, graves, instances, room },
+            site: Anywhere { cx, units, sheets, graves, instances, room },
             queue,
             summons,
+            teleports,
             log,
         }
     }
@@ -138,32 +173,83 @@ impl<S: Site> Dispatcher<'_, S> {
         }
     }
 
-    /// Carries out a launch or a summons.
+    /// Carries out a launch, a summons or a teleport.
     pub fn create(&mut self, effect: &Effect, parties: Parties, here: Option<Vec2>) {
-        let source = self.site.whereabouts(parties.by.unit);
-        let target = || self.site.whereabouts(parties.recipient(effect)).position;
-        let place = |placement: &Placement| match placement.at {
+        let (model, source) = (self.cx.model, self.site.whereabouts(parties.by.unit));
+        let recipient = parties.recipient(effect);
+        let place = |at: Place| match at {
             Place::Source => source.position,
-            Place::Target => target(),
+            Place::Target => self.site.whereabouts(recipient).position,
             Place::Aim => source.aim.unwrap_or(source.position),
             Place::Here => here.unwrap_or(source.position),
             Place::Point(point) => point,
         };
-        if let Route::Launch(launch) = effect.route() {
-            let position = place(&launch.placement);
-            let toward = match launch.toward {
-                Toward::Facing => None,
-                Toward::Aim => source.aim,
-                Toward::Target => Some(target()),
-            };
-            let facing = toward.and_then(|point| (point - position).try_normalize());
-            self.launch(launch, parties.by, position, facing.unwrap_or(source.facing));
-        } else if let Route::Summon(summon) = effect.route() {
-            self.summon(summon, parties.by, place(&summon.placement), source.facing);
+        let land = |at: Place, point: Vec2, kind: KindId| {
+            let way = if at == Place::Aim { landing::thrown } else { landing::sent };
+            way(model, source.position, point, model.units[kind].radius)
+        };
+        match effect.route() {
+            Route::Launch(launch) => {
+                let position = place(launch.placement.at);
+                let target = effect.may_need_brains_target().then(|| self.other_party(parties));
+                let target = if effect.to_self { Some(recipient) } else { target.flatten() };
+                let lock = target.filter(|_| launch.lock);
+                let toward = match (lock, launch.toward) {
+                    (Some(target), _) => Some(self.site.whereabouts(target).position),
+                    (None, Toward::Facing) => None,
+                    (None, Toward::Aim) => source.aim,
+                    (None, Toward::Target) => Some(place(Place::Target)),
+                    (None, Toward::Lead) => target.map(|it| self.lead(launch.attack, position, it)),
+                };
+                let facing = toward.and_then(|point| (point - position).try_normalize());
+                let facing = facing.unwrap_or(source.facing);
+                let muzzle = Muzzle { source: source.position, position, facing, lock };
+                self.launch(launch, parties.by, muzzle);
+            }
+            Route::Summon(summon) => {
+                let position = land(summon.placement.at, place(summon.placement.at), summon.unit);
+                self.summon(summon, parties.by, position, source.facing);
+            }
+            Route::Teleport(destination) => {
+                let kind = self.site.whereabouts(recipient).kind;
+                let target = || self.other_party(parties).map(|id| self.site.whereabouts(id));
+                let to = match destination {
+                    Destination::At(Place::Target) => {
+                        target().map(|target| land(Place::Target, target.position, kind))
+                    }
+                    Destination::At(at) => Some(land(at, place(at), kind)),
+                    Destination::BehindTarget => target().map(|target| {
+                        let [own, other] = [kind, target.kind].map(|it| model.units[it].radius);
+                        let behind = target.position - target.facing * (own + other);
+                        let behind = landing::thrown(model, target.position, behind, own);
+                        land(Place::Target, behind, kind)
+                    }),
+                };
+                if let Some(to) = to.filter(|_| self.site.room().effects.spend(1)) {
+                    self.teleports.push(Teleport { unit: recipient, source: parties.by.unit, to });
+                }
+            }
+            _ => unreachable!("its route is another"),
         }
     }
 
-    fn launch(&mut self, launch: &Launch, by: Agent, position: Vec2, facing: Vec2) {
+    /// The effect's target, or where that is its source itself, the target of the source's brain.
+    fn other_party(&self, Parties { by, target, .. }: Parties) -> Option<UnitId> {
+        if target == by.unit { self.site.brains_target(target) } else { Some(target) }
+    }
+
+    /// Where a shot from `from` meets the target. Any other attack is there at once.
+    fn lead(&self, attack: AttackId, from: Vec2, target: UnitId) -> Vec2 {
+        let (model, position) = (self.cx.model, self.site.whereabouts(target).position);
+        let Delivery::Flight { speed, .. } = model.attacks[attack].delivery else {
+            return position;
+        };
+        let speed = f64::from(speed) / f64::from(model.tick_rate);
+        meeting_point(from, speed, position, self.site.stride(target))
+    }
+
+    fn launch(&mut self, launch: &Launch, by: Agent, muzzle: Muzzle) {
+        let Muzzle { source, position, facing, lock } = muzzle;
         let Placement { count, scatter, .. } = launch.placement;
         if !self.site.room().instances.spend(count.into()) {
             return;
@@ -178,8 +264,18 @@ impl<S: Site> Dispatcher<'_, S> {
             let mut instance = Instance::new(launch.attack, by, self.born, position, facing);
             (instance.number, instance.brief) = (first + nth, !lasts && attack.duration <= 1);
             instance.row_hint = row_hint;
+            (instance.target, instance.locked) = (lock.into(), lock.is_some());
             if scatter > 0.0 {
-                instance.position += instance.dice(self.cx.plan).in_disc() * scatter;
+                let dice = instance.dice(self.cx.plan);
+                instance.position = match attack.through_walls {
+                    true => position + dice.in_disc() * scatter,
+                    false => landing::scattered_instance(
+                        self.cx.model,
+                        source,
+                        (position, scatter),
+                        dice,
+                    ),
+                };
             }
             if self.cx.logging {
                 self.log.push(Record::Launch {
@@ -188,6 +284,7 @@ impl<S: Site> Dispatcher<'_, S> {
                     instance: (instance.born, instance.number),
                     position: instance.position,
                     facing,
+                    lock,
                 });
             }
             shard.push(instance);
@@ -207,6 +304,7 @@ impl<S: Site> Dispatcher<'_, S> {
             scatter,
             facing,
             lifetime: summon.lifetime,
+            ties: summon.ties,
             cause: by.cause,
         };
         self.summons.extend((0..count).map(|_| summoned));

@@ -95,15 +95,20 @@ impl<'a> Hitboxes<'a> {
         body.closest_point(touching.unwrap_or(self.instance.from))
     }
 
-    /// Whether the attack is `stopped_by_walls`, and one stands between it and the unit's center.
+    /// Whether a wall hides the unit from it: its center, where the attack is `stopped_by_walls`,
+    /// or else, from a shot or a ray, its nearest points too.
     pub fn is_walled_off(&self, row: usize) -> bool {
-        let map = self.view.model.world.map.as_ref();
-        map.filter(|_| self.attack.stopped_by_walls).is_some_and(|map| {
-            let (from, center) = (self.instance.from, self.view.units.position[row].0);
-            let eye =
-                self.sweep.map_or(from, |sweep| nearest_on_segment(from, from + sweep, center));
-            !map.line_of_sight(eye, center)
-        })
+        let (view, by_center) = (self.view, self.attack.stopped_by_walls);
+        let Some(map) = &view.model.world.map else { return false };
+        let by_sight = view.plan.attacks[self.instance.attack].sweeps_by_sight;
+        if !(by_center || (by_sight && self.sweep.is_some())) {
+            return false;
+        }
+        let (from, center) = (self.instance.from, view.units.position[row].0);
+        let eye = self.sweep.map_or(from, |sweep| nearest_on_segment(from, from + sweep, center));
+        let is_hidden = |point| !map.line_of_sight(eye, point);
+        let mut bodies = view.hurtboxes(row).iter().map(|hurtbox| view.place(hurtbox, row));
+        is_hidden(center) && (by_center || bodies.all(|body| is_hidden(body.closest_point(eye))))
     }
 
     /// The exact test. It also gives the share of the path at which they first touch.

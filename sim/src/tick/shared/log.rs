@@ -11,17 +11,72 @@ use glam::Vec2;
 /// A death without a blow has no `origin`, nor has stolen life.
 #[derive(Clone, Copy, Debug)]
 pub enum Record {
-    Spawn { unit: UnitId, kind: KindId, faction: FactionId, position: Vec2, by: Option<UnitId> },
-    Action { unit: UnitId, action: ActionId, frame: u32 },
+    Spawn {
+        unit: UnitId,
+        kind: KindId,
+        faction: FactionId,
+        position: Vec2,
+        by: Option<UnitId>,
+    },
+    Action {
+        unit: UnitId,
+        action: ActionId,
+        frame: u32,
+    },
     Contact(ContactRecord),
     Damage(DamageRecord),
-    Death { source: UnitId, target: UnitId, origin: Option<Origin> },
-    Heal { source: UnitId, target: UnitId, amount: f64, origin: Option<Origin> },
-    Stagger { source: UnitId, target: UnitId, stun: u32, guard_break: bool },
-    Reaction { unit: UnitId, action: ActionId },
-    Buff { source: UnitId, target: UnitId, buff: BuffId, stacks: u32 },
-    Trigger { trigger: TriggerId, source: UnitId, target: UnitId, depth: u16 },
-    Launch { attack: AttackId, source: UnitId, instance: (Tick, u32), position: Vec2, facing: Vec2 },
+    Death {
+        source: UnitId,
+        target: UnitId,
+        origin: Option<Origin>,
+    },
+    Heal {
+        source: UnitId,
+        target: UnitId,
+        amount: f64,
+        origin: Option<Origin>,
+    },
+    Stagger {
+        source: UnitId,
+        target: UnitId,
+        stun: u32,
+        guard_break: bool,
+    },
+    Reaction {
+        unit: UnitId,
+        action: ActionId,
+    },
+    Buff {
+        source: UnitId,
+        target: UnitId,
+        buff: BuffId,
+        stacks: u32,
+    },
+    Trigger {
+        trigger: TriggerId,
+        source: UnitId,
+        target: UnitId,
+        depth: u16,
+    },
+    Launch {
+        attack: AttackId,
+        source: UnitId,
+        instance: (Tick, u32),
+        position: Vec2,
+        facing: Vec2,
+        lock: Option<UnitId>,
+    },
+    Taunt {
+        source: UnitId,
+        target: UnitId,
+        ticks: u32,
+    },
+    Teleport {
+        source: UnitId,
+        target: UnitId,
+        from: Vec2,
+        to: Vec2,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +110,8 @@ pub struct Log {
     pub unlucky: Vec<Direct>,
     /// Each firing of a trigger, kept for the census.
     pub fired: Vec<Parties>,
+    /// The kind of each unit that died with its summoner, kept for the census.
+    pub orphans: Vec<KindId>,
 }
 
 impl Log {
@@ -66,6 +123,7 @@ impl Log {
         self.records.clear();
         self.unlucky.clear();
         self.fired.clear();
+        self.orphans.clear();
     }
 
     /// Puts the records in commit order: by kind, then by unit. One unit's records of a kind are
@@ -84,6 +142,8 @@ impl Log {
             // They are pushed in firing order.
             Record::Trigger { .. } => (9, UnitId(0)),
             Record::Launch { source, .. } => (10, source),
+            Record::Taunt { target, .. } => (11, target),
+            Record::Teleport { target, .. } => (12, target),
         });
     }
 }

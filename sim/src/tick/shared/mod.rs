@@ -5,6 +5,7 @@ pub mod cues;
 pub mod dispatch;
 pub mod filter;
 pub mod hitboxes;
+pub mod landing;
 pub mod limits;
 pub mod log;
 pub mod seeking;

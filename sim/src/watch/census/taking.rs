@@ -55,6 +55,9 @@ impl Census {
         log.fired
             .iter()
             .for_each(|parties| self.tick.of(Account::of_effect(parties)).triggers += 1);
+        for &kind in &log.orphans {
+            self.tick.of(Account::root(Payer::Lifetime(kind))).deaths += 1;
+        }
         self.total.add(&self.tick);
     }
 

@@ -161,13 +161,21 @@ impl Committed<'_> {
                     format!("fires the trigger `{trigger}` at {}, at depth {depth}", who(target))
                 })
             }
-            EventKind::Launch { attack, source, instance, position, .. } => {
+            EventKind::Launch { attack, source, instance, position, lock, .. } => {
                 tell(source, "launch", &|| {
-                    format!(
-                        "launches `{attack}` at {}, to hit from tick {}",
-                        point(position),
-                        instance.born
-                    )
+                    let lock =
+                        lock.map(|id| format!(", locked on {}", who(id))).unwrap_or_default();
+                    let (position, born) = (point(position), instance.born);
+                    format!("launches `{attack}` at {position}{lock}, to hit from tick {born}")
+                })
+            }
+            EventKind::Taunt { source, target, ticks } => tell(target, "taunt", &|| {
+                format!("is taunted by {} for {}", who(source), count(ticks, "tick"))
+            }),
+            EventKind::Teleport { source, target, from, position } => {
+                tell(target, "teleport", &|| {
+                    let (from, to) = (point(from), point(position));
+                    format!("was teleported from {from} to {to} by {}", who(source))
                 })
             }
         }

@@ -221,8 +221,11 @@ impl<'a> Scene<'a> {
             self.tick.index.find(area_of(&self.view, instance), GroupMask::MAX, &mut found);
             let rows = found.rows().iter().map(|&row| row as usize);
             let wanted = rows.filter(|&row| self.view.relation(&instance.by, row).is_in(targets));
+            let is_sought = |&row: &usize| {
+                instance.locked_on().is_none_or(|id| id == self.view.units.identity[row].id)
+            };
             let mut touches: Vec<u32> =
-                wanted.filter_map(|row| Some(boxes.touch(row)?.0.0)).collect();
+                wanted.filter(is_sought).filter_map(|row| Some(boxes.touch(row)?.0.0)).collect();
             let (all, screen) = (
                 touches.iter().map(|&word| Touch(word)).collect(),
                 Screen::new(&self.view, instance),

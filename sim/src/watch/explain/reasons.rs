@@ -120,6 +120,11 @@ impl Scene<'_> {
 
     /// Why the instance may not target the unit, where it may not.
     fn filter(&self, instance: &Instance, row: usize) -> Option<String> {
+        if let Some(lock) =
+            instance.locked_on().filter(|&id| id != self.view.units.identity[row].id)
+        {
+            return Some(format!("it is locked on {}, and touches nobody else", self.label(lock)));
+        }
         let all = [
             (Relation::Enemy, "enemy"),
             (Relation::Ally, "ally"),

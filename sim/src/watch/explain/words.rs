@@ -1,6 +1,6 @@
 //! Figures, lists and effects in words.
 
-use crate::model::{Amount, Basis, Effect, EffectKind, Id, Model, Set, Table};
+use crate::model::{Amount, Basis, Destination, Effect, EffectKind, Id, Model, Place, Set, Table};
 
 /// Short, and never 0 for a value that is not.
 pub fn figure(value: impl Into<f64>) -> String {
@@ -55,8 +55,21 @@ pub fn effect(model: &Model, effect: &Effect) -> String {
             format!("open `{}` for {}", model.cancel_tags[*tag], count(*duration, "tick"))
         }
         EffectKind::Energy(amount) => format!("energy {}", figure(*amount)),
+        EffectKind::Teleport(to) => format!("teleport {}", destination(*to)),
+        EffectKind::Taunt(ticks) => format!("taunt for {}", count(*ticks, "tick")),
     };
     if effect.to_self { format!("{what}, to its source") } else { what }
+}
+
+fn destination(destination: Destination) -> String {
+    match destination {
+        Destination::At(Place::Source) => "to the source".to_owned(),
+        Destination::At(Place::Target) => "to the target".to_owned(),
+        Destination::At(Place::Aim) => "to the source's aim".to_owned(),
+        Destination::At(Place::Here) => "to the instance".to_owned(),
+        Destination::At(Place::Point(place)) => format!("to {}", point(place.into())),
+        Destination::BehindTarget => "behind the target".to_owned(),
+    }
 }
 
 fn sum(model: &Model, amount: &Amount, of: Basis) -> String {

@@ -62,6 +62,8 @@ impl Kinds {
             } else if let Some(field) = word.strip_prefix('@') {
                 fields.extend(self.check_within(object[field].as_str().unwrap(), object));
                 fields.insert(field);
+            } else if let Some(field) = word.strip_prefix('?') {
+                fields.extend(object.get(field).and(Some(field)));
             } else if let Some((field, inner)) = word.split_once('=') {
                 self.check(inner, &object[field]);
                 fields.insert(field);

@@ -123,7 +123,19 @@ impl<'a> Thinker<'a> {
         })
     }
 
+    /// Makes its target the living unit that taunts it, if there is one.
+    fn heeds_taunt(&mut self) -> bool {
+        let taunter = self.view.actor(self.row).taunter();
+        let Some(row) = taunter.and_then(|id| self.view.units.rows.of(id)) else { return false };
+        self.target_id = taunter;
+        self.target = self.describe(row, self.view.units.position[row].0).into();
+        true
+    }
+
     fn find(&mut self, find: &Find) -> bool {
+        if self.view.plan.has_taunts && find.of.enemy && self.heeds_taunt() {
+            return true;
+        }
         let best = find_target(self.seeker, self.row, find, self.buffers);
         self.target_id = best.map(|best| UnitId(best.id));
         self.target = best.and_then(|best| self.describe(best.row as usize, best.position)).into();
