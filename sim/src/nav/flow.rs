@@ -2,6 +2,7 @@
 //!
 //! Travel times spread from the goal as a wave front (fast marching) rather than along eight
 //! directions, so their slope points at any angle and a crowd keeps its width on open ground.
+//! The front stops at the farthest cell that anyone has asked about, and goes on from there.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +11,8 @@ use glam::{I8Vec2, IVec2, Vec2};
 
 use super::grid::Cell;
 use super::map::Map;
-use super::walls::{SIDES, Walls, cell_of, coordinates};
+use super::tiles::Tiles;
+use super::walls::{SIDES, Walls, cell_of};
 
 /// The time to cross a cell at speed 1.
 const CROSSING: f64 = 65_536.0;
@@ -18,10 +20,27 @@ const CROSSING: f64 = 65_536.0;
 const CROSSING_RANGE: (f64, f64) = (16.0, (1u64 << 31) as f64);
 const NEVER: u64 = u64::MAX;
 
-/// The quickest way to one goal from every cell. A pure function of the map and the goal.
-#[derive(Clone, Debug, PartialEq)]
+/// The quickest way to one goal from each cell that the front has passed. What it says of a cell is
+/// a pure function of the map and the goal. `map` must always be the map that it was made for.
+#[derive(Clone, Debug)]
 pub struct FlowField {
-    headings: Vec<Heading>,
+    marks: Tiles<Mark>,
+    /// Ordered by (time, row, column).
+    front: BinaryHeap<Reverse<(u64, i32, i32)>>,
+    searched: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
+struct Mark {
+    time: u64,
+    heading: Heading,
+}
+
+impl Default for Mark {
+    fn default() -> Self {
+        Self { time: NEVER, heading: Heading::None }
+    }
 }
 
 /// Each heading leads only into cells that are nearer the goal, which is why followers arrive.
@@ -35,62 +54,95 @@ enum Heading {
 }
 
 impl FlowField {
-    /// Searches the goal's region, weighing each cell by its terrain's speed.
-    /// Nothing reaches a goal that is a wall.
+    /// Searches nothing yet. Nothing reaches a goal that is a wall.
     pub fn toward(map: &Map, goal: Cell) -> FlowField {
-        let walls = &map.walls;
-        let mut headings = vec![Heading::None; walls.slots()];
-        let mut wave = Wave { walls, times: vec![NEVER; walls.slots()] };
-        // Ordered by (time, cell index).
-        let mut front = BinaryHeap::new();
-        if !map.is_wall(goal) {
-            front.push(Reverse((0, walls.index(coordinates(goal)))));
+        let mut marks = Tiles::default();
+        marks.reset(&map.walls);
+        let start = (!map.is_wall(goal)).then_some(Reverse((0, goal.y as i32, goal.x as i32)));
+        FlowField { marks, front: start.into_iter().collect(), searched: 0 }
+    }
+
+    /// How many cells the front has passed.
+    pub fn searched(&self) -> u32 {
+        self.searched
+    }
+
+    /// Its memory, in cells of 12 bytes.
+    pub fn footprint(&self) -> u32 {
+        self.marks.footprint() as u32
+    }
+
+    /// Searches on until the front has passed `point`, which should lie in the goal's region.
+    #[inline]
+    pub fn search_to(&mut self, map: &Map, point: Vec2) {
+        if let Some(at) = map.locate_open(map.to_cells(point)) {
+            while self.marks.get(at).time == NEVER && self.advance(map) {}
         }
-        while let Some(Reverse((time, index))) = front.pop() {
-            if wave.times[index] != NEVER {
+    }
+
+    /// Searches on until the front has passed so many cells.
+    pub fn search_cells(&mut self, map: &Map, cells: u32) {
+        while self.searched < cells && self.advance(map) {}
+    }
+
+    /// Passes one more cell, weighed by its terrain's speed. False if none is left.
+    fn advance(&mut self, map: &Map) -> bool {
+        let walls = &map.walls;
+        while let Some(Reverse((time, y, x))) = self.front.pop() {
+            let at = IVec2::new(x, y);
+            if self.marks.get(at).time != NEVER {
                 continue;
             }
-            let at = walls.at(index);
-            wave.times[index] = time;
-            if time > 0 {
-                headings[index] = wave.heading(at);
-            }
+            let wave = Wave { walls, marks: &self.marks };
+            let heading = if time > 0 { wave.heading(at, time) } else { Heading::None };
+            *self.marks.get_mut(at) = Mark { time, heading };
+            let wave = Wave { walls, marks: &self.marks };
             for next in SIDES.map(|side| at + side) {
                 if walls.is_open(next) && wave.time(next) == NEVER {
                     let arrival = wave.arrival(next, map.speed_of(cell_of(next)));
-                    front.push(Reverse((arrival, walls.index(next))));
+                    self.front.push(Reverse((arrival, next.y, next.x)));
                 }
             }
+            self.searched += 1;
+            return true;
         }
-        FlowField { headings }
+        false
     }
 
-    /// The unit vector to walk along; `None` in the goal's cell and where the goal is out of reach.
-    /// `map` must be the map that the field was made for.
+    /// The unit vector to walk along; `None` in the goal's cell and where the front has not been.
     ///
     /// A body that follows it with [`Map::slide`], at most half a cell at a time, always arrives.
     #[inline]
     pub fn direction(&self, map: &Map, at: Vec2) -> Option<Vec2> {
         let point = map.to_cells(at);
         let cell = map.locate_open(point)?;
-        let direction = match *self.headings.get(map.walls.index(cell))? {
+        let direction = match self.marks.get(cell).heading {
             Heading::None => return None,
             Heading::Along(slope) => slope.as_vec2(),
             Heading::Into(side) => ((cell + side.as_ivec2()).as_dvec2() + 0.5 - point).as_vec2(),
         };
         Some(direction / direction.length())
     }
+
+    /// The direction at `at`, for one who looks ahead from `from`. Only cells nearer the goal have
+    /// one, since whether the front has passed the others depends on who else has asked.
+    pub fn direction_ahead(&self, map: &Map, from: Vec2, at: Vec2) -> Option<Vec2> {
+        let (own, other) =
+            (map.locate_open(map.to_cells(from))?, map.locate_open(map.to_cells(at))?);
+        let is_nearer = self.marks.get(other).time < self.marks.get(own).time;
+        self.direction(map, at).filter(|_| is_nearer || own == other)
+    }
 }
 
 /// The travel times of the cells that the front has passed.
 struct Wave<'a> {
     walls: &'a Walls,
-    times: Vec<u64>,
+    marks: &'a Tiles<Mark>,
 }
 
 impl Wave<'_> {
     fn time(&self, at: IVec2) -> u64 {
-        self.times[self.walls.index(at)]
+        self.marks.get(at).time
     }
 
     /// The step to the earlier neighbor on each axis, with its time; the earlier axis comes first.
@@ -114,8 +166,7 @@ impl Wave<'_> {
         first + (lag + (2 * crossing * crossing - lag * lag).isqrt()) / 2
     }
 
-    fn heading(&self, at: IVec2) -> Heading {
-        let time = self.time(at);
+    fn heading(&self, at: IVec2, time: u64) -> Heading {
         let [(main, first), (other, second)] = self.upwind(at);
         let corner_ahead =
             |side| self.walls.is_open(at + side) && !self.walls.is_open(at + main + side);

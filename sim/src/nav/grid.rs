@@ -80,6 +80,15 @@ impl Grid {
         Ok(grid)
     }
 
+    /// A grid of another size, in which each cell has the symbol of the cell that `source` gives.
+    pub(super) fn resampled(&self, width: u32, height: u32, source: impl Fn(Cell) -> Cell) -> Grid {
+        let line_of = |y| self.line_of_row(source(Cell { x: 0, y }).y);
+        let mut grid =
+            Grid { width, symbols: Vec::new(), row_lines: (0..height).map(line_of).collect() };
+        grid.symbols = grid.cells().map(|cell| self.symbol(source(cell))).collect();
+        grid
+    }
+
     /// The number of columns.
     pub fn width(&self) -> u32 {
         self.width

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::error::MapError;
 use super::grid::{Cell, Grid};
+use super::jump::Stops;
 use super::walls::{Walls, cell_of, coordinates};
 
 const STANDARD_OPEN: &[u8] = b".GS";
@@ -27,6 +28,15 @@ pub struct Terrain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RegionId(u32);
 
+/// What ways need to weigh the terrain.
+#[derive(Clone, Debug)]
+pub(super) struct Weights {
+    /// The speed of the fastest open cell.
+    pub fastest: f32,
+    /// For each open cell, the king's moves to the nearest faster one, up to 255.
+    pub to_faster: Vec<u8>,
+}
+
 /// A [`Grid`] laid in the world, with a meaning for each symbol.
 ///
 /// Cell (x, y) covers `origin + [x, x + 1) * cell_size` by `[y, y + 1) * cell_size`.
@@ -37,10 +47,17 @@ pub struct Map {
     origin: Vec2,
     cell_size: f32,
     /// By symbol.
-    speeds: Vec<f32>,
+    pub(super) speeds: Vec<f32>,
     has_speeds: bool,
     regions: Vec<u32>,
     pub(super) walls: Walls,
+    pub(super) stops: Stops,
+    /// A body of a larger radius is wide: it fits only some gaps.
+    pub(super) wide_from: f32,
+    /// Where wide bodies can stand, for each squared width that has paths, in order.
+    pub(super) floors: Vec<(u32, Map)>,
+    /// Present where every way weighs the terrain.
+    pub(super) weights: Option<Weights>,
     /// The widest gap between neighboring `f32` positions on the map, in cells.
     pub(super) grain: f64,
 }
@@ -71,9 +88,30 @@ impl Map {
         let open = grid.cells().filter(|&cell| terrain(cell).is_some_and(|kind| !kind.wall));
         let walls = Walls::new(grid.width(), grid.height(), open);
         let speeds = legend.iter().map(|kind| kind.map_or(1.0, |kind| kind.speed)).collect();
-        let has_speeds = terrains.iter().any(|kind| kind.speed != 1.0);
-        let regions = walls.label_regions();
-        Ok(Map { grid, origin, cell_size, speeds, has_speeds, regions, walls, grain })
+        Ok(Map::of_parts(grid, walls, speeds, (origin, cell_size), grain))
+    }
+
+    pub(super) fn of_parts(
+        grid: Grid,
+        walls: Walls,
+        speeds: Vec<f32>,
+        (origin, cell_size): (Vec2, f32),
+        grain: f64,
+    ) -> Map {
+        Map {
+            grid,
+            origin,
+            cell_size,
+            has_speeds: speeds.iter().any(|&speed| speed != 1.0),
+            speeds,
+            regions: walls.label_regions(),
+            stops: Stops::new(&walls),
+            walls,
+            wide_from: f32::INFINITY,
+            floors: Vec::new(),
+            weights: None,
+            grain,
+        }
     }
 
     /// The symbols.
@@ -211,7 +249,7 @@ fn extent_of(grid: &Grid) -> DVec2 {
 }
 
 /// The cells exactly `radius` king's moves from `center`.
-fn ring(center: IVec2, radius: i32) -> impl Iterator<Item = IVec2> {
+pub(super) fn ring(center: IVec2, radius: i32) -> impl Iterator<Item = IVec2> {
     (-radius..=radius).flat_map(move |y| {
         let stride = if y.abs() == radius { 1 } else { 2 * radius as usize };
         (-radius..=radius).step_by(stride).map(move |x| center + IVec2::new(x, y))

@@ -4,6 +4,7 @@
 
 mod benchmark;
 mod error;
+mod floor;
 mod flow;
 mod grid;
 mod jump;
@@ -12,9 +13,13 @@ mod path;
 mod query;
 mod sight;
 mod slide;
+mod terrain;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod walls;
+mod way;
+mod wide;
 
 pub use benchmark::PathMap;
 pub use error::MapError;
@@ -22,7 +27,9 @@ pub use grid::Cell;
 pub use path::Algorithm;
 pub use query::Query;
 
+pub(crate) use floor::FloorId;
 pub(crate) use flow::FlowField;
 pub(crate) use grid::Grid;
 pub(crate) use map::{Map, Terrain};
 pub(crate) use path::PathFinder;
+pub(crate) use way::{Trip, Way, Wayfinder};

@@ -15,19 +15,10 @@ impl Map {
         };
         // The walk is counted in cells, so rounding cannot make it miss the last one.
         let last = end.floor().clamp(DVec2::NEG_ONE, DVec2::splat(1e9)).as_ivec2();
-        let heading = (last - at).signum();
-        let crossing = |at: IVec2, axis: usize| {
-            if at[axis] == last[axis] {
-                return f64::INFINITY;
-            }
-            let border = f64::from(at[axis] + heading[axis].max(0));
-            ((border - start[axis]) / (end[axis] - start[axis])).abs()
-        };
         while (last - at).abs().max_element() >= i32::from(self.walls.clearance(at)) {
-            let (x, y) = (crossing(at, 0), crossing(at, 1));
-            let step = heading * IVec2::new((x <= y).into(), (y <= x).into());
+            let (step, share) = next_border((start, end), at, last);
             if !self.walls.allows(at, step) {
-                return Some(x.min(y) as f32);
+                return Some(share as f32);
             }
             at += step;
         }
@@ -53,4 +44,20 @@ impl Map {
     pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
         self.first_wall(from, to).is_none()
     }
+}
+
+/// The step by which a segment leaves the cell `at` on its way to the cell `last`, and the fraction
+/// of the segment at which it does.
+#[inline(always)]
+pub(super) fn next_border((start, end): (DVec2, DVec2), at: IVec2, last: IVec2) -> (IVec2, f64) {
+    let heading = (last - at).signum();
+    let crossing = |axis: usize| {
+        if heading[axis] == 0 {
+            return f64::INFINITY;
+        }
+        let border = f64::from(at[axis] + heading[axis].max(0));
+        ((border - start[axis]) / (end[axis] - start[axis])).abs()
+    };
+    let (x, y) = (crossing(0), crossing(1));
+    (heading * IVec2::new((x <= y).into(), (y <= x).into()), x.min(y))
 }

@@ -18,8 +18,9 @@ impl Map {
     /// Moves a round body by `step` of any length, sliding along walls and round corners.
     ///
     /// The center never ends in a wall or passes through one. The body keeps `radius` clear of
-    /// walls, but at most 0.49 of a cell, so that it fits every door that paths use. A flat wall
-    /// takes away the part of the step that points into it.
+    /// walls, but at most 0.49 of a cell, so that it fits every door that paths use. After
+    /// [`Map::hold_bodies`] a wide one keeps all of it. A flat wall takes away the part of the step
+    /// that points into it.
     ///
     /// A body that starts in a wall is put at [`Map::nearest_open`]. A step that is not finite
     /// counts as none.
@@ -29,6 +30,9 @@ impl Map {
         let Some(at) = self.locate_open(start) else {
             return self.nearest_open(from).unwrap_or(from);
         };
+        if self.is_wide(radius) {
+            return self.slide_wide(from, step, radius);
+        }
         // One cell for the body's own, and half a cell for its radius.
         let room = (f32::from(self.walls.clearance(at)) - 1.5) * self.cell_size();
         if step.x.abs() < room && step.y.abs() < room {
@@ -43,6 +47,7 @@ impl Map {
     pub(crate) fn is_plain(&self, from: Vec2, step: Vec2, radius: f32) -> bool {
         let (per_length, grid) = (1.0 / f64::from(self.cell_size()), self.grid());
         let center = (from.as_dvec2() - self.origin().as_dvec2()) * per_length;
+        let is_narrow = !self.is_wide(radius);
         let radius = (f64::from(radius) * per_length).min(MAX_RADIUS) + 2.0 * self.grain;
         let reach = step.as_dvec2().abs() * per_length + radius;
         let (lower, upper) = (center - reach, center + reach);
@@ -51,7 +56,7 @@ impl Map {
         let (first, last) = (lower.as_uvec2().min(size - 1), upper.as_uvec2().min(size - 1));
         let symbol = grid.symbol(Cell { x: first.x, y: first.y });
         let is_alike = |x, y| grid.symbol(Cell { x, y }) == symbol;
-        is_on_map
+        (is_on_map & is_narrow)
             & last.cmple(first + 1).all()
             & self.walls.is_open(first.as_ivec2())
             & (is_alike(last.x, first.y) & is_alike(first.x, last.y) & is_alike(last.x, last.y))

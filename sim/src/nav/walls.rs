@@ -17,14 +17,27 @@ pub(super) struct Walls {
 
 impl Walls {
     pub fn new(width: u32, height: u32, open: impl Iterator<Item = Cell>) -> Walls {
-        let clearance = vec![0; (width as usize + 2) * (height as usize + 2)];
+        Self::with_border(0, width, height, open)
+    }
+
+    /// With a `border` of 255, only the grid's own cells count as walls. That is for distances alone.
+    pub fn with_border(
+        border: u8,
+        width: u32,
+        height: u32,
+        open: impl Iterator<Item = Cell>,
+    ) -> Walls {
+        let clearance = vec![border; (width as usize + 2) * (height as usize + 2)];
         let mut walls = Walls { stride: width as i32 + 2, clearance };
+        let rows: Vec<_> = (0..height as i32).map(|y| walls.index(IVec2::new(0, y))).collect();
+        let cells = || rows.iter().flat_map(|&first| first..first + width as usize);
+        rows.iter().for_each(|&first| walls.clearance[first..][..width as usize].fill(0));
         for cell in open {
             let index = walls.index(coordinates(cell));
             walls.clearance[index] = u8::MAX;
         }
-        walls.sweep(0..walls.slots(), -1);
-        walls.sweep((0..walls.slots()).rev(), 1);
+        walls.sweep(cells(), -1);
+        walls.sweep(cells().rev(), 1);
         walls
     }
 
@@ -32,13 +45,18 @@ impl Walls {
     fn sweep(&mut self, order: impl Iterator<Item = usize>, behind: isize) {
         let stride = self.stride as isize;
         let visited = [1, stride - 1, stride, stride + 1].map(|offset| offset * behind);
-        for index in order {
+        order.for_each(|index| {
             if self.clearance[index] > 0 {
                 let via = |offset| self.clearance[index.wrapping_add_signed(offset)];
                 let nearest = visited.into_iter().map(via).fold(u8::MAX, u8::min);
                 self.clearance[index] = self.clearance[index].min(nearest.saturating_add(1));
             }
-        }
+        });
+    }
+
+    /// The columns and rows of the grid.
+    pub fn size(&self) -> IVec2 {
+        IVec2::new(self.stride, self.slots() as i32 / self.stride) - 2
     }
 
     /// The length of a table that [`Walls::index`] indexes.
@@ -72,6 +90,12 @@ impl Walls {
         self.is_open(at + step)
             && self.is_open(at + step.with_x(0))
             && self.is_open(at + step.with_y(0))
+    }
+
+    /// The open cells that touch a wall, if only at a corner, in reading order.
+    pub fn shore(&self) -> impl Iterator<Item = IVec2> {
+        let indexes = self.clearance.iter().enumerate().filter(|(_, clearance)| **clearance == 1);
+        indexes.map(|(index, _)| self.at(index))
     }
 
     /// Numbers the connected regions from 1 in reading order; walls get 0. A diagonal step needs

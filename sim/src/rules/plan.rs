@@ -116,6 +116,8 @@ pub struct KindPlan {
     pub core: f32,
     /// That disc is its whole body.
     pub is_disc: bool,
+    /// Those of all its hurtboxes.
+    pub layers: Set<LayerId>,
     /// Those of its actions that have commands.
     pub commanded: Vec<ActionId>,
     /// Only where it has a behavior tree.
@@ -359,8 +361,9 @@ fn kind_plan(model: &Model, unit: &UnitDef, switched: &FxHashSet<PartId>) -> Kin
         core: only.and_then(|only| only.shape.core()).unwrap_or(f32::NEG_INFINITY),
         is_disc: only.is_some_and(|only| only.shape.centered_circle().is_some()),
         reach: unit.hurtboxes.iter().map(|hurtbox| hurtbox.shape.reach()).fold(0.0, f32::max),
+        layers: unit.hurtboxes.iter().fold(Set::EMPTY, |all, hurtbox| all | hurtbox.layers),
         commanded: unit.actions.iter().copied().filter(commanded).collect(),
-        arsenals: tree_of(model, unit).map(|brain| Arsenals::new(model, unit, brain.sight)),
+        arsenals: tree_of(model, unit).map(|brain| Arsenals::new(model, unit, brain)),
     }
 }
 

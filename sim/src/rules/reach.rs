@@ -1,7 +1,10 @@
 //! Whom a unit's actions can strike, and from how far: what a brain knows of them.
 
 use super::outcome::Relation;
-use crate::model::{ActionId, AttackBox, AttackDef, Delivery, Model, Place, UnitDef, Window};
+use crate::model::{
+    ActionId, AttackBox, AttackDef, BrainDef, Delivery, LayerId, Leaf, Model, Place, Set,
+    Targeting, Targets, UnitDef, Window,
+};
 use crate::spatial::Form;
 
 /// How many actions of a chain of `next` are looked through for an attack.
@@ -15,49 +18,115 @@ pub struct Arsenal {
     /// Without any action, both are the unit's radius.
     pub shortest: f32,
     pub longest: f32,
+    /// The longest reach of those that go through walls or over them, and that the brain uses by
+    /// name: `use_any` waits for a line of sight.
+    pub past_walls: Option<f32>,
+    /// The layers that they strike. Absent where `find` passes over nobody for its layer.
+    layers: Option<Set<LayerId>>,
 }
 
 #[derive(Debug)]
-pub struct Arsenals([Arsenal; 3]);
+pub struct Arsenals {
+    by_relation: [Arsenal; 3],
+    /// Some node of the brain walks.
+    pub brain_walks: bool,
+}
 
-impl Arsenals {
-    pub fn new(model: &Model, unit: &UnitDef, sight: f32) -> Self {
-        Self([Relation::Enemy, Relation::Ally, Relation::Neutral].map(|relation| {
-            let suits = |&action| Some((action, reach_of(model, action, relation)?.min(sight)));
-            let actions: Vec<_> = unit.actions.iter().filter_map(suits).collect();
-            let extreme = |pick: fn(f32, f32) -> f32| {
-                actions.iter().map(|action| action.1).reduce(pick).unwrap_or(unit.radius)
-            };
-            Arsenal { shortest: extreme(f32::min), longest: extreme(f32::max), actions }
-        }))
-    }
+impl Arsenal {
+    fn new(model: &Model, unit: &UnitDef, brain: &BrainDef, relation: Relation) -> Self {
+        let attacks = |action| attacks_against(model, action, relation);
+        let reach = |attacks: &[Carried]| {
+            let each = attacks.iter().map(|(attack, carried)| carried + ahead(attack));
+            each.reduce(f32::max).map(|reach| reach.min(brain.sight))
+        };
+        let suits = |&action| Some((action, reach(&attacks(action))?));
+        let actions: Vec<_> = unit.actions.iter().filter_map(suits).collect();
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            actions.iter().map(|action| action.1).reduce(pick).unwrap_or(unit.radius)
+        };
 
-    pub fn against(&self, relation: Relation) -> &Arsenal {
-        match relation {
-            Relation::Enemy => &self.0[0],
-            Relation::Ally | Relation::Own => &self.0[1],
-            Relation::Neutral => &self.0[2],
+        let named = brain.tree.leaves().filter_map(|leaf| match leaf {
+            Leaf::Use(action) => Some(*action),
+            _ => None,
+        });
+        let mut used: Vec<_> = named.flat_map(attacks).collect();
+        let passes_walls = |(attack, carried): &Carried| {
+            attack.through_walls || carried.is_infinite() && !attack.stopped_by_walls
+        };
+        let past_walls = reach(&used.iter().copied().filter(passes_walls).collect::<Vec<_>>());
+        if brain.tree.leaves().any(|leaf| matches!(leaf, Leaf::UseAny)) {
+            used.extend(unit.actions.iter().copied().flat_map(attacks));
+        }
+        let layers = (used.iter().map(|(attack, _)| layers_struck(model, attack, relation)))
+            .reduce(|all, more| all | more)
+            .filter(|&layers| model.rules.targeting == Targeting::Fit && layers != Set::ALL);
+        Self {
+            shortest: extreme(f32::min),
+            longest: extreme(f32::max),
+            actions,
+            past_walls,
+            layers,
         }
     }
 }
 
-/// Absent where neither the action nor those that follow it attack that relation.
-fn reach_of(model: &Model, action: ActionId, relation: Relation) -> Option<f32> {
+impl Arsenals {
+    pub fn new(model: &Model, unit: &UnitDef, brain: &BrainDef) -> Self {
+        let relations = [Relation::Enemy, Relation::Ally, Relation::Neutral];
+        Self {
+            by_relation: relations.map(|relation| Arsenal::new(model, unit, brain, relation)),
+            brain_walks: brain.tree.leaves().any(|leaf| matches!(leaf, Leaf::Walk(..))),
+        }
+    }
+
+    /// For the one relation that a `find` seeks.
+    #[inline]
+    pub fn against_sought(&self, of: Targets) -> &Arsenal {
+        &self.by_relation[usize::from(of.ally) + 2 * usize::from(of.neutral)]
+    }
+
+    /// The layers of which a `find`'s target must be on one. Absent where any will do.
+    #[inline]
+    pub fn layers_sought(&self, of: Targets) -> Option<Set<LayerId>> {
+        self.against_sought(of).layers
+    }
+
+    pub fn against(&self, relation: Relation) -> &Arsenal {
+        match relation {
+            Relation::Enemy => &self.by_relation[0],
+            Relation::Ally | Relation::Own => &self.by_relation[1],
+            Relation::Neutral => &self.by_relation[2],
+        }
+    }
+}
+
+/// An attack, and how far from the unit its boxes are carried.
+type Carried<'a> = (&'a AttackDef, f32);
+
+/// Those of the action, or else of the first that follows it and attacks that relation.
+fn attacks_against(model: &Model, action: ActionId, relation: Relation) -> Vec<Carried<'_>> {
     let chain = std::iter::successors(Some(action), |&action| model.actions[action].next);
-    chain.take(LONGEST_WIND_UP).find_map(|action| {
+    let mut each = chain.take(LONGEST_WIND_UP).map(|action| {
         (model.actions[action].windows.iter())
             .flat_map(|window| attacks_of(model, window))
             .filter(|(attack, _)| relation.is_in(attack.targets))
-            .map(|(attack, carried)| carried + ahead(attack))
-            .reduce(f32::max)
-    })
+            .collect::<Vec<_>>()
+    });
+    each.find(|attacks| !attacks.is_empty()).unwrap_or_default()
 }
 
-/// Each with how far from the unit its boxes are carried.
+/// By its own boxes, and by what it leaves where it ends, such as a grenade's burst.
+fn layers_struck(model: &Model, attack: &AttackDef, relation: Relation) -> Set<LayerId> {
+    let left = attack.on_end.ids().filter_map(|effect| model.effects[effect].launch());
+    let left = left.map(|launch| &model.attacks[launch.attack]);
+    let attacks = left.filter(|it| relation.is_in(it.targets)).chain([attack]);
+    attacks.flat_map(|it| &it.boxes).fold(Set::EMPTY, |layers, each| layers | each.mask)
+}
+
 fn attacks_of<'a>(
     model: &'a Model,
     window: &Window,
-) -> impl Iterator<Item = (&'a AttackDef, f32)> + use<'a> {
+) -> impl Iterator<Item = Carried<'a>> + use<'a> {
     let held = window.attack.map(|attack| &model.attacks[attack]).map(|attack| {
         (attack, if let Delivery::Ray { length } = attack.delivery { length } else { 0.0 })
     });

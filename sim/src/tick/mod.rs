@@ -41,7 +41,7 @@ impl Buffers {
         Self {
             controls: Vec::new(),
             log: Log::default(),
-            decide: decide::Buffers::new(model),
+            decide: decide::Buffers::new((model, plan)),
             act: act::Buffers::default(),
             movement: movement::Buffers::new(model, index.simd),
             index: index::Indexer::new(plan, index),

@@ -4,6 +4,7 @@ pub mod access;
 pub mod causes;
 mod columns;
 pub mod components;
+pub mod extents;
 pub mod graves;
 pub mod instance;
 pub mod kept;

@@ -2,6 +2,7 @@
 
 use super::access::Combatants;
 use super::causes::Causes;
+use super::extents::FieldExtent;
 use super::graves::Graves;
 use super::instance::Instances;
 use super::kept::Kept;
@@ -42,6 +43,8 @@ pub struct World {
     pub names: FxHashMap<UnitId, SpawnId>,
     pub causes: Causes,
     pub work: Work,
+    /// The flow field that was used last comes last.
+    pub extents: Vec<FieldExtent>,
 }
 
 /// Copies field by field, so that copying into an earlier copy reuses its memory.
@@ -74,7 +77,8 @@ clone_fields!(
     named,
     names,
     causes,
-    work
+    work,
+    extents
 );
 
 /// Totals since the first tick. None depends on threads or on the CPU.
@@ -131,6 +135,7 @@ impl World {
             names: FxHashMap::default(),
             causes: Causes::default(),
             work: Work::default(),
+            extents: Vec::new(),
         }
     }
 

@@ -58,7 +58,7 @@ pub fn compile(
     let mut definitions = Definitions::gather(&top, ready_made);
     let catalog = &mut Catalog::new(&top, &mut definitions);
     let map_text = document.map.as_ref();
-    let world = world::read(top.get("world"), map_text, &definitions.terrains, scale, catalog);
+    let mut world = world::read(top.get("world"), map_text, &definitions.terrains, scale, catalog);
     let rules = rules::read(top.get("rules"), document.format, catalog);
     let statuses = traits::statuses(&definitions.statuses, catalog);
     let actions = read_all(&definitions.actions, catalog, action::read);
@@ -70,6 +70,7 @@ pub fn compile(
     let brains = definitions.brains.iter().map(read_brain).collect();
     let read_unit = |&unit| unit::read(unit, &gear, &brains, catalog);
     let units = definitions.units.iter().map(read_unit).collect();
+    world::apply_rules(&mut world, &rules, &units, top.get("world").peek("map"));
     let has_map = top.get("world").peek("map").is_given();
     let layouts = layout::LayoutReader::new(scale, world.map.as_ref(), has_map);
     let (spawns, spawn_places) = spawn::read(top.get("spawn"), layouts, &units, &actions, catalog);

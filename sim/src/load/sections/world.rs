@@ -5,7 +5,9 @@ use super::scale::Scale;
 use crate::load::document::MapText;
 use crate::load::reader::{Field, TableReader};
 use crate::load::report::quoted;
-use crate::model::{Bounds, Limits, WorldDef};
+use crate::model::{
+    Bounds, Brain, KindId, Limits, RuleChoices, Steering, Table, UnitDef, WallRule, WorldDef,
+};
 use crate::nav::{Map, Terrain};
 use glam::Vec2;
 
@@ -22,6 +24,26 @@ pub fn read(
         bounds: bounds(fields.get("bounds"), scale),
         map: map(&fields, map_text.zip(legend.as_deref()), scale),
         separation: fields.flag("separation"),
+    }
+}
+
+/// Prepares the map for the rules that bear on it.
+pub fn apply_rules(
+    world: &mut WorldDef,
+    rules: &RuleChoices,
+    units: &Table<KindId, UnitDef>,
+    field: Field,
+) {
+    let Some(map) = &mut world.map else { return };
+    if rules.walls == WallRule::Bodies {
+        map.hold_bodies();
+        let thinkers = units.values().iter().filter(|it| matches!(it.brain, Some(Brain::Tree(_))));
+        if let Err(cause) = map.lay_floors(thinkers.map(|unit| unit.radius)) {
+            field.error(format!("{cause}; use larger cells, or `walls = \"points\"` in `[rules]`"));
+        }
+    }
+    if rules.steering == Steering::Live {
+        map.weigh_terrain();
     }
 }
 

@@ -6,6 +6,8 @@ mod parsing;
 mod paths;
 mod sight;
 mod slide;
+mod terrain;
+mod wide;
 
 use glam::{DVec2, Vec2};
 use proptest::prelude::*;
@@ -31,6 +33,10 @@ fn placed(rows: &str, origin: Vec2, cell_size: f32) -> Map {
 
 fn drawn(rows: &str) -> Map {
     placed(rows, Vec2::ZERO, 1.0)
+}
+
+fn draw(width: u32, height: u32, symbol: impl Fn(u32, u32) -> char) -> String {
+    (0..height).map(|y| (0..width).map(|x| symbol(x, y)).collect::<String>() + "\n").collect()
 }
 
 /// From nearly empty to mostly cut off, with at least one open cell, at odd sizes and origins.

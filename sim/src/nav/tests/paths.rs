@@ -1,11 +1,15 @@
 //! Both algorithms and the regions agree with the `pathfinding` crate.
 
 use super::*;
+use crate::nav::jump::may_turn;
+use crate::nav::walls::{SIDES, Walls, coordinates};
 use crate::nav::{Algorithm, PathFinder};
+use glam::IVec2;
+use std::collections::{BTreeSet, HashMap};
 
-const SCALE: f64 = 1e9;
+pub const SCALE: f64 = 1e9;
 
-fn moves(map: &Map, from: Cell) -> Vec<(Cell, u64)> {
+pub fn moves(map: &Map, from: Cell) -> Vec<(Cell, u64)> {
     let steps = (-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter(|&s| s != (0, 0));
     let moves = steps.filter_map(|(x, y)| {
         let to = cell(from.x.checked_add_signed(x)?, from.y.checked_add_signed(y)?);
@@ -22,21 +26,79 @@ fn an_unreachable_goal_costs_no_search() {
     let mut finder = PathFinder::default();
     for goal in [cell(3, 0), cell(2, 0), cell(9, 9)] {
         assert!(finder.find(&map, cell(0, 0), cell(2, 1), Algorithm::AStar).is_some());
-        assert!(finder.expanded() > 0);
+        assert!(finder.searched() > 0);
         assert_eq!(finder.find(&map, cell(0, 0), goal, Algorithm::AStar), None);
-        assert_eq!(finder.expanded(), 0);
+        assert_eq!(finder.searched(), 0);
     }
 }
 
 #[test]
-fn jumping_expands_far_fewer_cells() {
+fn jumping_searches_far_fewer_cells() {
     let map = drawn(&("..........#..........\n".repeat(20) + "....................."));
     let [plain, jumping] = [Algorithm::AStar, Algorithm::JumpPoint].map(|algorithm| {
         let mut finder = PathFinder::default();
         finder.find(&map, cell(0, 0), cell(20, 0), algorithm).unwrap();
-        finder.expanded()
+        finder.searched()
     });
-    assert!(jumping * 10 < plain, "{jumping} against {plain}");
+    assert!(jumping * 4 < plain, "{jumping} against {plain}");
+}
+
+#[test]
+fn a_detour_searches_no_more_on_a_larger_map() {
+    let [small, large] = [40, 400].map(|side| {
+        let map = drawn(&draw(
+            side,
+            side,
+            |x, y| if x == 12 && (8..16).contains(&y) { '#' } else { '.' },
+        ));
+        let mut finder = PathFinder::default();
+        let path = finder.find(&map, cell(6, 12), cell(14, 10), Algorithm::JumpPoint);
+        (path.unwrap(), finder.searched())
+    });
+    assert_eq!(small, large);
+    assert!(small.1 < 40, "{}", small.1);
+}
+
+/// Jump point search as it is published: each jump is followed to its end, a cell at a time.
+/// Gives the points at which the path turns, from the goal back.
+fn plain_jumps(map: &Map, start: IVec2, goal: IVec2) -> Vec<IVec2> {
+    fn jump(walls: &Walls, mut at: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
+        while walls.allows(at, step) {
+            at += step;
+            let opens = |side| walls.is_open(at + side) && !walls.is_open(at + side - step);
+            let leads_on = |part| jump(walls, at, part, goal).is_some();
+            let turns = match step.x * step.y {
+                0 => opens(step.perp()) || opens(-step.perp()),
+                _ => leads_on(step.with_x(0)) || leads_on(step.with_y(0)),
+            };
+            if turns || at == goal {
+                return Some(at);
+            }
+        }
+        None
+    }
+    let octile = |a: IVec2, b: IVec2| {
+        let span = (a - b).abs().as_u64vec2();
+        (span.max_element() - span.min_element()) * 470_832 + span.min_element() * 665_857
+    };
+    let key = |at: IVec2, cost: u64| (cost + octile(at, goal), octile(at, goal), at.y, at.x);
+    let (mut ways, mut open) =
+        (HashMap::from([(start, (0, start))]), BTreeSet::from([key(start, 0)]));
+    while let Some(at) = open.pop_first().map(|it| IVec2::new(it.3, it.2)).filter(|&at| at != goal)
+    {
+        let (cost, parent) = ways[&at];
+        let steps = SIDES.into_iter().flat_map(|side| [side, side + side.perp()]);
+        let steps = steps.filter(|&step| may_turn(&map.walls, at, (at - parent).signum(), step));
+        for next in steps.filter_map(|step| jump(&map.walls, at, step, goal)) {
+            let (new, old) = (cost + octile(at, next), ways.get(&next).map(|way| way.0));
+            if old.is_none_or(|old| new < old) {
+                old.inspect(|&old| _ = open.remove(&key(next, old)));
+                ways.insert(next, (new, at));
+                open.insert(key(next, new));
+            }
+        }
+    }
+    std::iter::successors(Some(goal), |at| (*at != start).then(|| ways[at].1)).collect()
 }
 
 #[test]
@@ -72,6 +134,17 @@ proptest! {
                     prop_assert!((path.length - best as f64 / SCALE).abs() < 1e-6);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn pausing_jumps_changes_no_choice_among_equal_paths(map in any_map(), start in any::<Index>()) {
+        let (from, mut finder) = (*start.get(&open_cells(&map)), PathFinder::default());
+        for to in open_cells(&map).into_iter().step_by(3) {
+            let Some(path) = finder.find(&map, from, to, Algorithm::JumpPoint) else { continue };
+            let mut rest = path.cells.iter().rev().map(|&cell| coordinates(cell));
+            let turns = plain_jumps(&map, coordinates(from), coordinates(to));
+            prop_assert!(turns.iter().all(|&turn| rest.any(|at| at == turn)), "to {:?}", to);
         }
     }
 

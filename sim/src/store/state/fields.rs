@@ -89,6 +89,7 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
         names: _,
         causes: _,
         work: _,
+        extents: _,
     } = world;
     let mut named: Vec<(SpawnId, UnitId)> = named.iter().map(|(&at, &id)| (at, id)).collect();
     cold_sort::by(&mut named, Ord::cmp);

@@ -49,6 +49,10 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     }
     load_kept(&mut world, from, alive)?;
     load_units(&mut world, from, plan, alive)?;
+    if !from.bytes.is_empty() {
+        world.extents = Stored::take(from)?;
+        require(!world.extents.is_empty() && from.bytes.is_empty(), "records of no unit")?;
+    }
     Ok(world)
 }
 
@@ -118,8 +122,7 @@ fn load_units(
             flip_bit(&mut awaited, id);
             caches.set(&mut units, row)
         })
-    })?;
-    require(from.bytes.is_empty(), "records of no unit")
+    })
 }
 
 /// The position, facing and health.

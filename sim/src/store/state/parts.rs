@@ -17,6 +17,7 @@ use crate::rules::keys::KeyState;
 use crate::rules::record::{HitRecord, Struck};
 use crate::rules::sheet::SheetKey;
 use crate::world::components::{Facing, Health, Identity, Knockbacks, Mind, Position, Score};
+use crate::world::extents::FieldExtent;
 use crate::world::graves::Grave;
 use crate::world::instance::Instance;
 use crate::world::minions::Minion;
@@ -242,6 +243,7 @@ stored!(
         require((searches | effects | choices | ways) < 1 << 62, "a count that no run reaches")
     }
 );
+stored!(FieldExtent { floor, goal, searched, footprint; });
 
 impl Stored for Cooling {
     fn put(&self, out: &mut Encoder) {

@@ -75,6 +75,9 @@ pub fn save(world: &World, plan: &Plan, bytes: Vec<u8>) -> Vec<u8> {
             out.bytes.extend_from_slice(&records.bytes[starts[row]..starts[row + 1]]);
         }
     }
+    if !world.extents.is_empty() {
+        world.extents.put(&mut out);
+    }
     out.bytes
 }
 

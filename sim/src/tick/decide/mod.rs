@@ -14,9 +14,10 @@ use super::shared::dispatch::{Dispatcher, Occasion};
 use super::shared::limits::Overrun;
 use super::shared::log::Log;
 use crate::base::ids::Tick;
-use crate::model::{KeyId, Model, Order, Set, SpawnId};
+use crate::model::{KeyId, Order, Set, SpawnId};
 use crate::rules::dice::Dice;
 use crate::rules::keys::Controls;
+use crate::rules::plan::Rules;
 use crate::spatial::direction;
 use crate::world::access::{ActorMut, Actors};
 use crate::world::{Direct, Origin, Parties, World};
@@ -31,10 +32,10 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(model: &Model) -> Self {
+    pub fn new((model, plan): Rules) -> Self {
         Self {
             agenda: spawn::Agenda::new(model),
-            thinking: think::Buffers::new(model),
+            thinking: think::Buffers::new((model, plan)),
             directs: Vec::new(),
         }
     }

@@ -72,7 +72,8 @@ fn seek(
     nearest: &mut Vec<Neighbor>,
 ) -> Option<(usize, Vec2)> {
     let (of, faction) = (seeker.view.model.attacks[instance.attack].targets, instance.by.faction);
-    let filter = Filter { seeker: instance.by.unit, faction, of, unit: None, below: None };
+    let filter =
+        Filter { seeker: instance.by.unit, faction, of, unit: None, below: None, layers: None };
     let reach = Circle { center: instance.position, radius: range };
     seeker.nearest(reach, &filter, 1, |id| instance.record.find(id).is_none(), nearest);
     nearest.first().map(|found| (found.row as usize, found.position))

@@ -2,7 +2,7 @@
 
 use super::view::View;
 use crate::base::ids::UnitId;
-use crate::model::{FactionId, KindId, Targets};
+use crate::model::{FactionId, KindId, LayerId, Set, StatusId, Targets};
 use crate::rules::outcome::Relation;
 use std::ops::RangeInclusive;
 
@@ -15,6 +15,8 @@ pub struct Filter {
     pub unit: Option<KindId>,
     /// A share of health.
     pub below: Option<f64>,
+    /// The unit must be on one of these.
+    pub layers: Option<Set<LayerId>>,
 }
 
 #[inline(always)]
@@ -23,12 +25,32 @@ pub fn health_share(view: &View, row: usize) -> f64 {
 }
 
 impl Filter {
-    /// Whether the unit lives and passes `unit` and `below`, whoever seeks it.
+    /// Whether the unit lives and passes `unit`, `below` and `layers`, whoever seeks it.
     #[inline(always)]
     pub fn fits(&self, view: &View, row: usize) -> bool {
-        self.unit.is_none_or(|kind| kind == view.units.identity[row].kind)
+        self.has_kind(view, row)
             && !view.units.condition[row].dead
-            && self.below.is_none_or(|share| health_share(view, row) < share)
+            && self.has_health(view, row)
+            && self.has_layer(view, row)
+    }
+
+    #[inline(always)]
+    pub fn has_kind(&self, view: &View, row: usize) -> bool {
+        self.unit.is_none_or(|kind| kind == view.units.identity[row].kind)
+    }
+
+    #[inline(always)]
+    pub fn has_health(&self, view: &View, row: usize) -> bool {
+        self.below.is_none_or(|share| health_share(view, row) < share)
+    }
+
+    /// A hurtbox counts while it is switched off, so that a dodge loses no pursuer.
+    #[inline(always)]
+    pub fn has_layer(&self, view: &View, row: usize) -> bool {
+        self.layers.is_none_or(|layers| match view.units.condition[row].has(StatusId::AIRBORNE) {
+            true => layers.contains(LayerId::AIR),
+            false => layers.meets(view.plan.kinds[view.units.identity[row].kind].layers),
+        })
     }
 
     /// Of a unit in a faction that is sought: only the seeker's own has more than one relation.

@@ -55,17 +55,30 @@ impl Seeker<'_> {
     #[inline]
     pub fn nearest(
         self,
-        Circle { center, radius }: Circle,
+        circle: Circle,
         filter: &Filter,
         k: usize,
         accepts: impl Fn(UnitId) -> bool,
+        out: &mut Vec<Neighbor>,
+    ) {
+        self.nearest_where(circle, filter, k, |_, id| accepts(id), out);
+    }
+
+    /// As [`Self::nearest`], where `accepts` is told the row too.
+    #[inline]
+    pub fn nearest_where(
+        self,
+        Circle { center, radius }: Circle,
+        filter: &Filter,
+        k: usize,
+        accepts: impl Fn(u32, UnitId) -> bool,
         out: &mut Vec<Neighbor>,
     ) {
         if self.allowance.is_spent() {
             return out.clear();
         }
         let screen = SearchFilter::new(self.view, filter);
-        let id_of = |row| screen.meet(row).filter(|&id| accepts(id)).map(|id| id.0);
+        let id_of = |row| screen.meet(row).filter(|&id| accepts(row, id)).map(|id| id.0);
         self.search(&screen, Nearest::new(center, radius * radius, k, &id_of, out));
         if screen.sought.get() > PILE {
             let reach = out.get(k - 1).map_or(radius * radius, |last| last.distance_squared);

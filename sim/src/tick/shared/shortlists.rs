@@ -7,7 +7,7 @@
 use super::filter::Filter;
 use super::view::View;
 use crate::base::cold_sort;
-use crate::model::{FactionId, KindId};
+use crate::model::{FactionId, KindId, LayerId, Set};
 use crate::spatial::{Index, KdTree, LabeledPoint};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -16,8 +16,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 /// so many in the time that it takes to sort in one unit.
 const BUILDING: usize = 8;
 
-/// A filter's `unit`, and the bits of its `below`.
-type Tests = (Option<KindId>, Option<u64>);
+/// A filter's `unit`, and the bits of its `below` and its `layers`.
+type Tests = (Option<KindId>, Option<u64>, Option<u64>);
+
+fn tests(unit: Option<KindId>, below: Option<f64>, layers: Option<Set<LayerId>>) -> Tests {
+    (unit, below.map(f64::to_bits), layers.map(|layers| layers.0))
+}
 
 /// Sorted. For each, a list for seekers of a faction or two, and lists for seekers of nearly all,
 /// without and with the neutral one.
@@ -34,9 +38,15 @@ pub struct Shortlist {
 }
 
 impl Shortlists {
-    /// For filters with these values of `unit` and `below`.
-    pub fn new(tests: impl Iterator<Item = (Option<KindId>, Option<f64>)>) -> Self {
-        let mut all: Vec<_> = tests.map(|(unit, below)| (unit, below.map(f64::to_bits))).collect();
+    /// For filters with these values of `unit` and `below`, and no `layers`.
+    pub fn new(filters: impl Iterator<Item = (Option<KindId>, Option<f64>)>) -> Self {
+        Self::with_layers(filters.map(|(unit, below)| (unit, below, None)))
+    }
+
+    pub fn with_layers(
+        filters: impl Iterator<Item = (Option<KindId>, Option<f64>, Option<Set<LayerId>>)>,
+    ) -> Self {
+        let mut all: Vec<_> = filters.map(|it| tests(it.0, it.1, it.2)).collect();
         cold_sort::by(&mut all, Ord::cmp);
         all.dedup();
         Self(all.into_iter().map(|tests| (tests, <_>::default())).collect())
@@ -54,7 +64,7 @@ impl Shortlists {
 
     #[inline]
     pub fn of(&self, filter: &Filter) -> &Shortlist {
-        let tests = (filter.unit, filter.below.map(f64::to_bits));
+        let tests = tests(filter.unit, filter.below, filter.layers);
         let lists = &self.0[self.0.partition_point(|it| it.0 < tests)].1;
         match filter.seeks_strangers() {
             false => &lists[0],

@@ -49,6 +49,9 @@ impl Census {
 
         self.count_brains(cx, &tick.decided.thought, |counts| &mut counts.thinks);
         self.count_brains(cx, &tick.decided.steered, |counts| &mut counts.path_steps);
+        for &(brain, cells) in &tick.decided.searched {
+            self.tick.of(Account::root(Payer::Brain(brain))).cells_searched += cells;
+        }
     }
 
     pub fn count_commit(&mut self, log: &Log) {

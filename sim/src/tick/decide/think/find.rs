@@ -1,9 +1,11 @@
 //! Choosing a target. Ties go to the nearer center, then to the lower id.
 
+use super::fitness::Fitness;
 use crate::model::{Find, Pick};
 use crate::spatial::{Circle, Found, Neighbor};
 use crate::tick::shared::filter::{Filter, health_share};
 use crate::tick::shared::seeking::Seeker;
+use crate::tick::shared::view::View;
 
 #[derive(Default)]
 pub struct SearchBuffers {
@@ -12,19 +14,76 @@ pub struct SearchBuffers {
     around: Vec<Neighbor>,
 }
 
+/// Why a `find` passes over a unit of the relation that it seeks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Objection {
+    OtherKind,
+    /// Its health is not `below` the share.
+    Healthy,
+    OtherLayer,
+    SealedOff,
+    OutOfSight,
+}
+
+/// What one `find` of one unit asks of a target.
+pub struct Criteria<'a> {
+    view: &'a View<'a>,
+    /// The tests that are the same for many finders, so that a shortlist can serve them all.
+    pub filter: Filter,
+    fitness: Option<Fitness<'a>>,
+}
+
+impl<'a> Criteria<'a> {
+    #[inline]
+    pub fn new(view: &'a View<'a>, row: usize, find: &Find) -> Self {
+        let (own, &Find { of, unit, below, .. }) = (view.units.identity[row], find);
+        let layers =
+            view.plan.kinds[own.kind].arsenals.as_ref().and_then(|it| it.layers_sought(of));
+        let filter = Filter { seeker: own.id, faction: own.faction, of, unit, below, layers };
+        Self { view, filter, fitness: Fitness::new(view, row, of) }
+    }
+
+    /// The tests beyond the filter's, which depend on the finder. A new one goes here.
+    #[inline]
+    fn own_objection(&self, row: usize) -> Option<Objection> {
+        match self.fitness.as_ref()? {
+            fitness if fitness.can_strike(row) => None,
+            fitness if fitness.walks() => Some(Objection::SealedOff),
+            _ => Some(Objection::OutOfSight),
+        }
+    }
+
+    /// The first test that a living unit fails.
+    pub fn objection(&self, row: usize) -> Option<Objection> {
+        let (view, filter) = (self.view, self.filter);
+        if !filter.has_kind(view, row) {
+            Some(Objection::OtherKind)
+        } else if !filter.has_health(view, row) {
+            Some(Objection::Healthy)
+        } else if !filter.has_layer(view, row) {
+            Some(Objection::OtherLayer)
+        } else {
+            self.own_objection(row)
+        }
+    }
+}
+
 /// The best target for the unit in `row`.
 pub fn find_target(
     seeker: Seeker,
     row: usize,
-    &Find { pick, of, within, unit, below, among }: &Find,
+    find @ &Find { pick, within, among, .. }: &Find,
     SearchBuffers { found, candidates, around }: &mut SearchBuffers,
 ) -> Option<Neighbor> {
-    let (own, center) = (seeker.view.units.identity[row], seeker.view.units.position[row].0);
-    let filter = &Filter { seeker: own.id, faction: own.faction, of, unit, below };
-    let reach = Circle { center, radius: within };
-    match if matches!(pick, Pick::Nearest) { Some(1) } else { among } {
-        Some(most) => seeker.nearest(reach, filter, most as usize, |_| true, candidates),
-        None => seeker.all_within(reach, filter, found, candidates),
+    let criteria = Criteria::new(seeker.view, row, find);
+    let accepts = |row: u32| criteria.own_objection(row as usize).is_none();
+    let filter = &criteria.filter;
+    let reach = Circle { center: seeker.view.units.position[row].0, radius: within };
+    if let Some(most) = if matches!(pick, Pick::Nearest) { Some(1) } else { among } {
+        seeker.nearest_where(reach, filter, most as usize, |row, _| accepts(row), candidates);
+    } else {
+        seeker.all_within(reach, filter, found, candidates);
+        candidates.retain(|candidate| accepts(candidate.row));
     }
     let mut badness = |candidate: &Neighbor| match pick {
         Pick::Nearest => 0,

@@ -3,14 +3,17 @@
 //! A brain writes only its own unit's intent and mind, and reads nobody else's, so every unit sees
 //! the state at the start of the tick in whatever order they think.
 
+mod fields;
 mod find;
+mod fitness;
 mod routes;
 mod thinker;
 
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::due_by;
-use crate::model::{Brain, BrainId, Leaf, Model};
+use crate::model::{Brain, BrainId, Leaf};
+use crate::rules::plan::Rules;
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::limits::{Allowance, Overrun};
@@ -31,6 +34,8 @@ pub struct Thoughts {
     /// The brain of each unit that thought, and of each that steered by a path.
     pub thought: Vec<BrainId>,
     pub steered: Vec<BrainId>,
+    /// The cells that those paths took to find.
+    pub searched: Vec<(BrainId, u64)>,
 }
 
 pub struct Buffers {
@@ -41,11 +46,17 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(model: &Model) -> Self {
-        let leaves = model.brains.values().iter().flat_map(|brain| brain.tree.leaves());
-        let finds =
-            leaves.filter_map(|leaf| if let Leaf::Find(find) = leaf { Some(find) } else { None });
-        let shortlists = Shortlists::new(finds.map(|find| (find.unit, find.below)));
+    pub fn new((model, plan): Rules) -> Self {
+        let thinkers = model.units.iter().filter_map(|(kind, unit)| match unit.brain? {
+            Brain::Tree(id) => Some((&model.brains[id].tree, plan.kinds[kind].arsenals.as_ref()?)),
+            Brain::Drift => None,
+        });
+        let shortlists = Shortlists::with_layers(thinkers.flat_map(|(tree, arsenals)| {
+            tree.leaves().filter_map(|leaf| match leaf {
+                Leaf::Find(find) => Some((find.unit, find.below, arsenals.layers_sought(find.of))),
+                _ => None,
+            })
+        }));
         Self { thoughts: <_>::default(), blocks: Vec::new(), router: <_>::default(), shortlists }
     }
 }
@@ -87,13 +98,16 @@ pub fn run<'a>(
     if let Some(map) = &cx.model.world.map {
         let (requests, mut minds) =
             (blocks.iter_mut().flat_map(|block| block.requests.drain(..)), minds.columns());
-        for (row, heading) in router.route(map, requests, cx.workers) {
+        for (row, heading, _) in router.route(map, requests, &mut world.extents, cx.workers) {
             minds.steer(row, heading);
             if let Some(Brain::Tree(id)) = cx.model.units[view.units.identity[row].kind].brain {
                 thoughts.steered.push(id);
             }
         }
     }
+    thoughts.searched.clear();
+    thoughts.searched.extend(router.searched());
+    world.work.cells_searched += thoughts.searched.iter().map(|it| it.1).sum::<u64>();
     world.work.thinks += thoughts.thought.len() as u64;
     world.work.path_steps += thoughts.steered.len() as u64;
     Ok(thoughts)

@@ -1,50 +1,85 @@
-//! Ways around walls: one flow field for each crowd, and a search for each loner.
+//! Ways around walls and slow ground: one flow field for each crowd, and a search for each loner.
 //!
 //! Which of the two a unit gets depends on this tick's requests alone. A field is a pure function of
-//! the map and the goal, so whether it was still at hand changes nothing but the time taken.
+//! the map and the goal, so whether it was still at hand changes nothing but the work done.
 
+use super::fields::Fields;
 use crate::base::workers::Workers;
-use crate::model::{BrainDef, Paths};
-use crate::nav::{Cell, FlowField, Map, PathFinder};
+use crate::model::{Brain, BrainId, Paths};
+use crate::nav::{FloorId, FlowField, Map, PathFinder, Trip};
+use crate::tick::shared::view::View;
+use crate::world::extents::FieldExtent;
 use glam::Vec2;
 
 /// So many units bound for one cell are a crowd.
 const CROWD: u64 = 32;
-/// The most cells in all the fields that are kept, at three bytes each; and the most fields.
-const KEPT_CELLS: u64 = 16 << 20;
-const KEPT_FIELDS: u64 = 256;
 const SEARCHES_PER_THREAD: usize = 16;
 
-/// A unit that wants to get to a point that it cannot see.
+/// A unit that wants to get to a point to which it cannot walk straight.
 #[derive(Clone, Copy)]
 pub struct PathRequest {
     row: u32,
-    from: Vec2,
-    to: Vec2,
-    goal: Cell,
+    brain: BrainId,
+    position: Vec2,
+    trip: Trip,
     pace: f32,
     paths: Paths,
     /// Of units that think every n ticks, each one that asks stands for n.
     stands_for: u32,
     direction: Option<Vec2>,
+    /// How far its way holds that direction. Before the answer, how far that matters.
+    run: f32,
+    searched: u64,
 }
 
 impl PathRequest {
-    /// Absent where no way leads there, which the map's regions tell without a search.
-    pub fn new(
-        map: &Map,
-        brain: &BrainDef,
-        row: usize,
-        (from, to): (Vec2, Vec2),
-        pace: f32,
-    ) -> Option<Self> {
-        let goal = map.cell_at(to).filter(|_| map.connected(from, to))?;
-        let (row, paths, stands_for) = (row as u32, brain.paths, brain.think);
-        Some(Self { row, from, to, goal, pace, paths, stands_for, direction: None })
+    /// Absent for a unit without a behavior tree.
+    pub fn new(view: &View, row: usize, trip: Trip, pace: f32) -> Option<Self> {
+        let kind = view.units.identity[row].kind;
+        let Brain::Tree(brain) = view.model.units[kind].brain? else { return None };
+        let (position, def) = (view.units.position[row].0, &view.model.brains[brain]);
+        let (row, paths, stands_for) = (row as u32, def.paths, def.think);
+        let (direction, run, searched) = (None, 0.0, 0);
+        Some(Self { row, brain, position, trip, pace, paths, stands_for, direction, run, searched })
     }
 
-    fn party(&self) -> (u8, u32, u32) {
-        (self.paths as u8, self.goal.y, self.goal.x)
+    /// Asks also where the way turns, if that is within `distance`.
+    pub fn looking_ahead(self, distance: f32) -> Self {
+        Self { run: distance, ..self }
+    }
+
+    fn party(&self) -> (u8, FloorId, u32, u32) {
+        (self.paths as u8, self.trip.floor, self.trip.goal.y, self.trip.goal.x)
+    }
+
+    fn follow(&mut self, floor: &Map, field: &FlowField) {
+        let Trip { from, to, .. } = self.trip;
+        let Some(way) = field.direction(floor, from) else { return self.head_for(to) };
+        (self.direction, self.run) = (Some(way), self.straight_run(floor, field, way));
+        if from != self.position {
+            self.head_for(from + way * self.run.max(floor.cell_size()));
+        }
+    }
+
+    fn head_for(&mut self, waypoint: Vec2) {
+        let way = waypoint - self.position;
+        (self.direction, self.run) = (way.try_normalize(), way.length());
+    }
+
+    /// How far a field keeps about the direction that it has at the start.
+    fn straight_run(&self, floor: &Map, field: &FlowField, way: Vec2) -> f32 {
+        /// The cosine of the widest turn that counts as straight on.
+        const STRAIGHT: f32 = 0.95;
+        let (from, hop, mut hops) = (self.trip.from, floor.cell_size() / 2.0, 1.0);
+        while hop * hops < self.run {
+            match field.direction_ahead(floor, from, from + way * (hop * hops)) {
+                Some(there) if there.dot(way) >= STRAIGHT => hops += 1.0,
+                // The last point may lie in a wall.
+                None if hops > 1.0 => return hop * (hops - 1.0),
+                _ => break,
+            }
+        }
+        hop * hops
     }
 }
 
@@ -52,19 +87,19 @@ impl PathRequest {
 pub struct Router {
     requests: Vec<PathRequest>,
     loners: Vec<PathRequest>,
-    /// The one used last comes last.
-    fields: Vec<(Cell, FlowField)>,
+    fields: Fields,
     finders: Vec<PathFinder>,
 }
 
 impl Router {
-    /// Each request's row and heading, in no order.
+    /// Each request's row, heading and waypoint, in no order.
     pub fn route(
         &mut self,
         map: &Map,
         requests: impl Iterator<Item = PathRequest>,
+        extents: &mut Vec<FieldExtent>,
         workers: Workers,
-    ) -> impl Iterator<Item = (usize, Vec2)> {
+    ) -> impl Iterator<Item = (usize, Vec2, Vec2)> {
         self.requests.clear();
         self.requests.extend(requests);
         // No request's answer depends on its place within its party.
@@ -72,15 +107,23 @@ impl Router {
         self.loners.clear();
         for party in self.requests.chunk_by_mut(|a, b| a.party() == b.party()) {
             if is_crowd(party) {
-                let field = field_toward(&mut self.fields, map, party[0].goal);
-                party.iter_mut().for_each(|one| one.direction = field.direction(map, one.from));
+                flow(&mut self.fields, extents, map, party);
             } else {
                 self.loners.extend_from_slice(party);
             }
         }
         self.search(map, workers.for_work(self.loners.len(), SEARCHES_PER_THREAD));
         let all = self.requests.iter().chain(&self.loners);
-        all.filter_map(|one| Some((one.row as usize, one.direction? * one.pace)))
+        all.filter_map(|one| {
+            let way = one.direction?;
+            Some((one.row as usize, way * one.pace, one.position + way * one.run))
+        })
+    }
+
+    /// The cells that the last call to [`Self::route`] searched, and for which brains.
+    pub fn searched(&self) -> impl Iterator<Item = (BrainId, u64)> {
+        let all = self.requests.iter().chain(&self.loners);
+        all.filter(|one| one.searched > 0).map(|one| (one.brain, one.searched))
     }
 
     fn search(&mut self, map: &Map, workers: Workers) {
@@ -89,8 +132,13 @@ impl Router {
         let share = self.loners.len().div_ceil(threads).max(1);
         workers.each(self.loners.chunks_mut(share).zip(&mut self.finders), |(loners, finder)| {
             for loner in loners {
-                let waypoint = finder.next_waypoint(map, loner.from, loner.to);
-                loner.direction = waypoint.and_then(|point| (point - loner.from).try_normalize());
+                let (floor, Trip { from, to, .. }) = (map.floor(loner.trip.floor), loner.trip);
+                let waypoint = match floor.is_weighed() {
+                    true => finder.quickest_waypoint(floor, from, to),
+                    false => finder.next_waypoint(floor, from, to),
+                };
+                loner.searched = finder.searched();
+                waypoint.inspect(|&waypoint| loner.head_for(waypoint));
             }
         });
     }
@@ -104,16 +152,17 @@ fn is_crowd(party: &[PathRequest]) -> bool {
     }
 }
 
-fn field_toward<'a>(kept: &'a mut Vec<(Cell, FlowField)>, map: &Map, goal: Cell) -> &'a FlowField {
-    let cells = u64::from(map.grid().width()) * u64::from(map.grid().height());
-    let room = (KEPT_CELLS / cells).clamp(1, KEPT_FIELDS) as usize;
-    if let Some(at) = kept.iter().rposition(|entry| entry.0 == goal) {
-        kept[at..].rotate_left(1);
-    } else {
-        if kept.len() >= room {
-            kept.remove(0);
+fn flow(fields: &mut Fields, extents: &mut Vec<FieldExtent>, map: &Map, party: &mut [PathRequest]) {
+    let Trip { floor: id, goal, .. } = party[0].trip;
+    let floor = map.floor(id);
+    let searched = fields.with(extents, floor, (id, goal), |field| {
+        for one in &mut *party {
+            field.search_to(floor, one.trip.from);
+            one.follow(floor, field);
         }
-        kept.push((goal, FlowField::toward(map, goal)));
+    });
+    // Whose request took the field further depends on their order, so the first brain pays for all.
+    if let Some(payer) = party.iter_mut().filter(|_| searched > 0).min_by_key(|one| one.brain) {
+        payer.searched = searched.into();
     }
-    &kept[kept.len() - 1].1
 }

@@ -5,6 +5,7 @@ use super::routes::PathRequest;
 use crate::base::ids::UnitId;
 use crate::brain::{Host, NodeId, Status};
 use crate::model::{ActionId, AttributeId, BrainDef, Distance, Find, Leaf, Predicate, Walk, Whose};
+use crate::nav::{Way, Wayfinder};
 use crate::rules::actor::{Intent, Request};
 use crate::rules::choice::{Refusal, admit};
 use crate::rules::dice::{Dice, Purpose};
@@ -21,7 +22,7 @@ use std::cell::OnceCell;
 pub enum Course {
     Same,
     Straight(Vec2),
-    /// A wall is in the way, and there is a way around it.
+    /// A wall or slow ground is in the way, and there is a way around it.
     Around(PathRequest),
 }
 
@@ -218,10 +219,11 @@ impl<'a> Thinker<'a> {
         match walk {
             Walk::Approach(distance) => {
                 let target = self.target()?;
-                self.go_to(target.position, target.is_within(distance), pace)
+                let reach = self.radius_of(target.row) + target.length_of(distance);
+                self.go_to((target.position, reach), target.is_within(distance), pace)
             }
             Walk::GoTo { point, within } => {
-                self.go_to(point, point.distance(self.position) <= within, pace)
+                self.go_to((point, within), point.distance(self.position) <= within, pace)
             }
             Walk::Retreat(distance) => {
                 let target = self.target()?;
@@ -239,13 +241,13 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    fn go_to(&mut self, goal: Vec2, is_near: bool, pace: f32) -> Option<Status> {
-        if !self.sees(goal) {
-            let map = self.view.model.world.map.as_ref()?;
-            let request = PathRequest::new(map, self.brain, self.row, (self.position, goal), pace)?;
-            self.course = Course::Around(request);
-        } else if is_near {
+    /// `reach` is how near to the goal's center it has to come.
+    fn go_to(&mut self, (goal, reach): (Vec2, f32), is_near: bool, pace: f32) -> Option<Status> {
+        if is_near && self.sees(goal) {
             return Some(self.stop());
+        }
+        if let Way::Around(trip) = self.way_to(goal, reach)? {
+            self.course = Course::Around(PathRequest::new(self.view, self.row, trip, pace)?);
         } else {
             // It slows so as not to pass the goal before it thinks again.
             let (way, stride) = (goal - self.position, self.stride() * pace);
@@ -253,6 +255,15 @@ impl<'a> Thinker<'a> {
             self.course = Course::Straight(way * share);
         }
         Some(Status::Running)
+    }
+
+    fn way_to(&self, goal: Vec2, reach: f32) -> Option<Way> {
+        let Some(map) = &self.view.model.world.map else { return Some(Way::Straight) };
+        Wayfinder::new(map, self.position, self.radius_of(self.row)).way_to(goal, reach)
+    }
+
+    fn radius_of(&self, row: usize) -> f32 {
+        self.view.model.units[self.view.units.identity[row].kind].radius
     }
 
     /// How far it walks from one thought to the next.
