@@ -12,6 +12,8 @@ const COLUMNS: &str =
 pub struct Query {
     /// Its line in the parsed text, from 1.
     pub line: usize,
+    /// The width and the height of the map that it is for. A map of another size is scaled to it.
+    pub map_size: [u32; 2],
     /// The start.
     pub from: Cell,
     /// The goal.
@@ -20,22 +22,30 @@ pub struct Query {
     pub optimal: f64,
 }
 
-/// Reads the queries for `grid` from a Moving AI `.scen` file of `version 1` or `version 1.0`.
+/// Reads the queries of a Moving AI `.scen` file of `version 1` or `version 1.0`.
 /// Tabs or spaces part the columns. The map's name is ignored, since it is often a stale path.
 ///
 /// # Errors
-/// If a line is malformed, gives another size than the grid's, or names a cell outside it.
-pub fn parse_queries(text: &str, grid: &Grid) -> Result<Vec<Query>, MapError> {
+/// If a line is malformed, gives another size than the first, or names a cell outside that size.
+pub fn parse_queries(text: &str) -> Result<Vec<Query>, MapError> {
     let mut lines = filled_lines(text);
     let (line, header) = lines.next().unwrap_or((1, ""));
     let lowered = header.to_ascii_lowercase();
     if !matches!(*lowered.split_whitespace().collect::<Vec<_>>(), ["version", "1" | "1.0"]) {
         return Err(MapError::expected(line, "`version 1`", header));
     }
-    lines.map(|(line, content)| parse_query(line, content, grid)).collect()
+    let queries = lines.map(|(line, content)| parse_query(line, content));
+    let queries = queries.collect::<Result<Vec<_>, _>>()?;
+    if let Some(odd) = queries.iter().find(|query| query.map_size != queries[0].map_size) {
+        let size = |Query { map_size: [width, height], .. }: Query| format!("{width}x{height}");
+        let (own, first) = (size(*odd), size(queries[0]));
+        let message = format!("the query is for a {own} map, but the first is for {first}");
+        return Err(MapError::new(odd.line, message));
+    }
+    Ok(queries)
 }
 
-fn parse_query(line: usize, content: &str, grid: &Grid) -> Result<Query, MapError> {
+fn parse_query(line: usize, content: &str) -> Result<Query, MapError> {
     let columns: Vec<_> = content.split_whitespace().collect();
     // Counting from both ends lets the map's name hold spaces.
     let [bucket, _, .., width, height, from_x, from_y, to_x, to_y, length] = columns[..] else {
@@ -47,14 +57,13 @@ fn parse_query(line: usize, content: &str, grid: &Grid) -> Result<Query, MapErro
     };
     whole("bucket", bucket)?;
     let (width, height) = (whole("width", width)?, whole("height", height)?);
-    if (width, height) != (grid.width(), grid.height()) {
-        let actual = format!("{}x{}", grid.width(), grid.height());
-        let message = format!("the query is for a {width}x{height} map, but this one is {actual}");
-        return Err(MapError::new(line, message));
+    if ![width, height].iter().all(|side| (1..=Grid::MAX_SIDE).contains(side)) {
+        let wanted = format!("a map of 1 to {} cells a side", Grid::MAX_SIDE);
+        return Err(MapError::expected(line, &wanted, &format!("{width}x{height}")));
     }
     let cell = |name: &str, x, y| {
         let cell = Cell { x: whole(name, x)?, y: whole(name, y)? };
-        grid.contains(cell).then_some(cell).ok_or_else(|| {
+        (cell.x < width && cell.y < height).then_some(cell).ok_or_else(|| {
             let message = format!("the {name} ({x}, {y}) lies outside the {width}x{height} map");
             MapError::new(line, message)
         })
@@ -63,5 +72,5 @@ fn parse_query(line: usize, content: &str, grid: &Grid) -> Result<Query, MapErro
     let optimal = length.parse().ok().filter(|length| (0.0..f64::INFINITY).contains(length));
     let optimal =
         optimal.ok_or_else(|| MapError::expected(line, "a length of 0 or more", length))?;
-    Ok(Query { line, from, to, optimal })
+    Ok(Query { line, map_size: [width, height], from, to, optimal })
 }

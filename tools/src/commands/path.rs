@@ -45,6 +45,14 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         Algorithm::Astar => nav::Algorithm::AStar,
         Algorithm::Jps => nav::Algorithm::JumpPoint,
     };
+    let stated_size = queries.first().map(|query| query.map_size);
+    if let Some([width, height]) = stated_size.filter(|&size| size != map.size()) {
+        let [own_width, own_height] = map.size();
+        output::note(format!(
+            "note: the queries are for a {width}x{height} map, so this {own_width}x{own_height} \
+             one is scaled to that size"
+        ));
+    }
     let pending = output::progress("paths", queries.len() as u64).wrap_iter(queries.iter());
     let lengths: Vec<_> = pending.map(|query| map.shortest(query, algorithm)).collect();
     if args.json {
@@ -61,20 +69,35 @@ fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, MapError>) -> Res
 
 fn describe(queries: &[Query], lengths: &[Option<f64>]) -> String {
     let cell = |Cell { x, y }| format!("{x}, {y}");
-    let mut table = Table::new(["line", "from", "to", "length", "stated", ""]).right([0, 3, 4]);
-    let mut matching = 0;
-    for (query, length) in queries.iter().zip(lengths) {
-        let matches = length.is_some_and(|length| (length - query.optimal).abs() <= TOLERANCE);
-        matching += u64::from(matches);
+    let header = ["line", "from", "to", "length", "stated", "mismatch"];
+    let (mut table, mut differing) = (Table::new(header).right([0, 3, 4]), Vec::new());
+    for (query, &length) in queries.iter().zip(lengths) {
+        let mismatch = mismatch(length, query.optimal);
+        differing.extend(mismatch.is_some().then_some(query.line));
         table.row([
             query.line.to_string(),
             cell(query.from),
             cell(query.to),
             length.map_or("no path".to_owned(), |length| format!("{length:.2}")),
             format!("{:.2}", query.optimal),
-            if matches { "" } else { "differs" }.to_owned(),
+            mismatch.unwrap_or_default(),
         ]);
     }
     let all = plural(queries.len() as u64, "stated length");
-    format!("{table}\n\nmatched {} of {all}", count(matching))
+    let matching = count((queries.len() - differing.len()) as u64);
+    let verdict = differing.first().map_or(String::new(), |line| {
+        let differing = count(differing.len() as u64);
+        format!(
+            "\nMISMATCH in {differing} of them, first on line {line}; are the queries for this map?"
+        )
+    });
+    format!("{table}\n\nmatched {matching} of {all}{verdict}")
+}
+
+fn mismatch(length: Option<f64>, stated: f64) -> Option<String> {
+    let Some(excess) = length.map(|length| length - stated) else {
+        return Some("differs: none found".to_owned());
+    };
+    let word = if excess > 0.0 { "longer" } else { "shorter" };
+    (excess.abs() > TOLERANCE).then(|| format!("differs: {:.2} {word}", excess.abs()))
 }

@@ -27,6 +27,21 @@ fn both_algorithms_give_each_length() {
 }
 
 #[test]
+fn a_mismatch_is_plain() {
+    let wrong = folder(MAP, &QUERIES.replace("1.41", "3.41"));
+    let ran = wrong.fracas("path m.map m.scen").exits(0);
+    ran.prints("differs: 2.00 shorter").prints("MISMATCH in 2 of them, first on line 3");
+}
+
+#[test]
+fn a_map_is_scaled_to_its_queries() {
+    // The wall is then two cells thick and two deep.
+    let doubled = folder(MAP, "version 1\n0 m.map 10 6 1 1 4 1 5\n");
+    let ran = doubled.fracas("path m.map m.scen").exits(0);
+    ran.prints("matched 1 of 1").says("this 5x3 one is scaled");
+}
+
+#[test]
 fn a_fault_names_its_file_and_line() {
     let short_row = folder(&MAP.replacen("...@.", "...", 1), QUERIES);
     short_row.fracas("path m.map m.scen --json").exits(2).says("`m.map`, line 6: this row");

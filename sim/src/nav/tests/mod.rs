@@ -1,5 +1,6 @@
 //! Examples and seeded properties, over maps drawn here or made at random.
 
+mod benchmark;
 mod flow;
 mod map;
 mod parsing;

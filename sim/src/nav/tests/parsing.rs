@@ -74,30 +74,31 @@ fn maps_that_cannot_be_laid_out() {
 
 #[test]
 fn queries_are_read() {
-    let grid = Grid::parse_ascii("...\n...").unwrap();
     let text = "Version 1.0\n0\told maps/a.map\t3\t2\t0\t1\t2\t0\t2.41\n\n1 a 3 2 0 0 0 0 0\n\n";
     let expected = [
-        Query { line: 2, from: cell(0, 1), to: cell(2, 0), optimal: 2.41 },
-        Query { line: 4, from: cell(0, 0), to: cell(0, 0), optimal: 0.0 },
+        Query { line: 2, map_size: [3, 2], from: cell(0, 1), to: cell(2, 0), optimal: 2.41 },
+        Query { line: 4, map_size: [3, 2], from: cell(0, 0), to: cell(0, 0), optimal: 0.0 },
     ];
-    assert_eq!(parse_queries(text, &grid).unwrap(), expected);
+    assert_eq!(parse_queries(text).unwrap(), expected);
 }
 
 #[test]
 fn malformed_queries() {
-    let grid = Grid::parse_ascii("...\n...").unwrap();
-    assert_fault(parse_queries("", &grid), 1, "`version 1`");
-    assert_fault(parse_queries("\nversion 2", &grid), 2, "`version 1`");
+    assert_fault(parse_queries(""), 1, "`version 1`");
+    assert_fault(parse_queries("\nversion 2"), 2, "`version 1`");
+    let two_sizes = "version 1\n0 a 3 2 0 0 1 1 1\n0 a 2 3 0 0 1 1 1";
+    assert_fault(parse_queries(two_sizes), 3, "2x3 map, but the first is for 3x2");
     for (row, cause) in [
         ("0 a 3 2 0 0 1 1", "found 8"),
         ("x a 3 2 0 0 1 1 1", "bucket"),
-        ("0 a 2 3 0 0 1 1 1", "2x3 map, but this one is 3x2"),
+        ("0 a 0 3 0 0 1 1 1", "1 to 8192 cells a side"),
+        ("0 a 3 8193 0 0 1 1 1", "3x8193"),
         ("0 a 3 2 3 0 1 1 1", "start (3, 0) lies outside"),
         ("0 a 3 2 0 0 1 2 1", "goal (1, 2) lies outside"),
         ("0 a 3 2 -1 0 1 1 1", "whole number for the start"),
         ("0 a 3 2 0 0 1 1 nan", "length"),
         ("0 a 3 2 0 0 1 1 -1", "length"),
     ] {
-        assert_fault(parse_queries(&format!("version 1\n{row}"), &grid), 2, cause);
+        assert_fault(parse_queries(&format!("version 1\n{row}")), 2, cause);
     }
 }
