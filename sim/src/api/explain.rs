@@ -28,22 +28,23 @@
 pub use crate::watch::explain::picture::{Body, Cells, Condition, Impact, LiveAttack, Picture};
 pub use crate::watch::explain::report::{
     Attribute, Blow, Change, Contact, DirectEffect, Effect, Explanation, Figure, HeldBuff, Hurtbox,
-    Link, Modifier, Outline, Request, State, Step,
+    Link, Modifier, Outline, PassedOver, Request, State, Step, Thought, ThoughtNode,
 };
 pub use crate::watch::explain::scenery::{Scenery, Walls};
 
 use super::simulation::Simulation;
 use crate::base::ids::UnitId;
+use crate::model::Model;
 use crate::tick::shared::limits::LimitError;
-use crate::watch::explain::scene::Scene;
-use crate::watch::explain::{Choose, Explainer};
+use crate::watch::explain::{Choose, Explainer, Look, scene};
+use crate::world::World;
 use std::cell::OnceCell;
 
 impl Simulation {
     /// As [`Self::step`], and explains the tick for each of `units` that has spawned by its end.
     /// The explanations come by id, one a unit. It changes no result.
     pub fn step_explained(&mut self, units: &[UnitId]) -> Result<Vec<Explanation>, LimitError> {
-        self.step_explaining(&|_| units.to_vec())
+        self.step_explaining(&|_, _| units.to_vec(), &|_| {})
     }
 
     /// As [`Self::step_explained`], for the unit of a named spawn entry, which may spawn on this
@@ -52,15 +53,19 @@ impl Simulation {
         &mut self,
         name: &str,
     ) -> Result<Option<Explanation>, LimitError> {
-        let choose = |scene: &Scene| {
-            let named = scene.world.names.keys().copied();
-            named.filter(|&id| scene.name(id).as_deref() == Some(name)).collect()
+        let choose = |model: &Model, world: &World| {
+            let named = world.names.keys().copied();
+            named.filter(|&id| scene::name(model, world, id).as_deref() == Some(name)).collect()
         };
-        Ok(self.step_explaining(&choose)?.pop())
+        Ok(self.step_explaining(&choose, &|_| {})?.pop())
     }
 
-    fn step_explaining(&mut self, choose: Choose) -> Result<Vec<Explanation>, LimitError> {
-        let mut explainer = Explainer::new(choose);
+    fn step_explaining(
+        &mut self,
+        choose: Choose,
+        look: Look,
+    ) -> Result<Vec<Explanation>, LimitError> {
+        let mut explainer = Explainer::new(choose, look);
         let result = self.step_watched(None, true, &mut explainer);
         if !self.options.events {
             self.buffers.log.records.clear();
@@ -71,9 +76,8 @@ impl Simulation {
     /// As [`Self::step_explained`], and also gives all that it takes to draw the tick.
     pub fn step_pictured(&mut self, units: &[UnitId]) -> Result<Picture, LimitError> {
         let taken = OnceCell::new();
-        let explanations = self.step_explaining(&|scene| {
+        let explanations = self.step_explaining(&|_, _| units.to_vec(), &|scene| {
             taken.get_or_init(|| scene.picture());
-            units.to_vec()
         })?;
         let picture = taken.into_inner().expect("a tick that ends has been through `resolve`");
         Ok(Picture { explanations, ..picture })

@@ -11,7 +11,7 @@ use crate::base::ids::{Tick, UnitId};
 use crate::base::workers::{WorkerObserver, Workers};
 use crate::load::Scenario;
 use crate::rules::plan::Plan;
-use crate::spatial::{IndexConfig, IndexKind};
+use crate::spatial::{Index, IndexConfig, IndexKind};
 use crate::store::state::{self, Difference};
 use crate::tick::shared::context::{Blocks, Context};
 use crate::tick::shared::limits::{LimitError, Overrun};
@@ -285,6 +285,10 @@ impl Watcher for CensusTaker<'_> {
 
     fn after(&mut self, stage: Stage) {
         self.1.after(stage);
+    }
+
+    fn spawned(&mut self, cx: &Context, world: &World, index: &Index) {
+        self.1.spawned(cx, world, index);
     }
 
     fn resolved(&mut self, cx: &Context, tick: Resolution) {

@@ -21,6 +21,9 @@ impl From<bool> for Status {
 pub trait Host<L> {
     fn perform(&mut self, leaf: &L, node: NodeId) -> Status;
     fn passes(&self, chance: f64, node: NodeId) -> bool;
+    /// Told of each node as the thought leaves it, with what the node's slot then holds.
+    #[inline(always)]
+    fn visited(&mut self, _node: NodeId, _status: Status, _word: impl FnOnce() -> Option<u32>) {}
 }
 
 /// What one unit keeps from thought to thought.
@@ -90,6 +93,7 @@ impl<L, H: Host<L>> Thought<'_, L, H> {
         if status == Status::Running {
             self.memory.running.get_or_insert(id);
         }
+        self.host.visited(id, status, || Some(self.memory.slots[node.slot()?.index()]));
         status
     }
 

@@ -7,6 +7,13 @@ pub type NodeId = u16;
 #[derive(Clone, Copy, Debug)]
 pub struct Slot(pub(super) u32);
 
+impl Slot {
+    /// How many slots of its tree were made before it.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Node<L> {
     /// Without `recheck`, it goes on from the child that was running.
@@ -38,6 +45,20 @@ pub enum Node<L> {
     Add(Slot, f32),
     Test(Slot, Comparison, f32),
     Leaf(L),
+}
+
+impl<L> Node<L> {
+    pub(super) fn slot(&self) -> Option<Slot> {
+        match *self {
+            Self::Cooldown { until: slot, .. }
+            | Self::Wait { until: slot, .. }
+            | Self::Repeat { done: slot, .. }
+            | Self::Set(slot, _)
+            | Self::Add(slot, _)
+            | Self::Test(slot, ..) => Some(slot),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +101,12 @@ impl<L> Tree<L> {
 
     pub fn close(&mut self, id: NodeId) {
         self.nodes[usize::from(id)].1 = self.nodes.len() as NodeId;
+    }
+
+    /// With the place after the last node below it.
+    pub fn node(&self, id: NodeId) -> (&Node<L>, NodeId) {
+        let (node, end) = &self.nodes[usize::from(id)];
+        (node, *end)
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = &L> {

@@ -13,6 +13,8 @@ pub struct BrainDef {
     pub think: u32,
     pub sight: f32,
     pub paths: Paths,
+    /// The names of the tree's first slots.
+    pub blackboard: Vec<String>,
     pub tree: Tree<Leaf>,
 }
 

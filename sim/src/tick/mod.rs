@@ -70,6 +70,8 @@ pub struct Resolution<'a> {
 pub trait Watcher {
     fn before(&mut self, _stage: Stage) {}
     fn after(&mut self, _stage: Stage) {}
+    /// Called within `decide`, once units have spawned and before brains think.
+    fn spawned(&mut self, _cx: &Context, _world: &World, _index: &Index) {}
     /// Called as the last part of `resolve`.
     fn resolved(&mut self, _cx: &Context, _tick: Resolution) {}
     /// Called as the last part of `commit`.
@@ -92,8 +94,10 @@ pub fn step(
         }};
     }
     let Buffers { controls, log, index: indexer, .. } = buffers;
-    let (directs, decided) =
-        stage!(Decide, decide::run(cx, world, indexer, controls, log, &mut buffers.decide)?);
+    let (directs, decided) = stage!(Decide, {
+        let spawned = |world: &World, index: &Index| watcher.spawned(cx, world, index);
+        decide::run(cx, world, indexer, controls, log, &mut buffers.decide, spawned)?
+    });
     let acted = stage!(Act, act::run(cx, world, directs, log, &mut buffers.act)?);
     let moved =
         stage!(Move, movement::run(cx, world, indexer.index(), log, &mut buffers.movement)?);

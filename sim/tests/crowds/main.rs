@@ -4,6 +4,7 @@ mod errors;
 mod layouts;
 mod pressure;
 mod searches;
+mod thoughts;
 mod ways;
 
 use fracas_sim::{Options, Overrides, Scenario, Simulation};

@@ -47,6 +47,7 @@ pub fn read(field: Field, ready_made: Field, scale: Scale, catalog: &mut Catalog
         think: fields.whole("think"),
         sight,
         paths: fields.choice("paths"),
+        blackboard: fields.get("blackboard").entries().map(|it| it.key().to_owned()).collect(),
         tree: builder.tree,
     }
 }

@@ -6,7 +6,7 @@ mod players;
 mod spawn;
 mod think;
 
-pub use think::Thoughts;
+pub use think::{Finding, Note, Objection, Rehearsal, Thoughts, Visit, Why, rehearse};
 
 use super::index::Indexer;
 use super::shared::context::Context;
@@ -18,7 +18,7 @@ use crate::model::{KeyId, Order, Set, SpawnId};
 use crate::rules::dice::Dice;
 use crate::rules::keys::Controls;
 use crate::rules::plan::Rules;
-use crate::spatial::direction;
+use crate::spatial::{Index, direction};
 use crate::world::access::{ActorMut, Actors};
 use crate::world::{Direct, Origin, Parties, World};
 use glam::Vec2;
@@ -60,6 +60,7 @@ pub fn run<'a>(
     controls: &mut Vec<(SpawnId, Controls)>,
     log: &mut Log,
     buffers: &'a mut Buffers,
+    before_thoughts: impl FnOnce(&World, &Index),
 ) -> Result<(&'a mut Vec<Direct>, &'a Thoughts), Overrun> {
     indexer.catch_up(cx, &world.units);
     // The first tick's units spawn with the simulation, so that they can be read before it steps.
@@ -69,6 +70,7 @@ pub fn run<'a>(
     }
     players::obey(cx, world, controls);
     controls.clear();
+    before_thoughts(world, indexer.index());
     let thoughts = think::run(cx, world, indexer.index(), &mut buffers.thinking)?;
     buffers.directs.clear();
     play_script(cx, world, &mut buffers.directs, log)?;

@@ -21,6 +21,8 @@ pub struct Explanation {
     /// What the tick's outcomes were worked out from: after `move`, before `commit`. Absent where
     /// the unit died on an earlier tick.
     pub state: Option<State>,
+    /// What its brain did. Absent where it has no behavior tree, or died on an earlier tick.
+    pub thought: Option<Thought>,
     /// The actions that were asked of it.
     pub requests: Vec<Request>,
     /// How far off an instance may be and still be listed in `contacts`.
@@ -164,6 +166,56 @@ pub struct Modifier {
     pub value: f64,
     /// How many times it counts.
     pub stacks: u32,
+}
+
+/// A brain on one tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Thought {
+    /// The brain's name.
+    pub brain: String,
+    /// The nodes that it ran, each before those below it. Empty where it did not think on this tick.
+    pub nodes: Vec<ThoughtNode>,
+    /// Its living target, after the thought.
+    pub target: Option<UnitId>,
+    /// The name of that unit's spawn entry, if that has one.
+    pub target_name: Option<String>,
+    /// The next tick on which it thinks.
+    pub next_thought: Tick,
+}
+
+/// A node that a brain ran.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ThoughtNode {
+    /// In words. The first is its key in a scenario, such as `find`.
+    pub node: String,
+    /// How many nodes hold it: 0 for the root.
+    pub depth: u32,
+    /// `success`, `failure` or `running`.
+    pub status: &'static str,
+    /// Why, in words; absent where the node or its children say it all.
+    pub reason: Option<String>,
+    /// For `find`: the nearest 8 of the relation sought that it did not choose.
+    pub passed_over: Vec<PassedOver>,
+    /// How many more it passed over within its range.
+    pub more_passed_over: u32,
+}
+
+/// A unit that a `find` did not choose.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PassedOver {
+    /// Its id.
+    pub unit: UnitId,
+    /// The name of its spawn entry, if that has one.
+    pub name: Option<String>,
+    /// From center to center, as the tick began.
+    pub distance: f32,
+    /// One word, such as `sealed_off` or `outranked`.
+    pub why: &'static str,
+    /// Why, in words.
+    pub reason: String,
 }
 
 /// A request for an action.

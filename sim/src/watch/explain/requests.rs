@@ -62,7 +62,7 @@ impl Scene<'_> {
         format!("`{}` {why}", self.action_name(winner.action))
     }
 
-    fn refusal(&self, refusal: Refusal, action: ActionId, row: usize) -> String {
+    pub(super) fn refusal(&self, refusal: Refusal, action: ActionId, row: usize) -> String {
         let model = self.view.model;
         match refusal {
             Refusal::Stunned => "the unit is stunned".to_owned(),

@@ -3,7 +3,7 @@
 use super::committed::cause;
 use super::report::{
     Attribute, Blow, Contact, DirectEffect, Effect, Explanation, Figure, Hurtbox, Link, Modifier,
-    Outline, Request, State, Step,
+    Outline, PassedOver, Request, State, Step, Thought, ThoughtNode,
 };
 use super::scene::label;
 use super::words::{count, figure, list, percent, point};
@@ -17,6 +17,7 @@ impl Display for Explanation {
             Some(state) => write_state(f, state)?,
             None => writeln!(f, "  It died on an earlier tick.")?,
         }
+        self.thought.iter().try_for_each(|thought| write_thought(f, thought))?;
         section(
             f,
             "Action requests",
@@ -87,6 +88,29 @@ fn write_state(f: &mut Formatter<'_>, state: &State) -> Result {
         modifiers.iter().try_for_each(|modifier| writeln!(f, "    {modifier}"))?;
     }
     Ok(())
+}
+
+fn write_thought(f: &mut Formatter<'_>, thought: &Thought) -> Result {
+    writeln!(f, "\nBrain `{}`", thought.brain)?;
+    if thought.nodes.is_empty() {
+        writeln!(f, "  It does not think on this tick.")?;
+    }
+    for ThoughtNode { node, depth, status, reason, passed_over, more_passed_over } in &thought.nodes
+    {
+        let indent = "  ".repeat(*depth as usize + 1);
+        let reason = reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+        writeln!(f, "{indent}{node}: {status}{reason}")?;
+        for PassedOver { unit, name, distance, reason, .. } in passed_over {
+            let (unit, distance) = (label(*unit, name.as_deref()), figure(*distance));
+            writeln!(f, "{indent}  not {unit}, {distance} away: {reason}")?;
+        }
+        if *more_passed_over > 0 {
+            writeln!(f, "{indent}  nor {more_passed_over} more, farther off")?;
+        }
+    }
+    let target = thought.target.map(|target| label(target, thought.target_name.as_deref()));
+    let target = target.map_or("It has no target".to_owned(), |it| format!("Its target is {it}"));
+    writeln!(f, "  {target}, and it next thinks on tick {}.", thought.next_thought)
 }
 
 fn write_contact(f: &mut Formatter<'_>, contact: &Contact) -> Result {

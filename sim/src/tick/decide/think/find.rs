@@ -1,10 +1,12 @@
 //! Choosing a target. Ties go to the nearer center, then to the lower id.
 
 use super::fitness::Fitness;
-use crate::model::{Find, Pick};
+use crate::model::{Brain, Find, Leaf, Pick};
+use crate::rules::plan::Rules;
 use crate::spatial::{Circle, Found, Neighbor};
 use crate::tick::shared::filter::{Filter, health_share};
 use crate::tick::shared::seeking::Seeker;
+use crate::tick::shared::shortlists::Shortlists;
 use crate::tick::shared::view::View;
 
 #[derive(Default)]
@@ -66,6 +68,20 @@ impl<'a> Criteria<'a> {
             self.own_objection(row)
         }
     }
+}
+
+/// For every `find` of every kind of unit.
+pub fn shortlists_for((model, plan): Rules) -> Shortlists {
+    let thinkers = model.units.iter().filter_map(|(kind, unit)| match unit.brain? {
+        Brain::Tree(id) => Some((&model.brains[id].tree, plan.kinds[kind].arsenals.as_ref()?)),
+        Brain::Drift => None,
+    });
+    Shortlists::with_layers(thinkers.flat_map(|(tree, arsenals)| {
+        tree.leaves().filter_map(|leaf| match leaf {
+            Leaf::Find(find) => Some((find.unit, find.below, arsenals.layers_sought(find.of))),
+            _ => None,
+        })
+    }))
 }
 
 /// The best target for the unit in `row`.

@@ -6,13 +6,17 @@
 mod fields;
 mod find;
 mod fitness;
+mod rehearsal;
 mod routes;
 mod thinker;
 
-use crate::base::ids::{Tick, UnitId};
+pub use find::Objection;
+pub use rehearsal::{Finding, Note, Rehearsal, Visit, Why, rehearse};
+
+use crate::base::ids::Tick;
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::due_by;
-use crate::model::{Brain, BrainId, Leaf};
+use crate::model::{Brain, BrainId};
 use crate::rules::plan::Rules;
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
@@ -22,9 +26,9 @@ use crate::tick::shared::shortlists::Shortlists;
 use crate::tick::shared::view::View;
 use crate::world::World;
 use crate::world::access::{Combatants, Minds};
-use find::SearchBuffers;
+use find::{SearchBuffers, shortlists_for};
 use routes::{PathRequest, Router};
-use thinker::{Course, Thinker};
+use thinker::{Course, Thinker, ticks_to_turn};
 
 const THOUGHTS_PER_THREAD: usize = 256;
 
@@ -46,17 +50,8 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new((model, plan): Rules) -> Self {
-        let thinkers = model.units.iter().filter_map(|(kind, unit)| match unit.brain? {
-            Brain::Tree(id) => Some((&model.brains[id].tree, plan.kinds[kind].arsenals.as_ref()?)),
-            Brain::Drift => None,
-        });
-        let shortlists = Shortlists::with_layers(thinkers.flat_map(|(tree, arsenals)| {
-            tree.leaves().filter_map(|leaf| match leaf {
-                Leaf::Find(find) => Some((find.unit, find.below, arsenals.layers_sought(find.of))),
-                _ => None,
-            })
-        }));
+    pub fn new(rules: Rules) -> Self {
+        let shortlists = shortlists_for(rules);
         Self { thoughts: <_>::default(), blocks: Vec::new(), router: <_>::default(), shortlists }
     }
 }
@@ -155,10 +150,4 @@ fn fetch_unit(view: &View, row: usize) {
     fetch(view.units.condition, row);
     fetch(view.units.playing, row);
     view.units.timers.fetch(row);
-}
-
-/// A unit thinks where the tick and its id leave the same remainder by the interval.
-fn ticks_to_turn(id: UnitId, interval: u32, now: Tick) -> u32 {
-    let (turn, phase) = (id.0 % interval, now.0 % interval);
-    if turn >= phase { turn - phase } else { turn + interval - phase }
 }

@@ -2,7 +2,7 @@
 
 use super::find::{SearchBuffers, find_target};
 use super::routes::PathRequest;
-use crate::base::ids::UnitId;
+use crate::base::ids::{Tick, UnitId};
 use crate::brain::{Host, NodeId, Status};
 use crate::model::{ActionId, AttributeId, BrainDef, Distance, Find, Leaf, Predicate, Walk, Whose};
 use crate::nav::{Way, Wayfinder};
@@ -27,12 +27,12 @@ pub enum Course {
 }
 
 #[derive(Clone, Copy)]
-struct Target<'a> {
+pub struct Target<'a> {
     row: usize,
-    position: Vec2,
+    pub position: Vec2,
     /// From the thinker's center to its edge.
-    gap: f32,
-    arsenal: &'a Arsenal,
+    pub gap: f32,
+    pub arsenal: &'a Arsenal,
 }
 
 pub struct Thinker<'a> {
@@ -43,10 +43,10 @@ pub struct Thinker<'a> {
     row: usize,
     position: Vec2,
     intent: &'a mut Intent,
-    target_id: Option<UnitId>,
+    pub target_id: Option<UnitId>,
     /// Looked up on first use, since most thoughts begin by finding another.
     target: OnceCell<Option<Target<'a>>>,
-    course: Course,
+    pub course: Course,
 }
 
 impl Host<Leaf> for Thinker<'_> {
@@ -105,7 +105,7 @@ impl<'a> Thinker<'a> {
         Dice::new(self.view.model.seed, self.brain.salt).at(self.view.now, id).with(node.into())
     }
 
-    fn target(&self) -> Option<Target<'a>> {
+    pub fn target(&self) -> Option<Target<'a>> {
         *self.target.get_or_init(|| {
             let row = self.view.units.rows.of(self.target_id?)?;
             self.describe(row, self.view.units.position[row].0)
@@ -164,16 +164,20 @@ impl<'a> Thinker<'a> {
         })
     }
 
-    fn sees(&self, point: Vec2) -> bool {
+    pub fn sees(&self, point: Vec2) -> bool {
         self.view.model.world.map.as_ref().is_none_or(|map| map.line_of_sight(self.position, point))
     }
 
     fn is_ready(&self, action: ActionId) -> bool {
+        self.refusal(action).is_none()
+    }
+
+    #[inline]
+    pub fn refusal(&self, action: ActionId) -> Option<Refusal> {
         let actor = self.view.actor(self.row);
         match admit(&actor, actor.grants().statuses, Request { action, forced: false }) {
-            Ok(_) => true,
-            Err(Refusal::Busy(_)) => self.is_finishing(),
-            Err(_) => false,
+            Err(Refusal::Busy(_)) if self.is_finishing() => None,
+            verdict => verdict.err(),
         }
     }
 
@@ -274,7 +278,7 @@ impl<'a> Thinker<'a> {
 }
 
 impl Target<'_> {
-    fn length_of(&self, distance: Distance) -> f32 {
+    pub fn length_of(&self, distance: Distance) -> f32 {
         match distance {
             Distance::Length(length) => length,
             Distance::OfReach(share) => self.arsenal.longest * share,
@@ -285,4 +289,10 @@ impl Target<'_> {
     fn is_within(&self, distance: Distance) -> bool {
         self.gap <= self.length_of(distance)
     }
+}
+
+/// A unit thinks where the tick and its id leave the same remainder by the interval.
+pub fn ticks_to_turn(id: UnitId, interval: u32, now: Tick) -> u32 {
+    let (turn, phase) = (id.0 % interval, now.0 % interval);
+    if turn >= phase { turn - phase } else { turn + interval - phase }
 }
