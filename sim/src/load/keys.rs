@@ -348,7 +348,7 @@ pub const TABLES: &[KeyTable] = &[
     ], &[
         optional("unit", Name("units"), "any", "Finds only those of this `[units.NAME]`."),
         key("of", Words(&["enemy", "ally", "neutral"]), r#""enemy""#, r#"Finds an `"enemy"`, an `"ally"` or a `"neutral"`. A unit never finds itself."#).with(&["find"]),
-        optional("within", LENGTH, "`sight`", "How far `find` looks, from center to center. Walls hide nobody from it.").with(&["find"]),
+        optional("within", LENGTH, "`sight`", "How far `find` looks, from center to center. It looks through walls.").with(&["find"]),
         optional("below", SHARE, "none", "Finds only those with less than this share of their health.").with(&["find"]),
         optional("among", Whole(1, 1_000), "all", "For `weakest` and `densest`: only the so many nearest, up to 1,000. It bounds their cost in a crowd."),
         key("radius", LENGTH, "3", "For `densest`: the radius within which units are counted."),
