@@ -2,6 +2,7 @@
 
 mod commands;
 mod io;
+mod outcomes;
 mod pages;
 mod timing;
 

@@ -109,7 +109,10 @@ impl Simulation {
         watcher: &mut dyn Watcher,
     ) -> Result<(), LimitError> {
         self.run(observer, explaining, |cx, world, buffers, census| match cx.counting {
-            true => tick::step(cx, world, buffers, &mut CensusTaker(census, watcher)),
+            true => {
+                census.population.begin(cx.model, world);
+                tick::step(cx, world, buffers, &mut CensusTaker(census, watcher))
+            }
             false => tick::step(cx, world, buffers, watcher),
         })
     }
@@ -288,6 +291,7 @@ impl Watcher for CensusTaker<'_> {
     }
 
     fn spawned(&mut self, cx: &Context, world: &World, index: &Index) {
+        self.0.population.count_spawns(world);
         self.1.spawned(cx, world, index);
     }
 

@@ -1,7 +1,7 @@
 //! The census adds up to the run's totals, agrees with the events, and depends on no option.
 
 use crate::repository::{Repository, files_under};
-use fracas_sim::{Charge, Counts, Options, Overrides, Scenario, Simulation};
+use fracas_sim::{Charge, ContentKind, Counts, Options, Overrides, Scenario, Simulation};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -44,7 +44,7 @@ fn charges_add_up_to_the_work_and_depend_on_no_option() {
         let (charges, work) = (counted.census(), json!(counted.work()));
         let sum = json!(total(&charges));
         for (name, amount) in work.as_object().unwrap() {
-            let is_of_no_content = name == "unit_ticks" || name == "neighbors";
+            let is_of_no_content = name == "neighbors";
             assert!(is_of_no_content || sum[name] == *amount, "{path}: {name}");
         }
         everything += &total(&charges);
@@ -55,7 +55,7 @@ fn charges_add_up_to_the_work_and_depend_on_no_option() {
         assert_eq!((plain.hash(), plain.census()), (counted.hash(), Vec::new()), "{path}");
     }
     for (name, amount) in json!(everything).as_object().unwrap() {
-        assert!(amount.as_f64() > Some(0.0), "no scenario has any {name}");
+        assert!(name == "neighbors" || amount.as_f64() > Some(0.0), "no scenario has any {name}");
     }
 }
 
@@ -134,7 +134,9 @@ fn a_chain_reaction_shows_its_causes_and_depth() {
             counts.triggers
         )
     };
-    let lines: Vec<_> = play(&scenario, |_| {}).census().into_iter().map(line).collect();
+    let charges = play(&scenario, |_| {}).census().into_iter();
+    let lines: Vec<_> =
+        charges.filter(|it| it.content.kind != ContentKind::Unit).map(line).collect();
     let expected = [
         "detonate 1: 0 0 1",
         "detonate 2: 0 0 1",

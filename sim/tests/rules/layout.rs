@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 #[test]
 fn the_command_is_layered() {
-    check("tools/src", "main.rs", "io, timing, pages, commands");
+    check("tools/src", "main.rs", "io, outcomes, timing, pages, commands");
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! `fracas bench`.
 
+use crate::io::duration;
 use crate::io::engine::EngineArgs;
 use crate::io::failure::{Exit, Failure};
 use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, Outputs, Table, count, hex, percent, plural};
 use crate::io::results::{self, Versioned};
-use crate::timing::benchmark::{Timings, Trial, WarmupArgs};
-use crate::timing::machine::Host;
+use crate::timing::benchmark::{Replay, Timings, Trial, WarmupArgs};
+use crate::timing::cost::{Cost, Stretch};
+use crate::timing::machine::{self, Host};
 use crate::timing::stats::Estimate;
 use fracas_sim::{Scenario, Simulation};
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,9 @@ Examples:
   fracas bench yardstick
   fracas bench yardstick fight.toml --repeats 15 --out bench.json
   fracas bench fight.toml --threads 1 --warmup 60 --json";
+
+const COST_NOTE: &str =
+    "A tick's cost is its best time in any run. Noise is what the machine added.";
 
 /// Time scenarios in fresh processes, and give each figure an interval
 #[derive(clap::Args)]
@@ -51,7 +56,8 @@ pub struct Bench {
 
 impl Versioned for Bench {
     const KIND: &'static str = "bench";
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
+    const OLDEST_FORMAT: u32 = 1;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +70,10 @@ pub struct Benchmark {
     pub simd: bool,
     /// Over the repeats.
     pub tick_ns: Timings,
+    /// With the repeats as replays. Format 1 has neither this nor `relative`.
+    pub cost: Option<Cost>,
+    /// The mean tick as a multiple of the first scenario's, round by round.
+    pub relative: Option<Estimate>,
     /// In the order in which they ran.
     pub repeats: Vec<Trial>,
 }
@@ -73,6 +83,7 @@ struct Entrant {
     scenario: Scenario,
     warmup: u32,
     trials: Vec<Trial>,
+    replays: Stretch,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -93,7 +104,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     drop(progress);
 
-    let benchmarks = entrants.into_iter().filter_map(|entrant| entrant.benchmark(&args.engine));
+    let first = entrants[0].replays.cost();
+    let benchmarks = (entrants.into_iter().enumerate())
+        .filter_map(|(nth, entrant)| entrant.benchmark(&args.engine, (nth > 0).then_some(&first)));
     let bench = Bench { host: Host::this(), benchmarks: benchmarks.collect() };
     out.map(|file| results::write(file, &bench)).transpose()?;
     outputs.show(&bench.labelled(), bench.text())?;
@@ -102,6 +115,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             output::warn(format!("`{scenario}` has gone hollow: {cause}"));
         }
     }
+    machine::warn_if_crowded(args.engine.options().threads);
     Ok(())
 }
 
@@ -110,13 +124,15 @@ fn enter(name: Option<String>, all: &Args) -> Result<Entrant, Failure> {
     let args = ScenarioArgs { scenario: name, overrides: all.overrides.clone() };
     let scenario = args.load()?;
     Simulation::new(&scenario, all.engine.options())?;
-    Ok(Entrant { warmup: all.warmup.of(scenario.ticks())?, args, scenario, trials: Vec::new() })
+    let warmup = all.warmup.of(scenario.ticks())?;
+    Ok(Entrant { warmup, args, scenario, trials: Vec::new(), replays: Stretch::default() })
 }
 
 impl Entrant {
     fn repeat(&mut self, engine: &EngineArgs) -> Result<(), Failure> {
-        let (name, trial) =
-            (self.scenario.name(), Trial::in_fresh_process(&self.args, engine, self.warmup)?);
+        let name = self.scenario.name();
+        let Replay { trial, samples } =
+            Replay::in_fresh_process(&self.args, engine, self.warmup, false)?;
         let loaded = (hex(self.scenario.fingerprint()), self.scenario.ticks());
         if (trial.scenario_hash.clone(), trial.ticks) != loaded {
             return Err(Failure::bad_input(format!("`{name}` was edited during the benchmark")));
@@ -126,10 +142,14 @@ impl Entrant {
             return Err(Failure::new(Exit::Diverged, message));
         }
         self.trials.push(trial);
+        self.replays.add(&samples);
         Ok(())
     }
 
-    fn benchmark(self, engine: &EngineArgs) -> Option<Benchmark> {
+    fn benchmark(self, engine: &EngineArgs, first: Option<&Cost>) -> Option<Benchmark> {
+        let cost = self.replays.cost();
+        let rounds = cost.replay_ns.iter().zip(first.iter().flat_map(|first| &first.replay_ns));
+        let relative = Estimate::of(rounds.map(|(&own, &first)| own as f64 / first.max(1) as f64));
         Some(Benchmark {
             scenario: self.scenario.name().to_owned(),
             scenario_hash: hex(self.scenario.fingerprint()),
@@ -137,7 +157,9 @@ impl Entrant {
             sets: self.args.overrides.sets,
             cell_size: engine.cell_size,
             simd: !engine.no_simd,
-            tick_ns: Timings::of(self.trials.iter())?,
+            tick_ns: Timings::of(self.trials.iter().map(|trial| trial.tick_ns))?,
+            cost: Some(cost),
+            relative,
             repeats: self.trials,
         })
     }
@@ -155,7 +177,24 @@ impl Bench {
             let (runs, confidence) = (plural(samples as u64, "run"), percent(confidence));
             note = format!("Medians of {runs}, each in a fresh process; {confidence} intervals.");
         }
-        format!("{}\n\n{note}\n{}", table.right(1..3), output::harmless(&self.host.to_string()))
+        let (clock, host) = (table.right(1..3), output::harmless(&self.host.to_string()));
+        format!("{clock}\n{note}\n\n{}\n{COST_NOTE}\n\n{host}", self.costs())
+    }
+
+    fn costs(&self) -> Table {
+        let header = ["scenario", "mean cost", "p50", "p99", "noise", "slowest"].into_iter();
+        let compared = (self.benchmarks.len() > 1).then_some("against the first");
+        let mut table = Table::new(header.chain(compared)).right(1..5);
+        for Benchmark { scenario, cost, relative, .. } in &self.benchmarks {
+            let Some(Cost { tick_ns, noise, slowest_tick, .. }) = cost else { continue };
+            let mut cells = vec![scenario.clone()];
+            cells.extend([tick_ns.mean, tick_ns.p50, tick_ns.p99].map(duration::format));
+            cells.push(percent(*noise));
+            cells.extend(slowest_tick.map(|slowest| slowest.to_string()));
+            cells.extend(relative.map(|relative| relative.show_ratio()));
+            table.row(cells);
+        }
+        table
     }
 }
 
@@ -168,6 +207,7 @@ mod tests {
         let bench: Bench =
             results::parse(include_bytes!("../../tests/fixtures/bench-1.json")).unwrap();
         assert_eq!(bench.benchmarks[0].repeats.len(), bench.benchmarks[0].tick_ns.p99.samples);
+        assert!(bench.benchmarks[0].cost.is_none());
         assert!(bench.text().contains("yardstick"));
     }
 }

@@ -14,6 +14,7 @@ mod list;
 mod lockstep;
 mod merge;
 mod new;
+mod outcomes;
 mod path;
 mod profile;
 mod replay;
@@ -65,6 +66,7 @@ pub enum Command {
     GateServe(gate_serve::Args),
     Profile(profile::Args),
     Hunt(hunt::Args),
+    Outcomes(outcomes::Args),
     Bench(bench::Args),
     Sweep(sweep::Args),
     Merge(merge::Args),
@@ -93,6 +95,7 @@ impl Command {
             Self::GateServe(args) => gate_serve::execute(args),
             Self::Profile(args) => profile::execute(args),
             Self::Hunt(args) => hunt::execute(args),
+            Self::Outcomes(args) => outcomes::execute(args),
             Self::Bench(args) => bench::execute(args),
             Self::Sweep(args) => sweep::execute(args),
             Self::Merge(args) => merge::execute(args),

@@ -4,7 +4,8 @@ use crate::io::engine::EngineArgs;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, hex};
 use crate::io::stored;
-use crate::timing::measure::{self, Hook, Sample};
+use crate::timing::clock::Sample;
+use crate::timing::measure::{self, Hook, Measurement};
 use crate::timing::run::RunDocument;
 use fracas_sim::{RULES_VERSION, Recording, Simulation};
 use std::path::PathBuf;
@@ -35,9 +36,11 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut playback = Playback(&recording);
     playback.check(&simulation)?;
     let progress = output::progress(recording.scenario().name(), recording.ticks().into());
-    let played = measure::play(&mut simulation, recording.ticks(), &progress, &mut [&mut playback]);
+    let mut measurement = Measurement::default();
+    let hooks: &mut [&mut dyn Hook] = &mut [&mut playback, &mut measurement];
+    let played = measure::play(&mut simulation, recording.ticks(), &progress, hooks);
     drop(progress);
-    let measurement = played.map_err(|failure| match failure.exit {
+    played.map_err(|failure| match failure.exit {
         Exit::Limit => playback.parted(format!(
             "at tick {}: a limit stops it, and did not stop the recording",
             simulation.tick()

@@ -5,8 +5,7 @@ use crate::io::failure::Failure;
 use crate::io::loading::ScenarioArgs;
 use crate::io::output;
 use crate::io::results::Versioned;
-use crate::timing::benchmark::{Trial, WarmupArgs};
-use fracas_sim::Simulation;
+use crate::timing::benchmark::{Replay, WarmupArgs};
 
 #[derive(clap::Args)]
 #[command(hide = true)]
@@ -17,11 +16,13 @@ pub struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     warmup: WarmupArgs,
+    #[arg(long)]
+    take_turns: bool,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let options = args.engine.options();
-    let mut simulation = Simulation::new(&args.scenario.load()?, options)?;
-    let trial = Trial::play(&mut simulation, options.threads, args.warmup, &mut [])?;
-    output::print(serde_json::to_string(&trial.labelled()).map_err(Failure::bad_input)?)
+    let mut options = args.engine.options();
+    options.take_turns = args.take_turns;
+    let replay = Replay::play(&args.scenario.load()?, options, args.warmup)?;
+    output::print(serde_json::to_string(&replay.labelled()).map_err(Failure::bad_input)?)
 }

@@ -7,6 +7,7 @@ pub mod engine;
 pub mod failure;
 pub mod input;
 pub mod interrupt;
+pub mod lists;
 pub mod loading;
 pub mod output;
 pub mod results;

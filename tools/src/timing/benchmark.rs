@@ -6,10 +6,12 @@ use crate::io::interrupt;
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, hex};
 use crate::io::results::{self, Versioned};
-use crate::timing::measure::{self, Hook};
+use crate::timing::clock::Sample;
+use crate::timing::cost::STRETCH;
+use crate::timing::measure::{self, Hook, Measurement};
 use crate::timing::run::RunDocument;
 use crate::timing::stats::{Estimate, Summary};
-use fracas_sim::{Simulation, Stage, Work};
+use fracas_sim::{Options, Scenario, Simulation, Work};
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -57,29 +59,14 @@ pub struct Trial {
     pub hollow: Option<String>,
 }
 
-impl Versioned for Trial {
-    const KIND: &'static str = "trial";
-    const FORMAT: u32 = 1;
-}
-
 impl Trial {
-    /// Plays all of a new simulation's ticks.
-    pub fn play(
-        simulation: &mut Simulation,
-        threads: usize,
-        warmup: WarmupArgs,
-        hooks: &mut [&mut dyn Hook],
-    ) -> Result<Self, Failure> {
-        let (ticks, hidden) = (simulation.scenario().ticks(), ProgressBar::hidden());
-        let warmup = warmup.of(ticks)?;
-        measure::play(simulation, warmup, &hidden, hooks)?;
-        let timed = measure::play(simulation, ticks - warmup, &hidden, hooks)?;
-        let run = RunDocument::new(simulation, threads, &timed);
-        let stage_ns = Stage::ALL.map(|stage| (stage.name().to_owned(), timed.stage_ns(stage)));
-        Ok(Self {
+    /// `simulation` is at its end.
+    pub fn new(simulation: &Simulation, threads: usize, warmup: u32, timed: &Measurement) -> Self {
+        let run = RunDocument::new(simulation, threads, timed);
+        Self {
             scenario_hash: hex(simulation.scenario().fingerprint()),
             seed: run.seed,
-            ticks,
+            ticks: run.ticks,
             warmup,
             threads,
             index: run.index,
@@ -88,9 +75,59 @@ impl Trial {
             alive: run.units.alive,
             work: run.work,
             tick_ns: run.tick_ns,
-            stage_ns: stage_ns.into(),
+            stage_ns: timed.times.by_stage_name(),
             hollow: timed.hollowness(),
-        })
+        }
+    }
+}
+
+/// What a fresh process hands back.
+#[derive(Serialize, Deserialize)]
+pub struct Replay {
+    pub trial: Trial,
+    /// At most a [`STRETCH`] of them, which are of the same ticks in every process.
+    pub samples: Vec<Sample>,
+}
+
+impl Versioned for Replay {
+    const KIND: &'static str = "trial";
+    const FORMAT: u32 = 2;
+}
+
+/// Keeps one tick of every so many. Its place varies, so that no rhythm of the fight is favored.
+struct Picker {
+    first: u32,
+    every: u32,
+    samples: Vec<Sample>,
+}
+
+impl Hook for Picker {
+    fn after_tick(&mut self, _: &Simulation, sample: &Sample) -> Result<(), Failure> {
+        let nth = sample.tick - self.first;
+        if nth % self.every == fastrand::Rng::with_seed((nth / self.every).into()).u32(..self.every)
+        {
+            self.samples.push(*sample);
+        }
+        Ok(())
+    }
+}
+
+impl Replay {
+    /// Plays all of a scenario's ticks.
+    pub fn play(
+        scenario: &Scenario,
+        options: Options,
+        warmup: WarmupArgs,
+    ) -> Result<Self, Failure> {
+        let (warmup, hidden) = (warmup.of(scenario.ticks())?, ProgressBar::hidden());
+        let (ticks, mut timed) = (scenario.ticks() - warmup, Measurement::default());
+        let mut picker =
+            Picker { first: warmup, every: ticks.div_ceil(STRETCH), samples: Vec::new() };
+        let mut simulation = Simulation::new(scenario, options)?;
+        measure::play(&mut simulation, warmup, &hidden, &mut [])?;
+        measure::play(&mut simulation, ticks, &hidden, &mut [&mut timed, &mut picker])?;
+        let trial = Trial::new(&simulation, options.threads, warmup, &timed);
+        Ok(Self { trial, samples: picker.samples })
     }
 
     /// Plays it in a new process of this same program, which has its own heap and addresses.
@@ -98,6 +135,7 @@ impl Trial {
         scenario: &ScenarioArgs,
         engine: &EngineArgs,
         warmup: u32,
+        take_turns: bool,
     ) -> Result<Self, Failure> {
         let failed = |cause| Failure::bad_input(format!("cannot run a fresh process: {cause}"));
         let _deferral = interrupt::defer();
@@ -105,6 +143,7 @@ impl Trial {
         // The command goes at once, and with it this process's ends of the pipe.
         let mut child = Command::new(std::env::current_exe().map_err(failed)?)
             .args(["trial".to_owned(), format!("--warmup={warmup}")])
+            .args(take_turns.then_some("--take-turns"))
             .args(words(scenario, engine))
             .stdin(Stdio::null())
             .stdout(writer.try_clone().map_err(failed)?)
@@ -179,10 +218,9 @@ pub struct Timings {
 }
 
 impl Timings {
-    pub fn of<'a>(trials: impl Iterator<Item = &'a Trial> + Clone) -> Option<Self> {
-        let over = |figure: fn(Summary) -> u64| {
-            Estimate::of(trials.clone().map(|trial| figure(trial.tick_ns) as f64))
-        };
+    pub fn of(runs: impl Iterator<Item = Summary> + Clone) -> Option<Self> {
+        let over =
+            |figure: fn(Summary) -> u64| Estimate::of(runs.clone().map(|run| figure(run) as f64));
         Some(Self { mean: over(|ns| ns.mean)?, p50: over(|ns| ns.p50)?, p99: over(|ns| ns.p99)? })
     }
 }

@@ -1,67 +1,31 @@
-//! What the commands make of the census: totals, a ranking of content, and a tree of causes.
+//! What the commands make of the census: effort, totals, and a tree of causes.
 
-use super::measure::Measurement;
+use super::weights::contacts;
 use crate::io::output::{self, harmless};
 use fracas_sim::tooling::cold_sort;
-use fracas_sim::{Charge, Content, Counts, Simulation, Stage};
+use fracas_sim::{Charge, Content, Counts, Simulation};
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 /// One figure for mixed work, from counts alone. The weights are rough relative costs, with one
-/// shape test as 1; docs/profiling.md lists them.
+/// shape test as 1; docs/profiling.md lists them. `acts` have none, since the first tick has one for
+/// every unit and would always be the heaviest.
 pub fn effort(counts: &Counts) -> u64 {
-    let resolved = counts.candidates - counts.duplicate - counts.capped;
     let weighted = [
         (counts.tested, 1),
-        (counts.candidates, 5),
-        (resolved, 20),
+        (counts.candidates + counts.unit_ticks + counts.neighbors, 5),
+        (contacts(counts), 20),
         (counts.blows + counts.cells_searched, 10),
         (counts.queries + counts.effects + counts.pulses, 50),
-        (counts.buffs + counts.triggers + counts.deaths, 100),
+        (counts.buffs + counts.triggers + counts.deaths + counts.spawns, 100),
         (counts.thinks + counts.path_steps, 300),
     ];
     weighted.into_iter().map(|(count, weight)| count * weight).sum()
 }
 
-/// One definition's work over a run.
-#[derive(Clone, Debug, Serialize)]
-pub struct ContentCost {
-    #[serde(flatten)]
-    pub content: Content,
-    pub effort: u64,
-    /// Of all content's effort.
-    pub share: f64,
-    /// That share of the measured time of the stages that content drives, for a mean tick.
-    pub estimated_ns: u64,
-    pub counts: Counts,
-}
-
 /// All work since the first tick. Here and below, the simulation needs `Options::census`.
 pub fn totals(simulation: &Simulation) -> Counts {
     simulation.census().iter().map(|charge| &charge.counts).sum()
-}
-
-/// Shares out a timed run's time. Most effort first, then by kind and name.
-pub fn rank(simulation: &Simulation, timed: &Measurement) -> Vec<ContentCost> {
-    let charges = simulation.census();
-    let thinks = charges.iter().any(|charge| charge.counts.thinks > 0);
-    // The other stages take time for each unit, whatever it does.
-    let is_driven = |stage: &Stage| *stage >= Stage::Query || (*stage == Stage::Decide && thinks);
-    let driven = Stage::ALL.into_iter().filter(is_driven);
-    let content_ns: u64 = driven.map(|stage| timed.stage_ns(stage).mean).sum();
-    let mut sums: BTreeMap<&Content, Counts> = BTreeMap::new();
-    charges.iter().for_each(|charge| *sums.entry(&charge.content).or_default() += &charge.counts);
-    let whole = sums.values().map(effort).sum::<u64>().max(1) as f64;
-    let cost = |(content, counts): (&Content, Counts)| {
-        let effort = effort(&counts);
-        let share = effort as f64 / whole;
-        let estimated_ns = (share * content_ns as f64).round() as u64;
-        ContentCost { content: content.clone(), effort, share, estimated_ns, counts }
-    };
-    let mut costs: Vec<_> = sums.into_iter().map(cost).collect();
-    cold_sort::by_key(&mut costs, |cost| Reverse(cost.effort));
-    costs
 }
 
 /// A definition, reached by way of its ancestors in the tree.
@@ -149,6 +113,10 @@ impl Cause {
 pub fn in_words(counts: &Counts) -> String {
     let refused = counts.duplicate + counts.capped;
     let named = [
+        (counts.unit_ticks, "unit tick", "unit ticks"),
+        (counts.neighbors, "neighbor", "neighbors"),
+        (counts.acts, "act", "acts"),
+        (counts.spawns, "spawn", "spawns"),
         (counts.queries, "query", "queries"),
         (refused, "refused candidate", "refused candidates"),
         (counts.hits, "hit", "hits"),

@@ -1,7 +1,9 @@
 //! What a timing was taken on, and with.
 
-use crate::io::output::hex;
+use crate::io::output::{self, hex};
+use crate::timing::clock::thread_ns;
 use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
 use std::{env, fmt, fs};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,7 +29,7 @@ impl Machine {
 
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cores = crate::io::output::plural(self.cores as u64, "core");
+        let cores = output::plural(self.cores as u64, "core");
         write!(f, "{}, {cores}, {} {}", self.cpu, self.arch, self.os)
     }
 }
@@ -108,6 +110,38 @@ fn cpu_in(cpuinfo: &str) -> Option<String> {
 pub fn peak_memory_bytes() -> Option<u64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     Some(field(&status, "VmHWM")?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
+
+/// Whether other programs keep so many threads from having a core each.
+pub fn is_crowded(threads: usize) -> bool {
+    const SPIN: Duration = Duration::from_millis(25);
+    /// A thread that shares a core with one other gets half of it.
+    const ENOUGH: f64 = 0.8;
+    let share = || {
+        let (began, had_run) = (Instant::now(), thread_ns()?);
+        while began.elapsed() < SPIN {}
+        Some((thread_ns()? - had_run) as f64 / began.elapsed().as_nanos() as f64)
+    };
+    let threads = threads.min(crate::io::engine::all_cores());
+    let is_short = |_| {
+        std::thread::scope(|scope| {
+            let spinners: Vec<_> = (0..threads).map(|_| scope.spawn(share)).collect();
+            let mut shares = spinners.into_iter().filter_map(|spinner| spinner.join().ok()?);
+            shares.any(|share| share < ENOUGH)
+        })
+    };
+    // New threads may start on one core, and a short burst of other work is no crowd.
+    threads > 1 && (0..4).all(is_short)
+}
+
+/// No replay can show what several threads would cost, where they never have their cores.
+pub fn warn_if_crowded(threads: usize) {
+    if is_crowded(threads) {
+        output::warn(format!(
+            "other programs are using the cores, so the cost on {threads} threads may be too high; \
+             that with --threads 1 would be sound"
+        ));
+    }
 }
 
 /// The value of the first line that reads `key: value`.

@@ -1,13 +1,17 @@
-//! Playing a simulation and timing it.
+//! Playing a simulation and timing it, in memory that does not grow with the ticks.
 
 use crate::io::failure::Failure;
 use crate::io::interrupt;
-use crate::timing::stats::Summary;
+use crate::timing::clock::{Sample, Timing, timed_step};
+use crate::timing::stats::{Series, Summary};
 use fracas_sim::{Observer, Simulation, Stage};
 use indicatif::ProgressBar;
 use smallvec::SmallVec;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::collections::BTreeMap;
+
+/// For a fight whose sides do not meet.
+pub const SCALING_ADVICE: &str = "--scale moves spawns apart as it grows them; `scaling = \"count\"` \
+                                  on a spawn entry adds units in the same place";
 
 /// Joins in a [`play`]. Only what its observer does counts toward a tick's time.
 pub trait Hook {
@@ -24,31 +28,58 @@ pub trait Hook {
     }
 }
 
-/// One tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
-    pub tick_ns: u64,
-    /// By `stage as usize`.
-    pub stage_ns: [u64; Stage::ALL.len()],
-    pub alive: u64,
-    pub hits: u64,
-    pub pulses: u64,
-    pub deaths: u64,
-}
-
-/// The ticks of one [`play`], in order.
+/// The times of many ticks.
 #[derive(Clone, Debug, Default)]
-pub struct Measurement {
-    pub samples: Vec<Sample>,
+pub struct Times {
+    tick: Series,
+    stages: [Series; Stage::ALL.len()],
 }
 
-impl Measurement {
+impl Times {
+    pub fn add(&mut self, timing: &Timing) {
+        self.tick.push(timing.tick_ns);
+        self.stages.iter_mut().zip(timing.stage_ns).for_each(|(series, ns)| series.push(ns));
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.tick.len()
+    }
+
     pub fn tick_ns(&self) -> Summary {
-        Summary::of(self.samples.iter().map(|sample| sample.tick_ns))
+        self.tick.summary()
     }
 
     pub fn stage_ns(&self, stage: Stage) -> Summary {
-        Summary::of(self.samples.iter().map(|sample| sample.stage_ns[stage as usize]))
+        self.stages[stage as usize].summary()
+    }
+
+    pub fn by_stage_name(&self) -> BTreeMap<String, Summary> {
+        Stage::ALL.map(|stage| (stage.name().to_owned(), self.stage_ns(stage))).into()
+    }
+}
+
+/// The ticks of one run, by the clock.
+#[derive(Clone, Debug, Default)]
+pub struct Measurement {
+    pub times: Times,
+    most_alive: u64,
+    last_alive: u64,
+    has_fighting: bool,
+}
+
+impl Hook for Measurement {
+    fn after_tick(&mut self, _: &Simulation, sample: &Sample) -> Result<(), Failure> {
+        self.add(sample);
+        Ok(())
+    }
+}
+
+impl Measurement {
+    pub fn add(&mut self, sample: &Sample) {
+        self.times.add(&sample.clock);
+        self.most_alive = self.most_alive.max(sample.alive + sample.deaths);
+        self.last_alive = sample.alive;
+        self.has_fighting |= sample.hits > 0 || (sample.pulses > 0 && sample.blows > 0);
     }
 
     pub fn warn_if_hollow(&self) {
@@ -59,15 +90,22 @@ impl Measurement {
 
     /// Why these timings say little about a fight, if they do.
     pub fn hollowness(&self) -> Option<String> {
-        let peak = self.samples.iter().map(|sample| sample.alive + sample.deaths).max()?;
-        let last = self.samples.last()?.alive;
+        let (last, peak) = (self.last_alive, self.most_alive);
         if 2 * last < peak {
             Some(format!("most units are dead by the end ({last} of {peak} are left)"))
-        } else if self.samples.iter().all(|sample| sample.hits + sample.pulses == 0) {
-            Some("no tick had a hit or a pulse".to_owned())
+        } else if self.times.ticks() > 0 && !self.has_fighting {
+            Some(format!("no tick had a hit or a pulse that did harm ({SCALING_ADVICE})"))
         } else {
             None
         }
+    }
+}
+
+/// Keeps every sample, so it is for a bounded number of ticks.
+impl Hook for Vec<Sample> {
+    fn after_tick(&mut self, _: &Simulation, sample: &Sample) -> Result<(), Failure> {
+        self.push(*sample);
+        Ok(())
     }
 }
 
@@ -77,8 +115,7 @@ pub fn play(
     ticks: u32,
     progress: &ProgressBar,
     hooks: &mut [&mut dyn Hook],
-) -> Result<Measurement, Failure> {
-    let mut samples = Vec::new();
+) -> Result<(), Failure> {
     for _ in 0..ticks {
         interrupt::check()?;
         hooks.iter_mut().try_for_each(|hook| hook.before_tick(simulation))?;
@@ -87,66 +124,7 @@ pub fn play(
         let sample = timed_step(simulation, &observers)?;
         drop(observers);
         hooks.iter_mut().try_for_each(|hook| hook.after_tick(simulation, &sample))?;
-        samples.push(sample);
         progress.inc(1);
     }
-    Ok(Measurement { samples })
-}
-
-/// Plays one tick.
-pub fn timed_step(
-    simulation: &mut Simulation,
-    others: &[&dyn Observer],
-) -> Result<Sample, Failure> {
-    let before = simulation.work();
-    let clock = StageClock::start(others);
-    simulation.step_observed(&clock)?;
-    let tick_ns = clock.now();
-    let after = simulation.work();
-    Ok(Sample {
-        tick_ns,
-        stage_ns: clock.spent.map(AtomicU64::into_inner),
-        alive: simulation.alive(),
-        hits: after.hits - before.hits,
-        pulses: after.pulses - before.pulses,
-        deaths: after.deaths - before.deaths,
-    })
-}
-
-/// Times the stages of one tick, and passes on all that it is told.
-struct StageClock<'a> {
-    origin: Instant,
-    stage_began: AtomicU64,
-    spent: [AtomicU64; Stage::ALL.len()],
-    others: &'a [&'a dyn Observer],
-}
-
-impl<'a> StageClock<'a> {
-    fn start(others: &'a [&'a dyn Observer]) -> Self {
-        Self { stage_began: 0.into(), spent: Default::default(), others, origin: Instant::now() }
-    }
-
-    fn now(&self) -> u64 {
-        self.origin.elapsed().as_nanos() as u64
-    }
-}
-
-impl Observer for StageClock<'_> {
-    fn stage_started(&self, stage: Stage) {
-        self.others.iter().for_each(|other| other.stage_started(stage));
-        self.stage_began.store(self.now(), Relaxed);
-    }
-
-    fn stage_finished(&self, stage: Stage) {
-        self.spent[stage as usize].fetch_add(self.now() - self.stage_began.load(Relaxed), Relaxed);
-        self.others.iter().for_each(|other| other.stage_finished(stage));
-    }
-
-    fn worker_started(&self, worker: usize) {
-        self.others.iter().for_each(|other| other.worker_started(worker));
-    }
-
-    fn worker_finished(&self, worker: usize) {
-        self.others.iter().for_each(|other| other.worker_finished(worker));
-    }
+    Ok(())
 }

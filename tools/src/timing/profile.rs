@@ -1,6 +1,10 @@
 //! What a profile found. docs/profiling.md describes each field.
 
-use super::census::{Cause, ContentCost};
+use super::census::Cause;
+use super::content::ContentCost;
+use super::cost::{Cost, Replayed, Why};
+use super::weights::Weight;
+use crate::io::results::Versioned;
 use crate::timing::machine::Machine;
 use crate::timing::run::Units;
 use crate::timing::stats::Summary;
@@ -9,7 +13,6 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Profile {
-    pub format: u32,
     pub scenario: String,
     pub seed: u64,
     pub ticks: u32,
@@ -19,7 +22,9 @@ pub struct Profile {
     pub machine: Machine,
     pub units: Units,
     pub work: Work,
+    /// By the clock, in the quietest replay, as `stages` are.
     pub tick_ns: Summary,
+    pub cost: Cost,
     pub parallelism: Parallelism,
     /// In the tick's order.
     pub stages: Vec<StageProfile>,
@@ -28,12 +33,21 @@ pub struct Profile {
     pub totals: Counts,
     /// Most effort first.
     pub content: Vec<ContentCost>,
+    /// Those that `content` is estimated by.
+    pub weights: Vec<Weight>,
     /// Over the whole run.
     pub causes: Vec<Cause>,
     /// Most effort first, then earlier first. The same ticks on every run.
     pub heaviest_ticks: Vec<TickProfile>,
     /// By the clock. Absent for a run of no ticks.
     pub slowest_tick: Option<TickProfile>,
+    /// By its best time.
+    pub costliest_tick: Option<TickProfile>,
+}
+
+impl Versioned for Profile {
+    const KIND: &'static str = "profile";
+    const FORMAT: u32 = 2;
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,8 +81,12 @@ pub struct Memory {
 pub struct TickProfile {
     pub tick: u32,
     pub ns: u64,
+    pub cost_ns: u64,
+    pub why: Why,
     pub slowest_stage: &'static str,
     pub effort: u64,
     pub counts: Counts,
     pub causes: Vec<Cause>,
+    #[serde(skip)]
+    pub replayed: Replayed,
 }

@@ -1,15 +1,20 @@
 //! Gathers a [`Profile`] as a run plays.
 
 use super::census::{self, Cause, effort};
+use super::clock::Sample;
+use super::content;
+use super::cost::{Replayed, RunCost, START_UP_TICKS, Why};
+use super::machine::{self, Machine};
+use super::measure::Hook;
 use super::profile::{Memory, Parallelism, Profile, StageProfile, TickProfile};
+use super::run::RunDocument;
+use super::stats::Series;
 use super::timeline::{Occupancy, Timeline};
+use super::weights::Fit;
 use crate::io::failure::Failure;
-use crate::timing::machine::{self, Machine};
-use crate::timing::measure::{Hook, Measurement, Sample};
-use crate::timing::run::RunDocument;
-use crate::timing::stats::Summary;
 use alloc_tracker::{ProcessSpan, Session};
 use fracas_sim::{Observer, Simulation, Stage};
+use std::collections::VecDeque;
 
 /// The simulation needs `Options::census`. What other hooks allocate is counted unless they do it
 /// before this one's `before_tick` or after its `after_tick`.
@@ -18,12 +23,17 @@ pub struct Profiler {
     timeline: Timeline,
     occupancy: [Occupancy; Stage::ALL.len()],
     watch: Option<(ProcessSpan, Session)>,
-    allocations: Vec<u64>,
+    allocations_per_tick: Series,
+    allocations: u64,
     allocated_bytes: u64,
     /// How many of the heaviest ticks to keep.
     kept: usize,
     heaviest: Vec<TickProfile>,
     slowest: Option<TickProfile>,
+    costliest: Option<TickProfile>,
+    /// What replays found of the ticks to come. Without them, a tick has its own time.
+    pub coming: VecDeque<Replayed>,
+    fit: Fit,
 }
 
 impl Hook for Profiler {
@@ -41,20 +51,30 @@ impl Hook for Profiler {
         if let Some((span, session)) = self.watch.take() {
             drop(span);
             for (_, tick) in session.to_report().operations() {
-                self.allocations.push(tick.total_allocations_count());
+                self.allocations_per_tick.push(tick.total_allocations_count());
+                self.allocations += tick.total_allocations_count();
                 self.allocated_bytes += tick.total_bytes_allocated();
             }
         }
         Occupancy::add(&mut self.occupancy, self.timeline.drain());
 
-        let effort = effort(&simulation.tick_counts());
+        let replayed = self.coming.pop_front().unwrap_or_else(|| sample.into());
+        let (counts, profile) =
+            (simulation.tick_counts(), || TickProfile::of(simulation, replayed));
+        if sample.tick >= START_UP_TICKS {
+            self.fit.add(&counts, &replayed.cost.stage_ns);
+        }
+        let effort = effort(&counts);
         let place = self.heaviest.partition_point(|tick| tick.effort >= effort);
         if place < self.kept && effort > 0 {
-            self.heaviest.insert(place, TickProfile::of(simulation, sample));
+            self.heaviest.insert(place, profile());
             self.heaviest.truncate(self.kept);
         }
-        if self.slowest.as_ref().is_none_or(|slowest| sample.tick_ns > slowest.ns) {
-            self.slowest = Some(TickProfile::of(simulation, sample));
+        if self.slowest.as_ref().is_none_or(|it| replayed.sample.clock.tick_ns > it.ns) {
+            self.slowest = Some(profile());
+        }
+        if self.costliest.as_ref().is_none_or(|it| replayed.cost.tick_ns > it.cost_ns) {
+            self.costliest = Some(profile());
         }
         Ok(())
     }
@@ -67,20 +87,30 @@ impl Profiler {
             timeline: Timeline::new(threads),
             occupancy: Default::default(),
             watch: None,
-            allocations: Vec::new(),
+            allocations_per_tick: Series::default(),
+            allocations: 0,
             allocated_bytes: 0,
             kept: heaviest_ticks,
             heaviest: Vec::new(),
             slowest: None,
+            costliest: None,
+            coming: VecDeque::new(),
+            fit: Fit::default(),
         }
     }
 
-    pub fn finish(self, simulation: &Simulation, measurement: &Measurement) -> Profile {
+    pub fn finish(mut self, simulation: &Simulation, replayed: &RunCost) -> Profile {
         // Read first, since hashing the state takes memory of its own.
         let peak_bytes = machine::peak_memory_bytes();
-        let run = RunDocument::new(simulation, self.threads, measurement);
+        let run = RunDocument::new(simulation, self.threads, &replayed.clock);
+        let (totals, cost) = (census::totals(simulation), replayed.cost());
+        let weights = self.fit.weights(&totals, &replayed.best);
+        self.slowest.iter_mut().for_each(|tick| tick.why = replayed.why_slow(&tick.replayed));
+        for tick in self.heaviest.iter_mut().chain(&mut self.costliest) {
+            tick.why = replayed.why_costly(&tick.replayed.sample);
+        }
         let stages = Stage::ALL.map(|stage| {
-            let ns = measurement.stage_ns(stage);
+            let ns = replayed.clock.times.stage_ns(stage);
             StageProfile {
                 stage: stage.name(),
                 ns,
@@ -89,7 +119,6 @@ impl Profiler {
             }
         });
         Profile {
-            format: 1,
             scenario: run.scenario,
             seed: run.seed,
             ticks: run.ticks,
@@ -103,16 +132,19 @@ impl Profiler {
             parallelism: self.parallelism(Occupancy::sum(&self.occupancy)),
             stages: stages.into(),
             memory: Memory {
-                allocations: self.allocations.iter().sum(),
+                allocations: self.allocations,
                 allocated_bytes: self.allocated_bytes,
-                allocations_per_tick: Summary::of(self.allocations),
+                allocations_per_tick: self.allocations_per_tick.summary(),
                 peak_bytes,
             },
-            totals: census::totals(simulation),
-            content: census::rank(simulation, measurement),
+            totals,
+            content: content::rank(simulation, &weights, cost.tick_ns.mean),
+            weights: weights.list(),
+            cost,
             causes: Cause::of_run(simulation),
             heaviest_ticks: self.heaviest,
             slowest_tick: self.slowest,
+            costliest_tick: self.costliest,
         }
     }
 
@@ -126,17 +158,20 @@ impl Profiler {
 }
 
 impl TickProfile {
-    /// The tick that was just played.
-    pub fn of(simulation: &Simulation, sample: &Sample) -> Self {
-        let counts = simulation.tick_counts();
-        let slowest = Stage::ALL.into_iter().max_by_key(|&stage| sample.stage_ns[stage as usize]);
+    /// The tick that was just played. `why` is known only at the end of the run.
+    fn of(simulation: &Simulation, replayed: Replayed) -> Self {
+        let (counts, Replayed { sample, cost }) = (simulation.tick_counts(), replayed);
+        let slowest = Stage::ALL.into_iter().max_by_key(|&stage| cost.stage_ns[stage as usize]);
         Self {
-            tick: simulation.tick().0 - 1,
-            ns: sample.tick_ns,
+            tick: sample.tick,
+            ns: sample.clock.tick_ns,
+            cost_ns: cost.tick_ns,
+            why: Why::Work,
             slowest_stage: slowest.map_or("", Stage::name),
             effort: effort(&counts),
             counts,
             causes: Cause::of_last_tick(simulation),
+            replayed,
         }
     }
 }

@@ -60,9 +60,9 @@ impl RunDocument {
             hash: hex(simulation.hash()),
             units: Units { spawned: simulation.spawned(), alive: simulation.alive(), mean_alive },
             work,
-            tick_ns: measurement.tick_ns(),
+            tick_ns: measurement.times.tick_ns(),
             stages: Stage::ALL.map(|stage| {
-                let Summary { mean, p99, .. } = measurement.stage_ns(stage);
+                let Summary { mean, p99, .. } = measurement.times.stage_ns(stage);
                 StageTime { mean_ns: mean, p99_ns: p99 }
             }),
         }

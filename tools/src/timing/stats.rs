@@ -1,6 +1,7 @@
 //! Percentiles, medians, and intervals that assume nothing of how the samples are distributed.
 
 use crate::io::duration;
+use hdrhistogram::Histogram;
 use serde::{Deserialize, Serialize};
 
 /// A series of timings in four figures. All are 0 for no samples.
@@ -12,20 +13,37 @@ pub struct Summary {
     pub max: u64,
 }
 
-impl Summary {
-    pub fn of(samples: impl IntoIterator<Item = u64>) -> Self {
-        let mut sorted: Vec<u64> = samples.into_iter().collect();
-        sorted.sort_unstable();
-        let mean = sorted.iter().sum::<u64>().checked_div(sorted.len() as u64).unwrap_or(0);
-        let [p50, p99, max] = [50, 99, 100].map(|percent| percentile(&sorted, percent));
-        Self { mean, p50, p99, max }
+/// Any number of samples in a bounded room. The mean and the greatest are exact, and percentiles are
+/// right to a thousandth.
+#[derive(Clone, Debug)]
+pub struct Series {
+    histogram: Histogram<u64>,
+    sum: u128,
+    max: u64,
+}
+
+impl Default for Series {
+    fn default() -> Self {
+        Self { histogram: Histogram::new(3).expect("3 digits are allowed"), sum: 0, max: 0 }
     }
 }
 
-/// The smallest sample that `percent` of the samples do not exceed; 0 for none.
-pub fn percentile(sorted: &[u64], percent: usize) -> u64 {
-    let rank = (sorted.len() * percent).div_ceil(100);
-    sorted.get(rank.saturating_sub(1)).copied().unwrap_or(0)
+impl Series {
+    pub fn push(&mut self, sample: u64) {
+        self.histogram.record(sample).expect("it grows to hold any sample");
+        self.sum += u128::from(sample);
+        self.max = self.max.max(sample);
+    }
+
+    pub fn len(&self) -> u64 {
+        self.histogram.len()
+    }
+
+    pub fn summary(&self) -> Summary {
+        let [p50, p99] = [0.5, 0.99].map(|at| self.histogram.value_at_quantile(at).min(self.max));
+        let mean = self.sum.checked_div(self.len().into()).unwrap_or(0) as u64;
+        Summary { mean, p50, p99, max: self.max }
+    }
 }
 
 /// The confidence that an [`Estimate`] reaches from 6 samples on.
@@ -70,6 +88,19 @@ impl Estimate {
     pub fn show_time(&self) -> String {
         self.show(|nanoseconds| duration::format(nanoseconds as u64))
     }
+
+    /// Of a ratio.
+    pub fn includes_one(&self) -> bool {
+        self.samples > 1 && (self.low..=self.high).contains(&1.0)
+    }
+
+    /// Such as `1.31 (1.27 to 1.36)`, or `no clear difference (0.98 to 1.03)`.
+    pub fn show_ratio(&self) -> String {
+        match self.includes_one() {
+            true => format!("no clear difference ({:.2} to {:.2})", self.low, self.high),
+            false => self.show(|ratio| format!("{ratio:.2}")),
+        }
+    }
 }
 
 pub fn median(samples: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -91,14 +122,40 @@ fn lower_tails(tosses: usize) -> impl Iterator<Item = f64> {
 mod tests {
     use super::*;
 
+    fn summary(samples: impl IntoIterator<Item = u64>) -> Summary {
+        let mut series = Series::default();
+        samples.into_iter().for_each(|sample| series.push(sample));
+        series.summary()
+    }
+
+    #[test]
+    fn a_series_is_within_a_thousandth_of_its_sorted_samples() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in [1, 2, 99, 100, 101, 300, 600, 700, 5000] {
+            let draw = |_| random.u64(..) >> random.u32(16..64);
+            let mut samples: Vec<u64> = (0..count).map(draw).collect();
+            let found = summary(samples.iter().copied());
+            samples.sort_unstable();
+            assert_eq!(found.mean, samples.iter().sum::<u64>() / count);
+            for (found, percent) in [(found.p50, 50), (found.p99, 99), (found.max, 100)] {
+                let exact = samples[(samples.len() * percent).div_ceil(100) - 1];
+                assert!((exact..=exact + exact / 1000).contains(&found), "{count}: {percent}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_ratio_whose_interval_holds_1_is_no_difference() {
+        let shown = |ratios: &[f64]| Estimate::of(ratios.iter().copied()).unwrap().show_ratio();
+        assert_eq!(shown(&[0.9, 1.2, 1.3]), "no clear difference (0.90 to 1.30)");
+        assert_eq!(shown(&[1.1, 1.2, 1.3]), "1.20 (1.10 to 1.30)");
+    }
+
     #[test]
     fn percentiles_go_by_nearest_rank() {
-        assert_eq!(
-            Summary::of((1..=200).rev()),
-            Summary { mean: 100, p50: 100, p99: 198, max: 200 }
-        );
-        assert_eq!(Summary::of([7]), Summary { mean: 7, p50: 7, p99: 7, max: 7 });
-        assert_eq!(Summary::of([]), Summary::default());
+        assert_eq!(summary((1..=200).rev()), Summary { mean: 100, p50: 100, p99: 198, max: 200 });
+        assert_eq!(summary([7]), Summary { mean: 7, p50: 7, p99: 7, max: 7 });
+        assert_eq!(summary([]), Summary::default());
     }
 
     /// The ranks are those of the sign test's tables.

@@ -3,7 +3,8 @@
 use super::timeline::{Mark, Span, Timeline};
 use crate::io::failure::Failure;
 use crate::io::output::OutputFile;
-use crate::timing::measure::{Hook, Sample};
+use crate::timing::clock::Sample;
+use crate::timing::measure::Hook;
 use fracas_sim::{Observer, Simulation, Stage, Work};
 use serde_json::json;
 use std::fmt;

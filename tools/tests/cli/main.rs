@@ -12,6 +12,7 @@ mod interface;
 mod limits;
 mod lockstep;
 mod new;
+mod outcomes;
 mod path;
 mod profile;
 mod report;

@@ -37,14 +37,15 @@ fn items(list: &Value) -> &[Value] {
 fn the_planted_skill_comes_first_with_its_causes() {
     let folder = planted();
     let profile = folder.fracas("profile planted.toml --json").exits(0).json();
-    assert_eq!(profile["content"][0]["name"], "corpse_blast");
+    let mut skills = items(&profile["content"]).iter().filter(|cost| cost["kind"] != "unit");
+    assert_eq!(skills.next().unwrap()["name"], "corpse_blast");
     let worst = &profile["heaviest_ticks"][0];
     assert!((21..30).contains(&worst["tick"].as_u64().unwrap()), "{worst}");
     let chain = ["", "/caused/0", "/caused/0/caused/0"]
         .map(|path| worst.pointer(&format!("/causes/0{path}/name")).cloned());
     assert_eq!(json!(chain), json!(["curse", "detonate", "corpse_blast"]));
     let text = folder.fracas("profile planted.toml --top 2").exits(0);
-    text.prints("estimated a tick").prints("and 2 more").prints("\n    trigger `detonate`");
+    text.prints("estimated a tick").prints("and 4 more").prints("\n    trigger `detonate`");
     folder.fracas("profile planted.toml").prints("      attack `corpse_blast` at depth ");
 }
 
@@ -57,11 +58,75 @@ fn counts_add_up_and_depend_on_neither_threads_nor_watching() {
     });
     assert_eq!((&one["hash"], &one["work"]), (&run["hash"], &run["work"]));
     assert_eq!((&one["totals"], &one["causes"]), (&three["totals"], &three["causes"]));
-    for name in ["queries", "tested", "candidates", "hits", "deaths", "blows", "triggers"] {
+    for name in ["queries", "tested", "candidates", "hits", "deaths", "blows", "unit_ticks"] {
         let each = items(&one["content"]).iter().map(|cost| cost["counts"][name].as_u64().unwrap());
         assert_eq!(json!(each.sum::<u64>()), run["work"][name], "{name}");
     }
     assert_eq!(one["parallelism"], json!({ "efficiency": 1.0, "serial_share": 1.0 }));
+}
+
+#[test]
+fn content_accounts_for_the_whole_tick_and_says_where_it_is_written() {
+    let profile = planted().fracas("profile planted.toml --json").exits(0).json();
+    let row = |name: &str| items(&profile["content"]).iter().find(|it| it["name"] == name).unwrap();
+    let places = ["grunt", "detonate", "corpse_blast"].map(|name| &row(name)["line"]);
+    assert_eq!(json!([places, row("grunt")["file"]]), json!([[9, 12, 17], "planted.toml"]));
+    assert_eq!(row("witch")["counts"]["unit_ticks"], 40);
+
+    // What is left is what a stage takes with nothing to do.
+    let estimated =
+        items(&profile["content"]).iter().map(|it| it["estimated_ns"].as_f64().unwrap());
+    let stages = profile["cost"]["stage_ns"].as_object().unwrap().values();
+    let share = estimated.sum::<f64>() / stages.map(|it| it["mean"].as_f64().unwrap()).sum::<f64>();
+    assert!((0.5..=1.001).contains(&share), "{share}");
+}
+
+#[test]
+fn a_run_longer_than_a_stretch_is_replayed_to_its_end() {
+    let (folder, flags) =
+        (Folder::with_nova(), "nova.toml --ticks 9000 --set script.0.tick=8500 --json");
+    let profile = folder.fracas(&format!("profile {flags} --replays 2")).exits(0).json();
+    assert_eq!(profile["hash"], folder.fracas(&format!("run {flags}")).json()["hash"]);
+    assert!(profile["heaviest_ticks"][0]["tick"] == 8500 && profile["cost"]["replays"] == 2);
+    assert!(profile["cost"]["tick_ns"]["mean"].as_u64() <= profile["tick_ns"]["mean"].as_u64());
+}
+
+#[test]
+fn against_names_what_changed_in_a_scenario_or_since_a_saved_profile() {
+    let folder = planted();
+    folder.fracas("profile planted.toml --ticks 20 --out old.json").exits(0);
+    let text = folder.read("old.json");
+    let utf16 = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
+    folder.write("old.txt", Vec::from_iter(utf16));
+    let line = "profile planted.toml --ticks 20 --set actions.jab.frames=10 --against";
+    for old in ["planted.toml", "old.json", "old.txt"] {
+        let against = &folder.fracas(&format!("{line} {old} --json")).exits(0).json()["against"];
+        let jab = &against["changes"][0];
+        assert_eq!(json!([jab["name"], jab["line"], jab["status"]]), json!(["jab", 15, "changed"]));
+        // 460 grunts jab once in 20 ticks, and then twice.
+        assert_eq!(jab["counts"]["queries"], json!([23.0, 46.0]));
+        assert!(against["relative"]["median"].is_number());
+    }
+    folder.fracas(&format!("{line} old.json")).prints("planted.toml:15").prints("new / old");
+    folder.fracas("profile planted.toml --against old.json").prints(" new ");
+    folder.fracas("profile planted.toml --against planted.toml").prints("No definition does more");
+    folder.fracas(&format!("{line} old.json --threads 77")).prints("not compared");
+    folder.fracas(&format!("{line} old.json --out old.json")).exits(2).says("an input");
+    folder.write("run.json", folder.fracas("run planted.toml --json").stdout);
+    folder.fracas(&format!("{line} run.json")).exits(2).says("no saved profile");
+    folder.write("new.json", text.replace("\"format\": 2", "\"format\": 3"));
+    folder.fracas(&format!("{line} new.json")).exits(2).says("its `format` is 3");
+}
+
+#[test]
+fn a_profile_of_format_1_is_compared_by_its_counts() {
+    let folder = crate::determinism::with_brawl();
+    folder.write("old.json", include_str!("../fixtures/profile-1.json"));
+    let found =
+        folder.fracas("profile brawl.toml --ticks 20 --against old.json --json").exits(0).json();
+    let against = &found["against"];
+    assert_eq!(json!([against["changes"], against["relative"]]), json!([[], null]));
+    assert!(against["unchanged"].as_u64() > Some(0) && against["untimed"].is_string());
 }
 
 #[test]

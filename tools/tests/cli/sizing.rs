@@ -10,7 +10,7 @@ fn bench_records_its_repeats_and_where_they_ran() {
     let line = format!("bench yardstick nova.toml {flags} --repeats 3 --out bench.json --json");
     let bench = folder.fracas(&line).exits(0).json();
     assert_eq!(bench, serde_json::from_str::<Value>(&folder.read("bench.json")).unwrap());
-    assert!(bench["format"] == 1 && bench["machine"]["cpu"].is_string());
+    assert!(bench["format"] == 2 && bench["machine"]["cpu"].is_string());
     assert!(bench["build"]["binary"].is_string() && bench["benchmarks"][1]["scenario"] == "nova");
 
     let run = folder.fracas(&format!("run yardstick {flags} --json")).json();
@@ -24,6 +24,11 @@ fn bench_records_its_repeats_and_where_they_ran() {
     p99.sort_by(f64::total_cmp);
     let estimate = &bench["benchmarks"][0]["tick_ns"]["p99"];
     assert_eq!(json!([estimate["low"], estimate["median"], estimate["high"]]), json!(p99));
+
+    let cost = &bench["benchmarks"][0]["cost"];
+    let means = repeats.iter().map(|one| one["tick_ns"]["mean"].as_u64());
+    assert!(cost["replays"] == 3 && Some(cost["tick_ns"]["mean"].as_u64()) <= means.min());
+    assert_eq!(bench["benchmarks"][1]["relative"]["samples"], 3);
 }
 
 #[test]
@@ -56,4 +61,51 @@ fn capacity_says_when_the_budget_decides_nothing() {
     assert_eq!(folder.fracas(&format!("{line} --budget 1ns --json")).exits(1).json()["units"], 0);
     folder.fracas(&format!("{line} --budget 3600s")).exits(5).prints("40 to more").says("--most");
     folder.fracas("capacity nova.toml --budget 4ms").exits(2).says("no crowd to grow");
+}
+
+/// The ring stands within the hero's reach, until `--scale` widens it. Its pulses harm nobody.
+const RING: &str = r#"format = 1
+ticks = 10
+spawn = [
+  { unit = "hero", faction = "red", name = "hero" },
+  { unit = "foe", faction = "blue", count = 30, ring = [4, 5] },
+]
+units.hero = { idle = "spin" }
+units.foe = { buffs = ["mending"] }
+buffs.mending = { period = 1, on_pulse = [{ heal = 1 }] }
+actions.spin = { frames = 1, windows = [{ frames = [0, 0], attack = "spin" }] }
+attacks.spin = { boxes = [{ circle = 6 }], on_hit = [{ damage = 1 }] }
+"#;
+
+#[test]
+fn a_fight_that_goes_hollow_as_it_grows_is_not_sized() {
+    let folder = Folder::new();
+    folder.write("ring.toml", RING);
+    let line = "capacity ring.toml --budget 3600s --most 2000 --repeats 1 --threads 1";
+    let refused =
+        folder.fracas(line).exits(1).says("300 blows as it is written, but 0").says("scaling");
+    assert_eq!(refused.stdout, "");
+    let document = folder.fracas(&format!("{line} --json")).exits(1).json();
+    assert!(document["units"] == 0 && document["hollow"].is_string());
+    folder.fracas("run ring.toml --scale 30").exits(0).says("no tick had a hit").says("scaling");
+}
+
+#[test]
+fn threads_that_take_turns_play_the_same_fight() {
+    let (folder, flags) = (Folder::new(), "yardstick --scale 0.4 --ticks 3 --threads 2");
+    let replay = folder.fracas(&format!("trial {flags} --take-turns")).exits(0).json();
+    assert_eq!(
+        replay["trial"]["hash"],
+        folder.fracas(&format!("run {flags} --json")).json()["hash"]
+    );
+    for sample in replay["samples"].as_array().unwrap() {
+        assert!(sample["own"]["tick_ns"].as_u64() < sample["clock"]["tick_ns"].as_u64());
+    }
+}
+
+#[test]
+fn a_long_benchmark_hands_back_some_of_its_ticks() {
+    let replay =
+        Folder::with_nova().fracas("trial nova.toml --ticks 20000 --warmup 2").exits(0).json();
+    assert_eq!(replay["samples"].as_array().unwrap().len(), 19_998 / 3);
 }

@@ -44,6 +44,21 @@ fn variants_are_priced_by_their_outcomes() {
 }
 
 #[test]
+fn a_variant_is_compared_with_the_base_at_its_own_scale() {
+    let line =
+        "sweep siege.toml --scale 1,4 --threads 1,2 --variant weak:attacks.nova.max_targets=1";
+    let folder = siege();
+    let sweep = folder.fracas(&format!("{line} --json")).exits(0).json();
+    assert_eq!(column(&sweep["rows"], "/base"), json!([0, 0, 2, 2, 0, 1, 2, 3]));
+    let cost = |point: usize| sweep["points"][point]["result"]["cost"]["tick_ns"]["mean"].as_f64();
+    assert_eq!(
+        sweep["rows"][6]["costs"][0]["against_base"]["median"],
+        cost(6).unwrap() / cost(2).unwrap()
+    );
+    folder.fracas(line).exits(0).prints("red 1").prints("undecided 1").prints("One seed gives no");
+}
+
+#[test]
 fn a_point_is_the_run_with_the_same_flags() {
     let folder = siege();
     let point = &folder.fracas(MATRIX).exits(0).json()["points"][22]["result"];
@@ -103,8 +118,8 @@ fn one_sweep_is_never_mixed_with_another() {
     folder.fracas("sweep siege.toml --out b").exits(0);
     folder.fracas("merge a b").exits(2).says("not of the same sweep");
     folder.fracas("merge a/plan.json").exits(2).says("`kind` is not \"sweep\"");
-    folder.write("b/point-0.json", r#"{ "kind": "sweep point", "format": 2 }"#);
-    folder.fracas("merge b").exits(2).says("point-0.json`: its `format` is 2");
+    folder.write("b/point-0.json", r#"{ "kind": "sweep point", "format": 3 }"#);
+    folder.fracas("merge b").exits(2).says("point-0.json`: its `format` is 3");
 }
 
 #[cfg(unix)]
@@ -185,6 +200,9 @@ fn format_1_can_be_read() {
     let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
     for name in ["sweep-1", "sweep-1.json"] {
         let merged = Folder::new().fracas_with(&["merge", &format!("{fixtures}/{name}"), "--json"]);
-        assert_eq!(column(&merged.exits(0).json()["rows"], "/damage"), json!([30.0, 45.0]));
+        let rows = &merged.exits(0).json()["rows"];
+        assert_eq!(column(rows, "/damage"), json!([30.0, 45.0]));
+        assert_eq!(column(rows, "/outcomes"), json!([null, null]));
+        assert_eq!(column(rows, "/costs/0/against_base"), column(rows, "/costs/0/relative"));
     }
 }

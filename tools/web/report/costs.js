@@ -24,17 +24,19 @@ const COUNTS = [
 export function contentCard({ content, content_left_out: more, totals }) {
   if (content.length === 0) return card("Cost by content", note("No content did any work."));
   const shown = COUNTS.filter((name) => totals[name] > 0);
-  const rows = content.map(({ kind, name, share, estimated_ns, counts }) => [
+  const rows = content.map(({ kind, name, file, line, tick_share, estimated_ns, counts }) => [
     [el("span", { class: "faint" }, `${kind} `), name],
-    meter(share / content[0].share),
-    percent(share),
+    el("span", { class: "faint" }, line === null ? "" : `${file?.split(/[/\\]/).at(-1)}:${line}`),
+    meter(tick_share / Math.max(content[0].tick_share, Number.MIN_VALUE)),
+    percent(tick_share),
     `~${time(estimated_ns)}`,
     ...shown.map((name) => (counts[name] ? count(counts[name]) : "")),
   ]);
+  const heads = ["content", "where", "", ">of the tick", ">a tick"];
   return card(
     "Cost by content",
     table(
-      ["content", "", ">share", ">a tick", ...shown.map((name) => `>${name.replace("_", " ")}`)],
+      [...heads, ...shown.map((name) => `>${name.replace("_", " ")}`)],
       rows,
     ),
     more > 0 && note(`${count(more)} more are left out; fracas profile --json has them all.`),

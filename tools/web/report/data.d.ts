@@ -29,7 +29,7 @@ export interface Data {
   bars: Bar[];
   worst_ticks: number[];
   totals: Counts;
-  content: { kind: string; name: string; share: number; estimated_ns: number; counts: Counts }[];
+  content: Content[];
   content_left_out: number;
   profile: [StageProfile[], Memory] | null;
   scenery: Record<"units" | "factions" | "actions" | "attacks", string[]> & {
@@ -40,6 +40,16 @@ export interface Data {
   names: Record<number, string>;
   outcomes: string[];
   frames: PackedFrame[];
+}
+
+interface Content {
+  kind: string;
+  name: string;
+  file: string | null;
+  line: number | null;
+  tick_share: number;
+  estimated_ns: number;
+  counts: Counts;
 }
 
 export type Bar = { tick: number; ns: number; stage_ns: number[]; alive: number; hits: number };

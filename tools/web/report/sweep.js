@@ -1,15 +1,16 @@
 // The page of `fracas sweep` and `fracas merge`.
 
 import { card, header, list, meter, note, swatch, table } from "#web/report/parts.js";
-import { count, figure, plural, roundValues, time } from "#web/report/words.js";
+import { count, figure, percent, plural, roundValues, time } from "#web/report/words.js";
 import { el, pageData, svg } from "#web/shared/dom.js";
 import { HUES } from "#web/shared/theme.js";
 
 /** @typedef {{ median: number, low: number, high: number, samples: number }} Estimate */
-/** @typedef {{ host: number, tick_ns: { mean: Estimate, p99: Estimate }, relative: Estimate | null }} Cost */
+/** @typedef {{ host: number, cost_ns: { mean: Estimate, p99: Estimate }, against_base: Estimate | null, noise: number | null }} Cost */
 /**
- * @typedef {Record<"configuration" | "units" | "hits" | "deaths" | "damage", number> & {
- *   label: string, settings: Record<string, string>, ticks_to_clear: number | null, costs: Cost[]
+ * @typedef {Record<"configuration" | "base" | "units" | "hits" | "deaths" | "damage", number> & {
+ *   label: string, settings: Record<string, string>, ticks_to_clear: number | null, costs: Cost[],
+ *   outcomes: string | null
  * }} Row
  */
 /** @typedef {Row & Cost} Line */
@@ -31,36 +32,40 @@ function onHost(line) {
 }
 
 /** @param {Line} line */
-function relative({ configuration, relative }) {
-  if (!relative) return "";
-  if (configuration === 0) return "1";
-  const range = relative.samples > 1 && ` (${figure(relative.low)} to ${figure(relative.high)})`;
-  return [relative.median.toFixed(2), el("span", { class: "faint" }, range)];
+function relative({ configuration, base, against_base: ratio }) {
+  if (!ratio) return "";
+  if (configuration === base) return "1";
+  const range = ratio.samples > 1 && ` (${figure(ratio.low)} to ${figure(ratio.high)})`;
+  const isUnclear = ratio.samples > 1 && ratio.low <= 1 && 1 <= ratio.high;
+  const verdict = isUnclear ? "no clear difference" : ratio.median.toFixed(2);
+  return [verdict, el("span", { class: "faint" }, range)];
 }
 
 function comparison() {
-  const [slowest, heaviest] = [most((it) => it.tick_ns.mean.median), most((it) => it.damage)];
+  const [slowest, heaviest] = [most((it) => it.cost_ns.mean.median), most((it) => it.damage)];
   const rows = lines.map((line) => [
     line.label + onHost(line),
-    line.tick_ns.mean.samples,
+    line.cost_ns.mean.samples,
     count(line.units),
-    time(line.tick_ns.mean.median),
-    meter(line.tick_ns.mean.median / slowest),
-    time(line.tick_ns.p99.median),
+    time(line.cost_ns.mean.median),
+    meter(line.cost_ns.mean.median / slowest),
+    time(line.cost_ns.p99.median),
+    line.noise === null ? "-" : percent(line.noise),
     relative(line),
     count(line.damage),
     meter(line.damage / heaviest, "orange"),
     count(line.hits),
     count(line.deaths),
     line.ticks_to_clear === null ? "-" : count(line.ticks_to_clear),
+    line.outcomes ?? "-",
   ]);
-  const costs = [">mean tick", "", ">p99", ">cost"];
-  const outcomes = [">damage", "", ">hits", ">deaths", ">ticks to clear"];
+  const costs = [">mean tick", "", ">p99", ">noise", ">cost"];
+  const outcomes = [">damage", "", ">hits", ">deaths", ">ticks to clear", "wins"];
   const section = card(
     "Cost beside outcome",
     table(["configuration", ">seeds", ">units", ...costs, ...outcomes], rows),
     note(
-      "Times are medians over the seeds, and outcomes are means. Cost is a multiple of the first configuration's mean tick on the same seed, with its interval.",
+      "Each tick has its best time. Times are medians over the seeds, and outcomes are means. Cost is a multiple of the base's mean tick at the same scale and on the same seed, with its interval.",
     ),
   );
   section.classList.add("comparison");
@@ -83,7 +88,7 @@ function series() {
 
 function scaling() {
   const { width, height, left, right, top, bottom } = PLOT;
-  const [units, ns] = [most((it) => it.units), most((it) => it.tick_ns.mean.high)];
+  const [units, ns] = [most((it) => it.units), most((it) => it.cost_ns.mean.high)];
   const x = (/** @type {number} */ value) => left + ((width - left - right) * value) / units;
   const y = (/** @type {number} */ value) => top + (height - top - bottom) * (1 - value / ns);
   const rules = roundValues(ns, 5).flatMap((value) => [
@@ -96,9 +101,9 @@ function scaling() {
   const groups = series();
   const curves = groups.flatMap(([, group], nth) => {
     const stroke = `var(--${HUES[nth % HUES.length]})`;
-    const points = group.map((line) => `${x(line.units)},${y(line.tick_ns.mean.median)}`).join(" ");
+    const points = group.map((line) => `${x(line.units)},${y(line.cost_ns.mean.median)}`).join(" ");
     const dashes = DASHES[Math.floor(nth / HUES.length) % DASHES.length];
-    const marks = group.flatMap(({ units, tick_ns: { mean } }) => [
+    const marks = group.flatMap(({ units, cost_ns: { mean } }) => [
       svg("line", { x1: x(units), x2: x(units), y1: y(mean.low), y2: y(mean.high), stroke }),
       svg("circle", { cx: x(units), cy: y(mean.median), r: 4, fill: stroke }),
     ]);

@@ -68,6 +68,11 @@ pub fn run<'a>(
             out.verdicts.clear();
             carry_on(cx, &mut units, nth * size, awake, changed, shard);
             perform(cx, sheets, &mut units, nth * size, changed, shard, out);
+            if cx.counting {
+                out.performers.clear();
+                out.performers
+                    .extend(changed.iter().map(|&at| units.identity[usize::from(at)].kind));
+            }
             if !cx.plan.windows_look_around {
                 play_windows(cx, sheets, &units, nth * size, shard, &room, out);
             }

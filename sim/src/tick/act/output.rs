@@ -2,6 +2,7 @@
 
 use super::site::ShardBuffers;
 use crate::base::ids::UnitId;
+use crate::model::KindId;
 use crate::rules::actor::Request;
 use crate::rules::choice::{Admission, Refusal};
 use crate::tick::shared::log::Log;
@@ -15,6 +16,8 @@ pub struct Acted {
     pub expiring: Vec<UnitId>,
     /// Kept while explaining.
     pub verdicts: Vec<(UnitId, Request, Result<Admission, Refusal>)>,
+    /// The kind of each unit for which more than time had passed, kept for the census.
+    pub performers: Vec<KindId>,
     pub(super) directs: Vec<Direct>,
     pub(super) summons: Vec<Summoned>,
     pub(super) teleports: Vec<Teleport>,

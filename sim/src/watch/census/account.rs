@@ -16,6 +16,7 @@ pub enum Payer {
     Action(ActionId),
     Script,
     Lifetime(KindId),
+    Unit(KindId),
 }
 
 impl From<Link> for Payer {

@@ -26,12 +26,15 @@ pub enum ContentKind {
     Script,
     /// The end of a summoned unit's time. The name is that of the unit.
     Lifetime,
+    /// A kind of unit: its spawning, acting, moving, paths and indexing.
+    Unit,
 }
 
 impl ContentKind {
     /// Its name in tables and JSON.
     pub fn name(self) -> &'static str {
-        ["attack", "buff", "trigger", "brain", "action", "script", "lifetime"][self as usize]
+        ["attack", "buff", "trigger", "brain", "action", "script", "lifetime", "unit"]
+            [self as usize]
     }
 }
 
@@ -85,6 +88,7 @@ fn content(model: &Model, payer: Payer) -> Content {
         Payer::Action(id) => (ContentKind::Action, model.actions[id].name.as_str()),
         Payer::Script => (ContentKind::Script, "script"),
         Payer::Lifetime(id) => (ContentKind::Lifetime, model.units[id].name.as_str()),
+        Payer::Unit(id) => (ContentKind::Unit, model.units[id].name.as_str()),
     };
     Content { kind, name: name.to_owned() }
 }

@@ -51,6 +51,14 @@ pub struct Counts {
     pub path_steps: u64,
     /// Map cells that the ways of those steps took to find.
     pub cells_searched: u64,
+    /// Living units, summed over the ticks. Each is moved and indexed.
+    pub unit_ticks: u64,
+    /// Bodies that units looked at, to keep apart from them or to go round them.
+    pub neighbors: u64,
+    /// Times that a unit had more to do in `act` than to go on with its action.
+    pub acts: u64,
+    /// Units that spawned within a tick, which the first tick's do not.
+    pub spawns: u64,
     #[serde(with = "as_decimal")]
     pub(crate) damage: Damage,
 }
@@ -73,7 +81,8 @@ impl AddAssign<&Self> for Counts {
             };
         }
         add!(queries tested candidates duplicate capped invulnerable countered guarded clashed
-            evaded hits blows buffs pulses effects triggers deaths thinks path_steps cells_searched);
+            evaded hits blows buffs pulses effects triggers deaths thinks path_steps cells_searched
+            unit_ticks neighbors acts spawns);
     }
 }
 

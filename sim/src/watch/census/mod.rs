@@ -3,6 +3,7 @@
 mod account;
 mod charges;
 mod counts;
+mod population;
 mod taking;
 
 pub use charges::{Charge, Content, ContentKind, charges};

@@ -2,6 +2,7 @@
 
 use super::account::{Account, AccountId, Payer, Tally};
 use super::counts::{Counts, Damage};
+use super::population::Population;
 use crate::model::BrainId;
 use crate::rules::outcome::Outcome;
 use crate::tick::Resolution;
@@ -17,6 +18,7 @@ const EFFECTS_PER_THREAD: usize = 1 << 15;
 pub struct Census {
     pub tick: Tally,
     pub total: Tally,
+    pub population: Population,
     /// The slot in `tick` of each instance that searched.
     slots: Vec<AccountId>,
     /// One for each thread.
@@ -46,11 +48,12 @@ impl Census {
         });
         shares.iter().for_each(|share| self.tick.add(share));
         self.tick.infer_hits();
+        self.population.count_resolution(tick);
 
         self.count_brains(cx, &tick.decided.thought, |counts| &mut counts.thinks);
         self.count_brains(cx, &tick.decided.steered, |counts| &mut counts.path_steps);
-        for &(brain, cells) in &tick.decided.searched {
-            self.tick.of(Account::root(Payer::Brain(brain))).cells_searched += cells;
+        for &(kind, cells) in &tick.decided.searched {
+            self.tick.of(Account::root(Payer::Unit(kind))).cells_searched += cells;
         }
     }
 
@@ -61,6 +64,7 @@ impl Census {
         for &kind in &log.orphans {
             self.tick.of(Account::root(Payer::Lifetime(kind))).deaths += 1;
         }
+        self.population.charge(&log.orphans, &mut self.tick);
         self.total.add(&self.tick);
     }
 

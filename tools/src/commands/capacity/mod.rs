@@ -1,5 +1,6 @@
 //! `fracas capacity`.
 
+mod probe;
 mod search;
 
 use crate::io::duration;
@@ -8,11 +9,13 @@ use crate::io::failure::{Exit, Failure};
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, Table, count, percent, plural};
 use crate::io::results::Versioned;
-use crate::timing::benchmark::Trial;
 use crate::timing::machine::Host;
-use crate::timing::stats::Estimate;
+use crate::timing::measure::SCALING_ADVICE;
+use crate::timing::replays::replay_count;
+use crate::timing::stats::{self, Estimate};
 use fracas_sim::tooling::cold_sort;
 use fracas_sim::{Overrides, Scenario};
+use probe::{Probe, Prober};
 use search::Bracket;
 use serde::Serialize;
 use std::time::Duration;
@@ -40,6 +43,9 @@ pub struct Args {
     /// Search this many times, and answer with the median
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     repeats: u8,
+    /// Play a size up to this many times, and take each tick's best time
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = replay_count())]
+    replays: u8,
     /// Try no larger crowd than this
     #[arg(long, value_name = "N", default_value_t = 5_000_000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     most: u64,
@@ -64,6 +70,12 @@ pub struct Capacity {
     pub limiting_stage: Option<String>,
     /// What ended the search, where that was not the budget.
     pub stopped: Option<String>,
+    /// How the fight went hollow as it grew. There is then no answer.
+    pub hollow: Option<String>,
+    /// The median over the probes that were not estimated.
+    pub noise: Option<f64>,
+    /// The answer rests on a probe that was.
+    pub estimated: bool,
     #[serde(flatten)]
     pub host: Host,
     /// In the order in which they ran.
@@ -85,43 +97,69 @@ pub struct Interval {
     pub searches: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Probe {
-    pub search: usize,
-    /// The units that scale.
-    pub crowd: u64,
-    pub units: u64,
-    pub scale: f64,
-    /// Absent where one of the scenario's limits stopped the run.
-    pub trial: Option<Trial>,
-    pub stopped: Option<String>,
-}
-
 pub fn execute(args: Args) -> Result<(), Failure> {
     let scenario = args.scenario.load()?;
     crate::timing::benchmark::WarmupArgs { warmup: Some(args.warmup) }.of(scenario.ticks())?;
     let own_crowd = units_at(&scenario, 2.0)? - units_at(&scenario, 1.0)?;
     if own_crowd == 0 {
         let name = scenario.name();
-        let cause = "--scale grows only the spawns that have no `name`";
+        let cause =
+            "--scale grows only the spawns that have no `name`, and no `scaling = \"none\"`";
         return Err(Failure::bad_input(format!("`{name}` has no crowd to grow: {cause}")));
     }
     let given = args.scenario.overrides.scale.map(|scale| (scale * own_crowd as f64) as u64);
+    let budget_ns = args.budget.as_nanos() as u64;
+    let prober = Prober {
+        scenario: &args.scenario,
+        engine: &args.engine,
+        warmup: args.warmup,
+        budget_ns,
+        most_replays: args.replays,
+    };
     let progress = output::progress(scenario.name(), args.repeats.into());
-    let mut probes = Vec::new();
+    let (mut probes, mut written) = (Vec::new(), None);
     let start = given.unwrap_or(FIRST_CROWD);
-    let brackets = search::repeat(args.repeats.into(), start, args.most, |search, crowd| {
+    let searched = search::repeat(args.repeats.into(), start, args.most, |search, crowd| {
         let scale = crowd as f64 / own_crowd as f64;
         let units = units_at(&scenario, scale)?;
         progress.set_position(search as u64);
         progress.set_message(format!("trying {}", plural(units, "unit")));
-        let (trial, stopped) = try_scale(&args, scale)?;
-        let p99 = trial.as_ref().map_or(f64::INFINITY, |trial| trial.tick_ns.p99 as f64);
-        probes.push(Probe { search, crowd, units, scale, trial, stopped });
-        Ok::<_, Failure>(p99 / args.budget.as_nanos() as f64)
-    })?;
+        let mut probe = Probe { search, crowd, units, scale, ..Probe::default() };
+        prober.measure(&mut probe)?;
+        let load = probe.load(budget_ns);
+        let has_grown = load <= 1.0 && scale > 1.0;
+        if has_grown && written.is_none() {
+            written = Some(prober.play(1.0, false)?.trial.work);
+        }
+        let hollow = written.filter(|_| has_grown).and_then(|written| probe.hollowness(&written));
+        probes.push(probe);
+        hollow.map_or(Ok(load), |cause| Err(Stop::Hollow(cause)))
+    });
     drop(progress);
-    Capacity::new(&args, &scenario, &brackets, probes).report(args.json)
+    match searched {
+        Ok(brackets) => Capacity::new(&args, &scenario, &brackets, probes).report(args.json),
+        Err(Stop::Failed(failure)) => Err(failure),
+        Err(Stop::Hollow(cause)) => {
+            let message = format!("the fight goes hollow as it grows: {cause}\n{SCALING_ADVICE}");
+            if args.json {
+                let refusal = Capacity::without_answer(&args, &scenario, probes);
+                output::print_json(&Capacity { hollow: Some(cause), ..refusal }.labelled())?;
+            }
+            Err(Failure::new(Exit::CheckFailed, message))
+        }
+    }
+}
+
+/// Why a search ends early.
+enum Stop {
+    Hollow(String),
+    Failed(Failure),
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
 }
 
 fn units_at(scenario: &Scenario, scale: f64) -> Result<u64, Failure> {
@@ -130,16 +168,28 @@ fn units_at(scenario: &Scenario, scale: f64) -> Result<u64, Failure> {
     Ok(scenario.with(&overrides)?.unit_count())
 }
 
-fn try_scale(args: &Args, scale: f64) -> Result<(Option<Trial>, Option<String>), Failure> {
-    let mut scenario = args.scenario.clone();
-    scenario.overrides.scale = Some(scale);
-    match Trial::in_fresh_process(&scenario, &args.engine, args.warmup) {
-        Ok(trial) => Ok((Some(trial), None)),
-        Err(failure) => failure.into_limit().map(|limit| (None, Some(limit))),
-    }
-}
-
 impl Capacity {
+    fn without_answer(args: &Args, scenario: &Scenario, probes: Vec<Probe>) -> Self {
+        // One thread that does the work of several takes longer by the clock, through no fault of the machine.
+        let noise =
+            |probe: &Probe| probe.cost.as_ref().filter(|_| !probe.estimated).map(|it| it.noise);
+        Self {
+            scenario: scenario.name().to_owned(),
+            budget_ns: args.budget.as_nanos() as u64,
+            threads: args.engine.options().threads,
+            units: 0,
+            scale: None,
+            interval: Interval { low: 0, high: None, confidence: 0.0, searches: 0 },
+            limiting_stage: None,
+            stopped: None,
+            hollow: None,
+            noise: stats::median(probes.iter().filter_map(noise)),
+            estimated: false,
+            host: Host::this(),
+            probes,
+        }
+    }
+
     fn new(args: &Args, scenario: &Scenario, brackets: &[Bracket], probes: Vec<Probe>) -> Self {
         let probe = |search: usize, crowd: Option<u64>| {
             probes.iter().find(|probe| probe.search == search && Some(probe.crowd) == crowd)
@@ -153,12 +203,9 @@ impl Capacity {
         let lows = Estimate::of(ends.iter().map(|end| units(end.0).unwrap_or(0) as f64));
         let highs = ends.iter().map(|end| units(end.1).map_or(f64::INFINITY, |high| high as f64));
         let (lows, highs) = lows.zip(Estimate::of(highs)).expect("there is a search");
-        let stages = fits.or(fails).and_then(|probe| probe.trial.as_ref()).map(|t| &t.stage_ns);
-        let slowest = stages.and_then(|stages| stages.iter().max_by_key(|(_, ns)| ns.p99));
+        let cost = fits.or(fails).and_then(|probe| probe.cost.as_ref());
+        let slowest = cost.and_then(|cost| cost.stage_ns.iter().max_by_key(|(_, ns)| ns.p99));
         Self {
-            scenario: scenario.name().to_owned(),
-            budget_ns: args.budget.as_nanos() as u64,
-            threads: args.engine.options().threads,
             units: units(fits).unwrap_or(0),
             scale: fits.map(|probe| probe.scale),
             interval: Interval {
@@ -172,14 +219,14 @@ impl Capacity {
                 Some(probe) => probe.stopped.clone(),
                 None => Some(format!("a crowd of {}, the value of --most, fits", count(args.most))),
             },
-            host: Host::this(),
-            probes,
+            estimated: fits.iter().chain(&fails).any(|probe| probe.estimated),
+            ..Self::without_answer(args, scenario, probes)
         }
     }
 
     fn report(&self, json: bool) -> Result<(), Failure> {
         output::show(json, &self.labelled(), self.table())?;
-        if let Some(cause) = self.answer().and_then(|trial| trial.hollow.as_ref()) {
+        if let Some(cause) = self.answer().and_then(|probe| probe.trial.as_ref()?.hollow.as_ref()) {
             output::warn(format!("the benchmark has gone hollow: {cause}"));
         }
         match &self.stopped {
@@ -193,10 +240,10 @@ impl Capacity {
         }
     }
 
-    /// A run that fit at the size given as the answer.
-    fn answer(&self) -> Option<&Trial> {
-        let at_size = self.probes.iter().filter(|probe| Some(probe.scale) == self.scale);
-        at_size.filter_map(|probe| probe.trial.as_ref()).find(|t| t.tick_ns.p99 <= self.budget_ns)
+    /// A probe that fit at the size given as the answer.
+    fn answer(&self) -> Option<&Probe> {
+        let mut at_size = self.probes.iter().filter(|probe| Some(probe.scale) == self.scale);
+        at_size.find(|probe| probe.load(self.budget_ns) <= 1.0)
     }
 
     fn table(&self) -> Table {
@@ -214,10 +261,24 @@ impl Capacity {
             _ => format!("{}, from {searches} searches", percent(confidence)),
         };
         table.row(["interval", &format!("{low} to {high} ({basis})")]);
+        let cost = self.answer().and_then(|probe| probe.cost.as_ref());
         if let Some(stage) = &self.limiting_stage {
-            let ns = self.answer().map(|trial| trial.stage_ns[stage].p99);
+            let ns = cost.map(|cost| cost.stage_ns[stage].p99);
             let time = ns.map_or(String::new(), |ns| format!(", p99 {}", duration::format(ns)));
             table.row(["limited by", &format!("{stage}{time}")]);
+        }
+        if let Some(slowest) = cost.and_then(|cost| cost.slowest_tick).filter(|_| !self.estimated) {
+            table.row(["slowest", &slowest.to_string()]);
+        }
+        if self.estimated {
+            let how =
+                "other programs had the cores, so this is an estimate from one thread's tasks";
+            table.row(["noise", how]);
+        } else if let Some(noise) = self.noise {
+            table.row([
+                "noise",
+                &format!("the machine added {}, which is left out", percent(noise)),
+            ]);
         }
         table.row(["machine", &self.host.machine.to_string()]);
         table

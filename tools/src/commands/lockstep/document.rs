@@ -5,7 +5,7 @@ use super::link::{Link, Traffic};
 use crate::io::duration::format as time;
 use crate::io::failure::Failure;
 use crate::io::output::{self, Table, count, hex, plural};
-use crate::timing::stats::Summary;
+use crate::timing::stats::{Series, Summary};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ pub struct LockstepDocument {
     hash: String,
     hashes_compared: u64,
     mean_alive: f64,
-    rollbacks: usize,
+    rollbacks: u64,
     resimulated_ticks: u64,
     deepest_rollback: u32,
     /// Frames spent waiting for another player's input.
@@ -44,10 +44,9 @@ impl LockstepDocument {
     pub fn new(game: &Game, link: &Link, frame: Duration, stalls: u64, compared: u64) -> Self {
         let (costs, terms) = (&game.costs, game.terms);
         let [tick_ns, save_ns, load_ns, rollback_ns] =
-            [&costs.ticks, &costs.saves, &costs.loads, &costs.rollbacks]
-                .map(|times| Summary::of(times.iter().copied()));
+            [&costs.ticks, &costs.saves, &costs.loads, &costs.rollbacks].map(Series::summary);
         // Loading is the same copy as saving, the other way.
-        let load = if costs.loads.is_empty() { save_ns.p50 } else { load_ns.p50 };
+        let load = if costs.loads.len() == 0 { save_ns.p50 } else { load_ns.p50 };
         let worst_frame_ns = load + u64::from(terms.window + 1) * (tick_ns.p50 + save_ns.p50);
         let mean_alive = game.simulation.work().unit_ticks as f64 / f64::from(terms.ticks.max(1));
         let frame_ns = frame.as_nanos() as u64;

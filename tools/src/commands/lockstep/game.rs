@@ -5,6 +5,7 @@
 
 use super::wire::Terms;
 use crate::io::failure::Failure;
+use crate::timing::stats::Series;
 use fracas_sim::{Checkpoint, Input, LimitError, Players, Simulation};
 use ggrs::{Frame, GgrsRequest};
 use std::collections::BTreeMap;
@@ -23,11 +24,11 @@ impl ggrs::Config for Netcode {
 /// Nanoseconds, one entry each time.
 #[derive(Default)]
 pub struct Costs {
-    pub ticks: Vec<u64>,
-    pub saves: Vec<u64>,
-    pub loads: Vec<u64>,
+    pub ticks: Series,
+    pub saves: Series,
+    pub loads: Series,
     /// Loading, and playing and saving up to the present again.
-    pub rollbacks: Vec<u64>,
+    pub rollbacks: Series,
     pub ticks_again: u64,
     pub deepest: u32,
 }
@@ -88,7 +89,7 @@ impl Game {
                 GgrsRequest::AdvanceFrame { inputs } => {
                     self.advance(&inputs.iter().map(|input| input.0).collect::<Vec<_>>());
                     let began = rollback_began.take_if(|_| self.frame == present);
-                    self.costs.rollbacks.extend(began.map(since));
+                    began.inspect(|&began| self.costs.rollbacks.push(since(began)));
                 }
             }
         }

@@ -3,10 +3,13 @@
 use crate::io::duration;
 use crate::io::output::{Table, amount, count, percent, plural};
 use crate::timing::census::{Cause, in_words};
+use crate::timing::cost::Why;
 use crate::timing::profile::{Memory, Parallelism, Profile, TickProfile};
 use crate::timing::stats::Summary;
 use fracas_sim::Counts;
+use fracas_sim::tooling::cold_sort;
 use indicatif::HumanBytes;
+use std::cmp::Reverse;
 
 pub fn all(profile: &Profile, top: usize) -> String {
     let mut parts = vec![overview(profile).to_string(), stages(profile).to_string()];
@@ -17,10 +20,11 @@ pub fn all(profile: &Profile, top: usize) -> String {
         parts.push(content(profile, top));
     }
     parts.extend(profile.heaviest_ticks.iter().map(|worst| tick("heavy", worst, top)));
-    let is_new = |slowest: &&TickProfile| {
-        profile.heaviest_ticks.iter().all(|heavy| heavy.tick != slowest.tick)
+    let is_new = |costliest: &&TickProfile| {
+        profile.heaviest_ticks.iter().all(|heavy| heavy.tick != costliest.tick)
     };
-    parts.extend(profile.slowest_tick.iter().filter(is_new).map(|one| tick("slowest", one, top)));
+    let costliest = profile.costliest_tick.iter().filter(is_new);
+    parts.extend(costliest.map(|one| tick("costliest", one, top)));
     parts.join("\n\n")
 }
 
@@ -37,23 +41,27 @@ fn overview(profile: &Profile) -> Table {
     if let Some(peak) = peak_bytes {
         table.row(["peak memory", &HumanBytes(peak).to_string()]);
     }
+    if let Some(slowest) = profile.cost.slowest_tick {
+        table.row(["noise", &profile.cost.noise_in_words()]);
+        table.row(["slowest", &slowest.to_string()]);
+    }
     table.row(["hash", &profile.hash]);
     table
 }
 
 fn stages(profile: &Profile) -> Table {
-    let header = ["stage", "p50", "p99", "max", "share", "efficiency", "serial"];
-    let mut table = Table::new(header).right(1..7);
-    let mut row = |name: &str, ns: Summary, share: f64, parallelism: Parallelism| {
-        let times = [ns.p50, ns.p99, ns.max].map(duration::format);
+    let header = ["stage", "mean cost", "p50", "p99", "max", "of the tick", "efficiency", "serial"];
+    let (mut table, cost) = (Table::new(header).right(1..8), &profile.cost);
+    let mut row = |name: &str, ns: Summary, parallelism: Parallelism| {
+        let times = [ns.mean, ns.p50, ns.p99, ns.max].map(duration::format);
+        let share = ns.mean as f64 / cost.tick_ns.mean.max(1) as f64;
         let shares = [share, parallelism.efficiency, parallelism.serial_share].map(percent);
         table.row([name.to_owned()].into_iter().chain(times).chain(shares));
     };
     for stage in &profile.stages {
-        row(stage.stage, stage.ns, stage.share, stage.parallelism);
+        row(stage.stage, cost.stage_ns[stage.stage], stage.parallelism);
     }
-    let covered = profile.stages.iter().map(|stage| stage.share).sum();
-    row("tick", profile.tick_ns, covered, profile.parallelism);
+    row("tick", cost.tick_ns, profile.parallelism);
     table
 }
 
@@ -83,28 +91,33 @@ fn funnel(totals: &Counts) -> Table {
 }
 
 fn content(profile: &Profile, top: usize) -> String {
-    let header = ["content", "share", "estimated a tick", "damage", "exact counts"];
-    let mut table = Table::new(header).right(1..4);
-    for cost in profile.content.iter().take(top) {
+    let header = ["content", "where", "estimated a tick", "of the tick", "most in", "damage"];
+    let mut table = Table::new(header.into_iter().chain(["exact counts"])).right([2, 3, 5]);
+    let mut costs = Vec::from_iter(&profile.content);
+    cold_sort::by_key(&mut costs, |cost| Reverse(cost.estimated_ns));
+    for cost in costs.iter().take(top) {
         table.row([
-            format!("{} `{}`", cost.content.kind.name(), cost.content.name),
-            percent(cost.share),
+            cost.title(),
+            cost.place(),
             format!("~{}", duration::format(cost.estimated_ns)),
+            percent(cost.tick_share),
+            cost.main_stage.clone(),
             amount(cost.counts.damage()),
             in_words(&cost.counts),
         ]);
     }
-    format!("{table}{}", left_out(profile.content.len(), top))
+    format!("{table}{}", left_out(costs.len(), top))
 }
 
 fn tick(label: &str, tick: &TickProfile, top: usize) -> String {
-    let (number, time) = (count(tick.tick.into()), duration::format(tick.ns));
+    let (number, time) = (count(tick.tick.into()), duration::format(tick.cost_ns));
     let lines = Cause::outline(&tick.causes, 2);
     let shown: String = lines.iter().take(top).map(|line| format!("\n{line}")).collect();
     let (stage, rest) = (tick.slowest_stage, left_out(lines.len(), top));
-    format!("{label} tick {number}: {time}, most of all in {stage}{shown}{rest}")
+    let why = if tick.why == Why::StartUp { " with start-up" } else { "" };
+    format!("{label} tick {number}: {time}{why}, most of all in {stage}{shown}{rest}")
 }
 
-fn left_out(all: usize, top: usize) -> String {
+pub fn left_out(all: usize, top: usize) -> String {
     if all > top { format!("\n  and {} more; see --top", all - top) } else { String::new() }
 }

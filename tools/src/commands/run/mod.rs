@@ -9,7 +9,8 @@ use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, OutputFile, Outputs};
 use crate::pages::run::RunReportArgs;
 use crate::pages::run::replay::Rerun;
-use crate::timing::measure::{self, Hook, Sample};
+use crate::timing::clock::Sample;
+use crate::timing::measure::{self, Hook, Measurement};
 use crate::timing::run::RunDocument;
 use crate::timing::trace::Trace;
 use fracas_sim::Simulation;
@@ -64,7 +65,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut state = outputs.open_if(args.state.as_deref())?;
     let mut events = outputs.open_if(args.events.as_deref())?.map(EventLog);
     let trace = outputs.open_if(args.trace.as_deref())?;
-    let report = args.report.open(&mut outputs)?;
+    let mut report = args.report.open(&mut outputs, &start.scenario, start.ticks)?;
 
     let mut options = args.engine.options();
     options.events = events.is_some();
@@ -72,11 +73,13 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     saver.begin(&simulation)?;
     let mut trace =
         trace.map(|file| Trace::start(file, &simulation, options.threads)).transpose()?;
-    let mut hooks: Vec<&mut dyn Hook> = vec![&mut saver];
+    let mut measurement = Measurement::default();
+    let mut hooks: Vec<&mut dyn Hook> = vec![&mut saver, &mut measurement];
+    hooks.extend(report.as_mut().map(|hook| &mut hook.chart as &mut dyn Hook));
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
     hooks.extend(trace.as_mut().map(|hook| hook as &mut dyn Hook));
     let progress = output::progress(start.scenario.name(), start.ticks.into());
-    let measurement = measure::play(&mut simulation, start.ticks, &progress, &mut hooks)?;
+    measure::play(&mut simulation, start.ticks, &progress, &mut hooks)?;
     drop(progress);
 
     let document = RunDocument::new(&simulation, options.threads, &measurement);

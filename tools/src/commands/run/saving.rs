@@ -5,7 +5,8 @@ use crate::io::failure::Failure;
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, OutputFile, Outputs};
 use crate::io::{input, stored};
-use crate::timing::measure::{Hook, Sample};
+use crate::timing::clock::Sample;
+use crate::timing::measure::Hook;
 use fracas_sim::{Options, RULES_VERSION, Recording, Scenario, Simulation, Snapshot, Tick};
 use std::path::PathBuf;
 

@@ -2,12 +2,11 @@
 
 use crate::io::engine::{index_kind, thread_count};
 use crate::io::failure::Failure;
+use crate::io::lists::{distinct, seeds};
 use crate::io::output::hex;
 use crate::timing::benchmark::WarmupArgs;
 use crate::timing::sweep::plan::{MOST_POINTS, Plan, Variant, Varied};
 use fracas_sim::{IndexKind, Scenario};
-use std::collections::BTreeSet;
-use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -110,28 +109,11 @@ impl Axes {
     }
 }
 
-/// A value given twice would count twice in every median.
-fn distinct<T: Debug>(flag: &str, values: impl Iterator<Item = T>) -> Result<Vec<T>, Failure> {
-    let (values, mut seen): (Vec<T>, _) = (values.collect(), BTreeSet::new());
-    match values.iter().position(|value| !seen.insert(format!("{value:?}"))) {
-        Some(at) => Err(Failure::bad_input(format!("value {} of {flag} is a repeat", at + 1))),
-        None => Ok(values),
-    }
-}
-
 fn cell_size(text: &str) -> Result<CellSize, &'static str> {
     match text.parse::<f32>() {
         Ok(size) if size.is_finite() && size > 0.0 => Ok(CellSize(Some(size))),
         _ if text == "auto" => Ok(CellSize(None)),
         _ => Err("expected `auto` or a number above 0"),
-    }
-}
-
-fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match (first.trim().parse(), last.trim().parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("expected a whole number, or a rising range such as 1-10"),
     }
 }
 

@@ -6,7 +6,8 @@ use crate::io::failure::{Exit, Failure};
 use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, plural};
 use crate::pages::sweep::{SweepOutputArgs, check_limits};
-use crate::timing::machine::Host;
+use crate::timing::machine::{self, Host};
+use crate::timing::replays::replay_count;
 use crate::timing::sweep::folder::Folder;
 use crate::timing::sweep::plan::Plan;
 use crate::timing::sweep::point::Point;
@@ -34,6 +35,9 @@ pub struct Args {
     /// Save each finished point here; the same command resumes from it [default: sweep-HASH]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// Time each point this many times, and take each tick's best time
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = replay_count())]
+    replays: u8,
     /// Play saved points again
     #[arg(long)]
     fresh: bool,
@@ -103,8 +107,12 @@ fn play(args: &Args, plan: &Plan, base: &Scenario, folder: &Folder) -> Result<Ve
     // Seed by seed, so that the runs that are compared are close in time.
     cold_sort::by_key(&mut due, |&number| (number % plan.seeds.len(), number));
     let (host, progress) = (Host::this(), output::progress(&plan.scenario, due.len() as u64));
+    if !due.is_empty() {
+        let threads = plan.threads.iter().map(|threads| threads.unwrap_or(host.machine.cores));
+        progress.suspend(|| machine::warn_if_crowded(threads.max().unwrap_or(1)));
+    }
     for number in due {
-        let point = Point::play(plan, number, base, &host)?;
+        let point = Point::play(plan, number, base, args.replays, &host)?;
         folder.save(&point)?;
         points.push(point);
         progress.inc(1);

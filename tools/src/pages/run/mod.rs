@@ -1,5 +1,6 @@
 //! The page of `run` and `profile`.
 
+mod chart;
 mod columns;
 mod frame;
 pub mod replay;
@@ -9,17 +10,22 @@ use crate::io::duration;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{OutputFile, Outputs, hex};
 use crate::pages::web;
-use crate::timing::census::{self, ContentCost};
-use crate::timing::measure::{Measurement, Sample};
+use crate::timing::census;
+use crate::timing::content::{self, ContentCost};
+use crate::timing::measure::Measurement;
 use crate::timing::profile::{Memory, Profile, StageProfile};
 use crate::timing::run::RunDocument;
+use crate::timing::weights::Fit;
+use chart::{Bar, Chart};
 use columns::compress;
 use fracas_sim::explain::Scenery;
-use fracas_sim::{Counts, Outcome, Simulation, Stage};
+use fracas_sim::tooling::cold_sort;
+use fracas_sim::{Counts, Outcome, Scenario, Simulation};
 use frame::{Frame, OUTCOMES};
 use replay::Rerun;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -29,7 +35,6 @@ const LEAST_ROOM: usize = 1_000_000;
 /// Kept free for the ranking of content, which is known only after the frames.
 const CONTENT_BYTES: usize = 300_000;
 const MOST_CONTENT: usize = 100;
-const MOST_BARS: usize = 4000;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -43,15 +48,23 @@ pub struct RunReportArgs {
 }
 
 impl RunReportArgs {
-    pub fn open(&self, outputs: &mut Outputs) -> Result<Option<RunReport>, Failure> {
-        let file = outputs.open_if(self.report.as_deref())?;
-        Ok(file.map(|file| RunReport { file, budget: self.budget }))
+    /// For a run of so many ticks.
+    pub fn open(
+        &self,
+        outputs: &mut Outputs,
+        scenario: &Scenario,
+        ticks: u32,
+    ) -> Result<Option<RunReport>, Failure> {
+        let budget = self.budget.unwrap_or(Duration::from_secs(1) / scenario.tick_rate());
+        let chart = Chart::new(ticks, u64::try_from(budget.as_nanos()).unwrap_or(u64::MAX));
+        Ok(outputs.open_if(self.report.as_deref())?.map(|file| RunReport { file, chart }))
     }
 }
 
 pub struct RunReport {
     file: OutputFile,
-    budget: Option<Duration>,
+    /// It must be given every tick.
+    pub chart: Chart,
 }
 
 /// `web/report/data.d.ts` describes it for the page.
@@ -62,16 +75,16 @@ struct Data<'a> {
     seed: String,
     description: &'a str,
     /// Not 0 where the run was resumed.
-    first_tick: usize,
-    ticks: usize,
+    first_tick: u32,
+    ticks: u32,
     tick_rate: u32,
     budget_ns: u64,
-    ticks_over_budget: usize,
+    ticks_over_budget: u32,
     hollow: Option<String>,
     /// Each bar is the slowest of so many ticks.
-    ticks_a_bar: usize,
+    ticks_a_bar: u32,
     bars: Vec<Bar>,
-    worst_ticks: Vec<usize>,
+    worst_ticks: Vec<u32>,
     totals: Counts,
     content: Vec<ContentCost>,
     content_left_out: usize,
@@ -84,15 +97,6 @@ struct Data<'a> {
     frames: Vec<Frame>,
 }
 
-#[derive(Serialize)]
-struct Bar {
-    tick: usize,
-    ns: u64,
-    stage_ns: [u64; Stage::ALL.len()],
-    alive: u64,
-    hits: u64,
-}
-
 impl RunReport {
     /// Returns the file, yet to be finished.
     pub fn write(
@@ -102,11 +106,13 @@ impl RunReport {
         profile: Option<&Profile>,
         rerun: &Rerun,
     ) -> Result<OutputFile, Failure> {
-        let (scenario, samples) = (timed.scenario(), &measurement.samples);
-        let mut worst = sampling::worst(samples);
         let heaviest = profile.and_then(|profile| profile.heaviest_ticks.first());
-        worst.extend(heaviest.map(|heaviest| heaviest.tick as usize));
-        let mut data = Data::new(timed, rerun.options.threads, measurement, self.budget, &worst);
+        let heaviest = heaviest.map(|heaviest| heaviest.replayed.sample);
+        let (scenario, samples) = (timed.scenario(), &self.chart.samples(heaviest));
+        let mut worst = sampling::worst(samples);
+        worst.extend(heaviest.and_then(|it| samples.iter().position(|own| own.tick == it.tick)));
+        let mut data = Data::new(timed, rerun.options.threads, measurement, &self.chart);
+        data.worst_ticks = worst.iter().map(|&nth| samples[nth].tick).collect();
         data.profile = profile.map(|profile| (&profile.stages[..], profile.memory));
 
         let taken = web::report("run", scenario.name(), &data).len() + CONTENT_BYTES;
@@ -117,13 +123,21 @@ impl RunReport {
                 "the scenario's names and map leave no room in a 25 MB report",
             )
         })?;
-        let (again, frames) = replay::capture(rerun, samples, &worst, room)?;
+        let (again, frames) = replay::capture(rerun, self.chart.ticks, samples, &worst, room)?;
         data.frames = frames;
         if hex(again.hash()) != data.run.hash {
             let message = "the replay for the report ended in another state than the run";
             return Err(Failure::new(Exit::Diverged, message));
         }
-        (data.totals, data.content) = (census::totals(&again), census::rank(&again, measurement));
+        data.totals = census::totals(&again);
+        data.content = match profile {
+            Some(profile) => profile.content.clone(),
+            None => {
+                let weights = Fit::default().weights(&data.totals, &measurement.times);
+                content::rank(&again, &weights, data.run.tick_ns.mean)
+            }
+        };
+        cold_sort::by_key(&mut data.content, |cost| Reverse(cost.estimated_ns));
         data.content_left_out = data.content.len().saturating_sub(MOST_CONTENT);
         data.content.truncate(MOST_CONTENT);
         self.file.write(web::report("run", scenario.name(), &data))?;
@@ -137,14 +151,9 @@ impl<'a> Data<'a> {
         timed: &'a Simulation,
         threads: usize,
         measurement: &Measurement,
-        budget: Option<Duration>,
-        worst: &BTreeSet<usize>,
+        chart: &Chart,
     ) -> Self {
-        let (scenario, samples) = (timed.scenario(), &measurement.samples);
-        let budget = budget.unwrap_or(Duration::from_secs(1) / scenario.tick_rate());
-        let budget_ns = u64::try_from(budget.as_nanos()).unwrap_or(u64::MAX);
-        let ticks_a_bar = samples.len().div_ceil(MOST_BARS).max(1);
-        let first_tick = timed.tick().0 as usize - samples.len();
+        let scenario = timed.scenario();
         let mut scenery = scenario.scenery();
         let cells = scenery.walls.as_mut().map(|walls| std::mem::take(&mut walls.cells));
         let named = timed.units().filter_map(|unit| Some((unit.id.0, unit.name?)));
@@ -152,15 +161,15 @@ impl<'a> Data<'a> {
             run: RunDocument::new(timed, threads, measurement),
             seed: scenario.seed().to_string(),
             description: scenario.description(),
-            first_tick,
-            ticks: samples.len(),
+            first_tick: timed.tick().0 - chart.ticks,
+            ticks: chart.ticks,
             tick_rate: scenario.tick_rate(),
-            budget_ns,
-            ticks_over_budget: samples.iter().filter(|it| it.tick_ns > budget_ns).count(),
+            budget_ns: chart.budget_ns,
+            ticks_over_budget: chart.ticks_over_budget,
             hollow: measurement.hollowness(),
-            ticks_a_bar,
-            bars: bars(samples, first_tick, ticks_a_bar),
-            worst_ticks: worst.iter().map(|nth| first_tick + nth).collect(),
+            ticks_a_bar: chart.ticks_a_bar(),
+            bars: chart.bars(),
+            worst_ticks: Vec::new(),
             totals: Counts::default(),
             content: Vec::new(),
             content_left_out: 0,
@@ -172,14 +181,4 @@ impl<'a> Data<'a> {
             frames: Vec::new(),
         }
     }
-}
-
-fn bars(samples: &[Sample], first_tick: usize, ticks_a_bar: usize) -> Vec<Bar> {
-    let slowest = |(nth, stretch): (usize, &[Sample])| {
-        let (tick, sample) =
-            (first_tick + nth * ticks_a_bar..).zip(stretch).max_by_key(|it| it.1.tick_ns)?;
-        let Sample { tick_ns: ns, stage_ns, alive, hits, .. } = *sample;
-        Some(Bar { tick, ns, stage_ns, alive, hits })
-    };
-    samples.chunks(ticks_a_bar).enumerate().filter_map(slowest).collect()
 }

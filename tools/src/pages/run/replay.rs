@@ -5,7 +5,7 @@ use super::sampling::{self, Sampler};
 use crate::io::failure::Failure;
 use crate::io::{interrupt, output};
 use crate::timing::census::Cause;
-use crate::timing::measure::Sample;
+use crate::timing::clock::Sample;
 use fracas_sim::{Options, Simulation, UnitId};
 use std::collections::BTreeSet;
 
@@ -26,9 +26,10 @@ pub struct Rerun<'a> {
     pub feed: &'a dyn Fn(&mut Simulation),
 }
 
-/// Plays one tick for each of `samples`, with a census. The frames take at most `room` bytes.
+/// Plays so many ticks with a census. The frames are of `samples`, and take at most `room` bytes.
 pub fn capture(
     rerun: &Rerun,
+    ticks: u32,
     samples: &[Sample],
     worst: &BTreeSet<usize>,
     room: usize,
@@ -42,17 +43,18 @@ pub fn capture(
     let [least, most] = EXPLAINED_A_FRAME;
     let explained = (EXPLANATIONS / sampler.expected(peak * BYTES_A_UNIT)).clamp(least, most);
 
-    let progress = output::progress("report", samples.len() as u64);
+    let progress = output::progress("report", ticks.into());
     let mut frames = Vec::new();
-    for (tick, sample) in samples.iter().enumerate() {
+    let place = |tick| samples.binary_search_by_key(&tick, |sample| sample.tick).ok();
+    for tick in first..first + ticks {
         interrupt::check()?;
         (rerun.feed)(&mut simulation);
-        if sampler.wants(tick) {
-            let units = to_explain(&simulation, sample, explained);
+        if let Some(nth) = place(tick).filter(|&nth| sampler.wants(nth)) {
+            let units = to_explain(&simulation, &samples[nth], explained);
             let mut picture = simulation.step_pictured(&units)?;
             picture.explanations.retain(|unit| unit.state.is_some());
             let frame = Frame::new(&picture, &causes(&simulation), room / SHARES);
-            sampler.keep(tick, frame.bytes());
+            sampler.keep(nth, frame.bytes());
             frames.push(frame);
         } else {
             simulation.step()?;
@@ -60,7 +62,7 @@ pub fn capture(
         progress.inc(1);
     }
     let kept = sampler.finish();
-    frames.retain(|frame| kept.contains(&((frame.tick - first) as usize)));
+    frames.retain(|frame| place(frame.tick).is_some_and(|nth| kept.contains(&nth)));
     Ok((simulation, frames))
 }
 

@@ -1,6 +1,6 @@
-//! Which ticks a replay keeps.
+//! Which ticks a replay keeps. A tick is named by its place among the samples.
 
-use crate::timing::measure::Sample;
+use crate::timing::clock::Sample;
 use fracas_sim::tooling::cold_sort;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ pub fn worst(samples: &[Sample]) -> BTreeSet<usize> {
         cold_sort::by_key(&mut ticks, |&tick| (Reverse(measure(&samples[tick])), tick));
         ticks.into_iter().take(count).filter(move |&tick| measure(&samples[tick]) > 0)
     };
-    top(SLOWEST, |it| it.tick_ns).chain(top(BUSIEST, |it| it.hits + it.pulses)).collect()
+    top(SLOWEST, |it| it.clock.tick_ns).chain(top(BUSIEST, Sample::fighting)).collect()
 }
 
 /// Spreads frames over a run as densely as `room` allows, going by the size of the last one. Of
@@ -55,7 +55,7 @@ impl<'a> Sampler<'a> {
         let frames = affordable.min(MOST_FRAMES.saturating_sub(self.kept.len()));
         let (start, end) = (self.stretch_end, self.samples.len());
         self.stretch_end += (end - start).div_ceil(frames.saturating_sub(owed).max(1));
-        let slowness = |&tick: &usize| (self.samples[tick].tick_ns, Reverse(tick));
+        let slowness = |&tick: &usize| (self.samples[tick].clock.tick_ns, Reverse(tick));
         self.next = (start..self.stretch_end).max_by_key(slowness).unwrap_or(end);
     }
 
@@ -79,10 +79,11 @@ impl<'a> Sampler<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::timing::clock::Timing;
 
     fn run(ticks: u64) -> Vec<Sample> {
         let sample = |tick| Sample {
-            tick_ns: 1 + tick * 7919 % 1009,
+            clock: Timing { tick_ns: 1 + tick * 7919 % 1009, ..Timing::default() },
             hits: u64::from(tick == 77),
             ..Sample::default()
         };
@@ -110,7 +111,7 @@ mod tests {
     #[test]
     fn the_worst_ticks_stay_and_the_room_holds_however_frames_grow() {
         let samples = run(1000);
-        let slowest = (0..1000).max_by_key(|&tick| samples[tick].tick_ns).unwrap();
+        let slowest = (0..1000).max_by_key(|&tick| samples[tick].clock.tick_ns).unwrap();
         let growths: [fn(usize) -> usize; 4] =
             [|_| 500, |tick| 1 + tick, |tick| 1000 - tick, |tick| 1 + tick / 900 * 999];
         for bytes in growths {

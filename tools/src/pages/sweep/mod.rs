@@ -5,10 +5,11 @@ mod rows;
 
 use crate::io::duration;
 use crate::io::failure::{Exit, Failure};
-use crate::io::output::{self, OutputFile, Outputs, Table, amount, plural};
+use crate::io::output::{self, OutputFile, Outputs, Table, amount, percent, plural};
 use crate::io::results::Versioned;
+use crate::outcomes::summary::Outcomes;
 use crate::pages::web;
-use crate::timing::sweep::summary::Sweep;
+use crate::timing::sweep::summary::{Row, Sweep};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -82,7 +83,7 @@ fn page(sweep: &Sweep) -> String {
     });
     let data = serde_json::json!({
         "scenario": plan.scenario,
-        "rows": rows,
+        "rows": rows.iter().map(page_row).collect::<Vec<_>>(),
         "hosts": hosts.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "points": points.len(),
         "missing": missing.len(),
@@ -91,29 +92,48 @@ fn page(sweep: &Sweep) -> String {
     web::report("sweep", &plan.scenario, &data)
 }
 
+/// Of the outcomes, the page has only who won.
+fn page_row(row: &Row) -> serde_json::Value {
+    let mut brief = serde_json::json!(row);
+    brief["outcomes"] = row.outcomes.as_ref().map(Outcomes::wins_in_words).into();
+    brief
+}
+
 fn text(sweep: &Sweep) -> String {
-    let header = ["", "seeds", "units", "mean tick", "p99", "cost", "hits", "deaths", "damage"];
-    let mut table = Table::new(header.into_iter().chain(["clear"])).right(1..10);
+    let header =
+        ["", "seeds", "units", "mean tick", "p99", "noise", "cost", "hits", "deaths", "damage"];
+    let mut table = Table::new(header.into_iter().chain(["clear", "wins"])).right(1..11);
     for (row, cost) in sweep.lines() {
         table.row([
             sweep.on_host(&row.label, cost),
-            cost.tick_ns.mean.samples.to_string(),
+            cost.cost_ns.mean.samples.to_string(),
             amount(row.units),
-            duration::format(cost.tick_ns.mean.median as u64),
-            duration::format(cost.tick_ns.p99.median as u64),
-            match cost.relative {
-                Some(_) if row.configuration == 0 => "1".to_owned(),
-                Some(relative) => relative.show(|ratio| format!("{ratio:.2}")),
+            duration::format(cost.cost_ns.mean.median as u64),
+            duration::format(cost.cost_ns.p99.median as u64),
+            cost.noise.map_or("-".to_owned(), percent),
+            match cost.against_base {
+                Some(_) if row.configuration == row.base => "1".to_owned(),
+                Some(ratio) => ratio.show_ratio(),
                 None => "-".to_owned(),
             },
             amount(row.hits),
             amount(row.deaths),
             amount(row.damage),
             row.ticks_to_clear.map_or("-".to_owned(), amount),
+            row.outcomes.as_ref().map_or("-".to_owned(), Outcomes::wins_in_words),
         ]);
     }
+    let compared = sweep.lines().filter(|(row, _)| row.configuration != row.base);
+    let least_sure = compared.filter_map(|(_, cost)| cost.against_base).min_by_key(|it| it.samples);
+    let note = least_sure.map_or(String::new(), |ratio| {
+        let sureness = match ratio.samples {
+            1 => "One seed gives no interval; 6 give one of 95%".to_owned(),
+            _ => format!("Its intervals have {} confidence", percent(ratio.confidence)),
+        };
+        format!("\nCost is a multiple of the base's at the same scale. {sureness}.")
+    });
     let hosts = sweep.hosts.iter().enumerate();
     let hosts =
         hosts.map(|(nth, host)| format!("\nhost {nth}: {}", output::harmless(&host.to_string())));
-    format!("{table}\n{}", hosts.collect::<String>())
+    format!("{table}\n{note}{}", hosts.collect::<String>())
 }

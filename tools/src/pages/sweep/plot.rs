@@ -3,7 +3,7 @@
 use crate::io::duration;
 use crate::io::output::{amount, harmless};
 use crate::timing::stats::Estimate;
-use crate::timing::sweep::summary::{Cost, Row, Sweep};
+use crate::timing::sweep::summary::{HostCost, Row, Sweep};
 use fracas_sim::tooling::cold_sort;
 use std::collections::BTreeMap;
 use svg::Document;
@@ -21,11 +21,11 @@ const CURVES: [f64; 2] = [480.0, 260.0];
 const COLORS: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 
 /// A value, with its interval where it is a time.
-type Figure = fn(&Row, &Cost) -> Option<(f64, Option<Estimate>)>;
+type Figure = fn(&Row, &HostCost) -> Option<(f64, Option<Estimate>)>;
 
 const PANELS: [(&str, Figure); 6] = [
-    ("mean tick", |_, cost| Some((cost.tick_ns.mean.median, Some(cost.tick_ns.mean)))),
-    ("p99 tick", |_, cost| Some((cost.tick_ns.p99.median, Some(cost.tick_ns.p99)))),
+    ("mean tick", |_, cost| Some((cost.cost_ns.mean.median, Some(cost.cost_ns.mean)))),
+    ("p99 tick", |_, cost| Some((cost.cost_ns.p99.median, Some(cost.cost_ns.p99)))),
     ("hits", |row, _| Some((row.hits, None))),
     ("deaths", |row, _| Some((row.deaths, None))),
     ("damage", |row, _| Some((row.damage, None))),
@@ -101,7 +101,7 @@ fn curves(sweep: &Sweep) -> (Group, f64) {
     let mut series: BTreeMap<String, Vec<[f64; 2]>> = BTreeMap::new();
     for (row, cost) in sweep.lines() {
         let name = sweep.on_host(&sweep.plan.label(row.configuration, &["scale"]), cost);
-        let point = [row.units, cost.tick_ns.p99.median].map(|value| value.max(1.0).log10());
+        let point = [row.units, cost.cost_ns.p99.median].map(|value| value.max(1.0).log10());
         series.entry(name).or_default().push(point);
     }
     let [xs, ys] = [0, 1].map(|axis| {

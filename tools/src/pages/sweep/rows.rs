@@ -27,6 +27,20 @@ const COLUMNS: [CsvColumn; 18] = [
     ("tick_max_ns", |played| played.trial.tick_ns.max.to_string()),
 ];
 
+type LateColumn = (&'static str, fn(&Played) -> Option<String>);
+
+/// They come last, so that the others keep their places. A point of format 1 has none of them.
+const LATE_COLUMNS: [LateColumn; 8] = [
+    ("cost_mean_ns", |played| Some(played.cost.as_ref()?.tick_ns.mean.to_string())),
+    ("cost_p50_ns", |played| Some(played.cost.as_ref()?.tick_ns.p50.to_string())),
+    ("cost_p99_ns", |played| Some(played.cost.as_ref()?.tick_ns.p99.to_string())),
+    ("cost_max_ns", |played| Some(played.cost.as_ref()?.tick_ns.max.to_string())),
+    ("noise", |played| Some(played.cost.as_ref()?.noise.to_string())),
+    ("winner", |played| played.score.as_ref()?.winner.clone()),
+    ("overkill", |played| Some(played.score.as_ref()?.dealt().overkill.to_string())),
+    ("healing", |played| Some(played.score.as_ref()?.dealt().healing.to_string())),
+];
+
 /// The header comes first.
 pub fn rows(sweep: &Sweep) -> impl Iterator<Item = Vec<String>> {
     let mut header = vec!["point".to_owned()];
@@ -35,6 +49,7 @@ pub fn rows(sweep: &Sweep) -> impl Iterator<Item = Vec<String>> {
     header.extend(COLUMNS.map(|(name, _)| name.to_owned()));
     header.extend(Stage::ALL.map(|stage| format!("{}_mean_ns", stage.name())));
     header.extend(["stopped", "machine", "build"].map(str::to_owned));
+    header.extend(LATE_COLUMNS.map(|(name, _)| name.to_owned()));
     std::iter::once(header).chain(sweep.points.iter().map(|point| row(sweep, point)))
 }
 
@@ -49,5 +64,6 @@ fn row(sweep: &Sweep, point: &Point) -> Vec<String> {
     cells.extend(Stage::ALL.map(|stage| stage_mean(stage).unwrap_or_default()));
     cells.push(point.stopped.clone().unwrap_or_default());
     cells.extend([point.host.machine.to_string(), point.host.build.to_string()]);
+    cells.extend(LATE_COLUMNS.map(|(_, cell)| result.and_then(cell).unwrap_or_default()));
     cells
 }

@@ -100,6 +100,14 @@ impl Plan {
         Configuration { variant, values, scale, threads, index, cell_size }
     }
 
+    /// The configuration that one is compared with, which has its scale. It is the first variant with
+    /// the first varied values, on the same engine; for that itself, it is on the first engine.
+    pub fn base_of(&self, configuration: usize) -> usize {
+        let engines = self.threads.len() * self.indexes.len() * self.cell_sizes.len();
+        let unchanged = configuration % (engines * self.scales.len());
+        if unchanged == configuration { unchanged - unchanged % engines } else { unchanged }
+    }
+
     /// A configuration's settings on the axes that have more than one value.
     pub fn distinctions(&self, configuration: usize) -> Vec<(String, String)> {
         let settings = self.configuration(configuration).settings().into_iter();

@@ -4,11 +4,15 @@ use super::plan::Plan;
 use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
 use crate::io::results::Versioned;
+use crate::outcomes::books::Score;
+use crate::outcomes::scorer;
 use crate::timing::benchmark::{Trial, WarmupArgs};
-use crate::timing::census;
+use crate::timing::cost::Cost;
 use crate::timing::machine::Host;
-use crate::timing::measure::{Hook, Sample};
-use fracas_sim::{Scenario, Simulation, UnitId};
+use crate::timing::replays::Replays;
+use crate::timing::stats::Summary;
+use fracas_sim::Scenario;
+use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,7 +27,8 @@ pub struct Point {
 
 impl Versioned for Point {
     const KIND: &'static str = "sweep point";
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
+    const OLDEST_FORMAT: u32 = 1;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,12 +39,21 @@ pub struct Played {
     /// The ticks played until no two enemies were left alive. Absent where two still are at the
     /// end, or never were.
     pub ticks_to_clear: Option<u32>,
+    /// Format 1 has neither.
+    pub cost: Option<Cost>,
+    pub score: Option<Score>,
 }
 
 impl Point {
     /// `base` has the plan's own `sets` and `ticks`.
-    pub fn play(plan: &Plan, number: usize, base: &Scenario, host: &Host) -> Result<Self, Failure> {
-        let (result, stopped) = match Played::of(plan, number, base) {
+    pub fn play(
+        plan: &Plan,
+        number: usize,
+        base: &Scenario,
+        replays: u8,
+        host: &Host,
+    ) -> Result<Self, Failure> {
+        let (result, stopped) = match Played::of(plan, number, base, replays) {
             Ok(played) => (Some(played), None),
             Err(failure) => (None, Some(failure.into_limit()?)),
         };
@@ -48,7 +62,7 @@ impl Point {
 }
 
 impl Played {
-    fn of(plan: &Plan, number: usize, base: &Scenario) -> Result<Self, Failure> {
+    fn of(plan: &Plan, number: usize, base: &Scenario, replays: u8) -> Result<Self, Failure> {
         let (configuration, seed) = plan.locate(number);
         let configuration = plan.configuration(configuration);
         let engine = EngineArgs {
@@ -57,52 +71,24 @@ impl Played {
             cell_size: configuration.cell_size,
             no_simd: !plan.simd,
         };
-        let mut options = engine.options();
-        options.census = true;
-        let mut simulation = Simulation::new(&base.with(&configuration.overrides(seed))?, options)?;
-        let mut detector = ClearDetector::new(&simulation);
-        let warmup = WarmupArgs { warmup: plan.warmup };
-        let trial = Trial::play(&mut simulation, options.threads, warmup, &mut [&mut detector])?;
+        let (scenario, options) = (base.with(&configuration.overrides(seed))?, engine.options());
+        let (warmup, hidden) =
+            (WarmupArgs { warmup: plan.warmup }.of(scenario.ticks())?, ProgressBar::hidden());
+        let mut replays = Replays::new(&scenario, options, replays, warmup);
+        while Replays::advance(&mut [&mut replays], &hidden)? {}
+        let (score, simulation) = scorer::play(&scenario, options, &hidden)?;
+        let dealt = score.dealt();
         Ok(Self {
-            trial,
-            damage: census::totals(&simulation).damage(),
-            ticks_to_clear: detector.cleared,
+            trial: Trial::new(&simulation, options.threads, warmup, &replays.run.clock),
+            damage: (dealt.damage + dealt.overkill).min(f64::MAX),
+            ticks_to_clear: score.ticks_to_clear,
+            cost: Some(replays.run.cost()),
+            score: Some(score),
         })
     }
-}
 
-/// Notices when a fight is over. It follows two enemies, and looks for others only when one dies.
-struct ClearDetector {
-    enemies: Option<[UnitId; 2]>,
-    spawned: u64,
-    cleared: Option<u32>,
-}
-
-impl ClearDetector {
-    fn new(simulation: &Simulation) -> Self {
-        Self { enemies: two_enemies(simulation), spawned: simulation.spawned(), cleared: None }
+    /// Format 1 had one replay, so its times by the clock are the best that it has.
+    pub fn cost_ns(&self) -> Summary {
+        self.cost.as_ref().map_or(self.trial.tick_ns, |cost| cost.tick_ns)
     }
-}
-
-impl Hook for ClearDetector {
-    fn after_tick(&mut self, simulation: &Simulation, _: &Sample) -> Result<(), Failure> {
-        let is_alive = |id| simulation.unit(id).is_some_and(|unit| unit.alive);
-        let spawned = std::mem::replace(&mut self.spawned, simulation.spawned());
-        if self.enemies.map_or(spawned == self.spawned, |pair| pair.into_iter().all(is_alive)) {
-            return Ok(());
-        }
-        let before = std::mem::replace(&mut self.enemies, two_enemies(simulation));
-        match (before, self.enemies) {
-            (_, Some(_)) => self.cleared = None,
-            (Some(_), None) => self.cleared = Some(simulation.tick().0),
-            (None, None) => {}
-        }
-        Ok(())
-    }
-}
-
-fn two_enemies(simulation: &Simulation) -> Option<[UnitId; 2]> {
-    let mut fighters = simulation.units().filter(|unit| unit.alive && unit.faction != "neutral");
-    let first = fighters.next()?;
-    Some([first.id, fighters.find(|other| other.faction != first.faction)?.id])
 }

@@ -3,6 +3,7 @@
 use super::plan::Plan;
 use super::point::{Played, Point};
 use crate::io::results::Versioned;
+use crate::outcomes::summary::{Outcomes, Pool};
 use crate::timing::benchmark::Timings;
 use crate::timing::machine::Host;
 use crate::timing::stats::{self, Estimate};
@@ -28,7 +29,8 @@ pub struct Sweep {
 
 impl Versioned for Sweep {
     const KIND: &'static str = "sweep";
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
+    const OLDEST_FORMAT: u32 = 1;
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -47,17 +49,27 @@ pub struct Row {
     pub cleared: usize,
     /// The median over all seeds; absent unless more than half of them cleared.
     pub ticks_to_clear: Option<f64>,
-    pub costs: Vec<Cost>,
+    /// Over the seeds whose points have them, which those of format 1 do not.
+    pub outcomes: Option<Outcomes>,
+    /// The configuration that it is compared with, at its own scale.
+    pub base: usize,
+    pub costs: Vec<HostCost>,
 }
 
 /// Over the seeds that one host ran.
 #[derive(Clone, Debug, Serialize)]
-pub struct Cost {
+pub struct HostCost {
     /// A place in `hosts`.
     pub host: usize,
     pub tick_ns: Timings,
     /// The mean tick as a multiple of the first configuration's on the same seed and host.
     pub relative: Option<Estimate>,
+    /// As `tick_ns`, of each tick's best time.
+    pub cost_ns: Timings,
+    /// The mean cost as a multiple of the `base`'s on the same seed and host.
+    pub against_base: Option<Estimate>,
+    /// The median.
+    pub noise: Option<f64>,
 }
 
 /// Results with their hosts' places.
@@ -82,23 +94,25 @@ impl Sweep {
             let result = hosts.binary_search(&point.host).ok().zip(point.result.as_ref());
             results.entry(plan.locate(point.number).0).or_default().extend(result);
         }
-        let first = results.get(&0).into_iter().flatten();
-        let baseline: FirstMeans = first
-            .map(|(host, played)| ((*host, played.trial.seed), played.trial.tick_ns.mean))
-            .collect();
+        let mut every = EveryResult::new();
+        for (&configuration, results) in &results {
+            let keyed =
+                results.iter().map(|&(host, it)| ((configuration, host, it.trial.seed), it));
+            every.extend(keyed);
+        }
         let rows = (results.iter().filter(|(_, results)| !results.is_empty()))
-            .map(|(&configuration, results)| Row::new(&plan, configuration, results, &baseline))
+            .map(|(&configuration, results)| Row::new(&plan, configuration, results, &every))
             .collect();
         Self { plan, missing, repeated, hosts, rows, points }
     }
 
     /// Each row with each of its costs.
-    pub fn lines(&self) -> impl Iterator<Item = (&Row, &Cost)> {
+    pub fn lines(&self) -> impl Iterator<Item = (&Row, &HostCost)> {
         self.rows.iter().flat_map(|row| row.costs.iter().map(move |cost| (row, cost)))
     }
 
     /// The label, with the host where there are several.
-    pub fn on_host(&self, label: &str, cost: &Cost) -> String {
+    pub fn on_host(&self, label: &str, cost: &HostCost) -> String {
         match self.hosts.len() {
             1 => label.to_owned(),
             _ => format!("{label} on host {}", cost.host),
@@ -106,23 +120,33 @@ impl Sweep {
     }
 }
 
-/// The first configuration's mean tick, by host and seed.
-type FirstMeans = BTreeMap<(usize, u64), u64>;
+/// By configuration, host and seed.
+type EveryResult<'a> = BTreeMap<(usize, usize, u64), &'a Played>;
 
 impl Row {
-    fn new(plan: &Plan, configuration: usize, results: &Results, baseline: &FirstMeans) -> Self {
+    fn new(plan: &Plan, configuration: usize, results: &Results, every: &EveryResult) -> Self {
         let all = || results.iter().map(|(_, played)| *played);
         let mean = |of: fn(&Played) -> f64| all().map(of).sum::<f64>() / results.len() as f64;
         let to_clear = all().map(|played| played.ticks_to_clear.map_or(f64::INFINITY, f64::from));
         let mut by_host: BTreeMap<usize, Vec<&Played>> = BTreeMap::new();
         results.iter().for_each(|&(host, played)| by_host.entry(host).or_default().push(played));
+        let (base, mut pool) = (plan.base_of(configuration), Pool::default());
+        all().filter_map(|played| played.score.as_ref()).for_each(|score| pool.add(score));
         let cost = |(host, played): (usize, Vec<&Played>)| {
-            let trials = played.iter().map(|played| &played.trial);
-            let ratios = trials.clone().filter_map(|trial| {
-                let first = *baseline.get(&(host, trial.seed))?;
-                Some(trial.tick_ns.mean as f64 / first.max(1) as f64)
-            });
-            Some(Cost { host, relative: Estimate::of(ratios), tick_ns: Timings::of(trials)? })
+            let against = |other: usize, ns: fn(&Played) -> u64| {
+                Estimate::of(played.iter().filter_map(|own| {
+                    let other = every.get(&(other, host, own.trial.seed))?;
+                    Some(ns(own) as f64 / ns(other).max(1) as f64)
+                }))
+            };
+            Some(HostCost {
+                host,
+                tick_ns: Timings::of(played.iter().map(|it| it.trial.tick_ns))?,
+                relative: against(0, |it| it.trial.tick_ns.mean),
+                cost_ns: Timings::of(played.iter().map(|it| it.cost_ns()))?,
+                against_base: against(base, |it| it.cost_ns().mean),
+                noise: stats::median(played.iter().filter_map(|it| Some(it.cost.as_ref()?.noise))),
+            })
         };
         Self {
             configuration,
@@ -136,6 +160,8 @@ impl Row {
             damage: mean(|played| played.damage),
             cleared: all().filter(|played| played.ticks_to_clear.is_some()).count(),
             ticks_to_clear: stats::median(to_clear).filter(|ticks| ticks.is_finite()),
+            outcomes: all().any(|played| played.score.is_some()).then(|| pool.outcomes()),
+            base,
             costs: by_host.into_iter().filter_map(cost).collect(),
         }
     }

@@ -16,7 +16,7 @@ pub use rehearsal::{Finding, Note, Rehearsal, Visit, Why, rehearse};
 use crate::base::ids::Tick;
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::due_by;
-use crate::model::{Brain, BrainId};
+use crate::model::{Brain, BrainId, KindId};
 use crate::rules::plan::Rules;
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
@@ -39,7 +39,7 @@ pub struct Thoughts {
     pub thought: Vec<BrainId>,
     pub steered: Vec<BrainId>,
     /// The cells that those paths took to find.
-    pub searched: Vec<(BrainId, u64)>,
+    pub searched: Vec<(KindId, u64)>,
 }
 
 pub struct Buffers {

@@ -5,7 +5,7 @@
 
 use super::fields::Fields;
 use crate::base::workers::Workers;
-use crate::model::{Brain, BrainId, Paths};
+use crate::model::{Brain, KindId, Paths};
 use crate::nav::{FloorId, FlowField, Map, PathFinder, Trip};
 use crate::tick::shared::view::View;
 use crate::world::extents::FieldExtent;
@@ -19,7 +19,7 @@ const SEARCHES_PER_THREAD: usize = 16;
 #[derive(Clone, Copy)]
 pub struct PathRequest {
     row: u32,
-    brain: BrainId,
+    kind: KindId,
     position: Vec2,
     trip: Trip,
     pace: f32,
@@ -40,7 +40,7 @@ impl PathRequest {
         let (position, def) = (view.units.position[row].0, &view.model.brains[brain]);
         let (row, paths, stands_for) = (row as u32, def.paths, def.think);
         let (direction, run, searched) = (None, 0.0, 0);
-        Some(Self { row, brain, position, trip, pace, paths, stands_for, direction, run, searched })
+        Some(Self { row, kind, position, trip, pace, paths, stands_for, direction, run, searched })
     }
 
     /// Asks also where the way turns, if that is within `distance`.
@@ -120,10 +120,10 @@ impl Router {
         })
     }
 
-    /// The cells that the last call to [`Self::route`] searched, and for which brains.
-    pub fn searched(&self) -> impl Iterator<Item = (BrainId, u64)> {
+    /// The cells that the last call to [`Self::route`] searched, and for which kinds of unit.
+    pub fn searched(&self) -> impl Iterator<Item = (KindId, u64)> {
         let all = self.requests.iter().chain(&self.loners);
-        all.filter(|one| one.searched > 0).map(|one| (one.brain, one.searched))
+        all.filter(|one| one.searched > 0).map(|one| (one.kind, one.searched))
     }
 
     fn search(&mut self, map: &Map, workers: Workers) {
@@ -161,8 +161,8 @@ fn flow(fields: &mut Fields, extents: &mut Vec<FieldExtent>, map: &Map, party: &
             one.follow(floor, field);
         }
     });
-    // Whose request took the field further depends on their order, so the first brain pays for all.
-    if let Some(payer) = party.iter_mut().filter(|_| searched > 0).min_by_key(|one| one.brain) {
+    // Whose request took the field further depends on their order, so the first kind pays for all.
+    if let Some(payer) = party.iter_mut().filter(|_| searched > 0).min_by_key(|one| one.kind) {
         payer.searched = searched.into();
     }
 }

@@ -1,0 +1,141 @@
+//! `fracas outcomes`.
+
+mod rows;
+mod tables;
+
+use crate::io::engine::EngineArgs;
+use crate::io::failure::{Exit, Failure};
+use crate::io::lists::{distinct, seeds};
+use crate::io::loading::ScenarioArgs;
+use crate::io::output::{self, Outputs, count, hex};
+use crate::io::results::Versioned;
+use crate::outcomes::books::Score;
+use crate::outcomes::scorer;
+use crate::outcomes::summary::{Outcomes, Pool};
+use fracas_sim::{Options, Overrides, Scenario};
+use indicatif::ProgressBar;
+use serde::Serialize;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  fracas outcomes fight.toml --seeds 1-100
+  fracas outcomes fight.toml --seeds 1-100 --set spawn.0.count=45 --csv outcomes.csv
+  fracas outcomes raid --scale 0.1 --seeds 1,2,7 --json";
+
+const MOST_SEEDS: usize = 100_000;
+
+/// Play a fight on many seeds, and show who wins and who deals what
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("seed", |seed| seed.help("Play this one seed")))]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    /// Play each of these seeds, as in 1,2,7 or 1-100
+    #[arg(long, value_name = "N,M-K", value_delimiter = ',', value_parser = seeds)]
+    #[arg(default_value = "1-20", conflicts_with = "seed")]
+    seeds: Vec<RangeInclusive<u64>>,
+    /// Print one JSON document in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Write every row of the tables
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Document {
+    scenario: String,
+    ticks: u32,
+    tick_rate: u32,
+    #[serde(flatten)]
+    outcomes: Outcomes,
+    runs: Vec<Run>,
+}
+
+impl Versioned for Document {
+    const KIND: &'static str = "outcomes";
+    const FORMAT: u32 = 1;
+}
+
+#[derive(Serialize)]
+struct Run {
+    seed: u64,
+    hash: String,
+    winner: Option<String>,
+    ticks_to_clear: Option<u32>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let seeds = match args.scenario.overrides.seed {
+        Some(seed) => vec![seed],
+        None => distinct("--seeds", args.seeds.iter().cloned().flatten().take(MOST_SEEDS + 1))?,
+    };
+    if seeds.len() > MOST_SEEDS {
+        let most = count(MOST_SEEDS as u64);
+        return Err(Failure::bad_input(format!("--seeds has more than the limit of {most}")));
+    }
+    let scenario = args.scenario.load()?;
+    if scenario.ticks() == 0 {
+        return Err(Failure::bad_input("a run of no ticks has no outcome"));
+    }
+    let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
+    let csv = outputs.open_if(args.csv.as_deref())?;
+
+    // Whole fights share out better than the stages of one.
+    let mut options = args.engine.options();
+    let at_once = options.threads.min(seeds.len());
+    options.threads /= at_once;
+    let progress =
+        output::progress(scenario.name(), seeds.len() as u64 * u64::from(scenario.ticks()));
+    let (mut pool, mut runs) = (Pool::default(), Vec::new());
+    for batch in seeds.chunks(at_once) {
+        let (scenario, progress) = (&scenario, &progress);
+        std::thread::scope(|scope| {
+            let start = |&seed| scope.spawn(move || play(scenario, seed, options, progress));
+            for thread in Vec::from_iter(batch.iter().map(start)) {
+                let (score, run) =
+                    thread.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
+                pool.add(&score);
+                runs.push(run);
+            }
+            Ok::<_, Failure>(())
+        })?;
+    }
+    drop(progress);
+
+    let (ticks, tick_rate, outcomes) = (scenario.ticks(), scenario.tick_rate(), pool.outcomes());
+    if let Some(mut file) = csv {
+        file.write_with(|out| output::csv::write(out, rows::rows(&outcomes)))?;
+        file.finish()?;
+    }
+    let text = tables::all(&scenario, &outcomes);
+    let document =
+        Document { scenario: scenario.name().to_owned(), ticks, tick_rate, outcomes, runs };
+    outputs.show(&document.labelled(), text)
+}
+
+fn play(
+    scenario: &Scenario,
+    seed: u64,
+    options: Options,
+    progress: &ProgressBar,
+) -> Result<(Score, Run), Failure> {
+    let mut overrides = Overrides::default();
+    overrides.seed = Some(seed);
+    let (score, simulation) = match scorer::play(&scenario.with(&overrides)?, options, progress) {
+        Ok(played) => played,
+        Err(failure) => {
+            return Err(Failure::new(
+                Exit::Limit,
+                format!("seed {seed}: {}", failure.into_limit()?),
+            ));
+        }
+    };
+    let (winner, ticks_to_clear) = (score.winner.clone(), score.ticks_to_clear);
+    Ok((score, Run { seed, hash: hex(simulation.hash()), winner, ticks_to_clear }))
+}
