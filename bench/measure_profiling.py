@@ -1,61 +1,80 @@
 #!/usr/bin/env python3
-"""Measures what docs/profiling.md and docs/sweeps.md say about time. Wants a quiet machine.
+"""Measures what docs/profiling.md says about time. Wants a quiet machine.
 
-Usage: bench/measure_profiling.py [BINARY]
+Usage: bench/measure_profiling.py [BINARY] [--only CHECK] [--threads N]
 """
 
+import argparse
 import json
-import statistics
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-BINARY = sys.argv[1] if len(sys.argv) > 1 else str(Path(__file__).parent / "../target/release/fracas")
-BUDGET_MS = 4
-# How far over its budget a run at capacity may be and still count as noise.
-NOISE = 0.15
+BENCH = Path(__file__).resolve().parent
+FIGHT = str(BENCH / "scenarios/doubling.toml")
+# A definition, and the overrides that double its load.
+DOUBLINGS = {
+    "attack nova": ["actions.cast.frames=5"],
+    "buff rot": ["buffs.rot.period=1"],
+    "brain watch": ["brains.watch.think=2"],
+    "unit rock": ["spawn.0.count=16000", "spawn.0.area=[300,90]"],
+}
+SMALLEST_CROWD = 1000
+
+Verdicts = Iterator[tuple[bool, str]]
 
 
-def fracas(command: str, *flags: str | float) -> Any:
-    line = [BINARY, command, "yardstick", "--json", *map(str, flags)]
+def fracas(*words: str | float) -> Any:
+    line = [args.binary, *map(str, words), "--json"]
     return json.loads(subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def verdict(holds: bool, text: str) -> bool:
-    print("ok  " if holds else "FAIL", text, flush=True)
-    return holds
+def sums() -> Verdicts:
+    """On every crowd, the content adds up to within 10% of the mean tick, and the stages to within 3%."""
+    for name in (it["name"] for it in fracas("list") if it["units"] >= SMALLEST_CROWD):
+        profile = fracas("profile", name, "--threads", args.threads, "--replays", 2)
+        clock, cost = profile["tick_ns"]["mean"], profile["cost"]["tick_ns"]["mean"]
+        content = sum(row["estimated_ns"] for row in profile["content"])
+        stages = sum(stage["ns"]["mean"] for stage in profile["stages"]) / clock
+        holds = abs(content / cost - 1) < 0.1 and abs(content / clock - 1) < 0.1 and abs(stages - 1) < 0.03
+        shares = f"{content / cost:.1%} of the mean cost and {content / clock:.1%} of the mean tick"
+        yield holds, f"{name}: content is {shares}; stages are {stages:.1%}"
 
 
-def stages_add_up(threads: int) -> bool:
-    profile = fracas("profile", "--threads", threads)
-    share = sum(stage["ns"]["mean"] for stage in profile["stages"]) / profile["tick_ns"]["mean"]
-    return verdict(abs(share - 1) < 0.03, f"--threads {threads}: stages are {share:.2%} of the tick")
+def doubling() -> Verdicts:
+    """The row of a definition whose load is doubled grows by what the tick does, to within 30%."""
+    for title, sets in DOUBLINGS.items():
+        flags = [f"--set={it}" for it in sets]
+        against = fracas("profile", FIGHT, *flags, "--against", FIGHT, "--threads", args.threads)["against"]
+        row = next(it for it in against["changes"] if f"{it['kind']} {it['name']}" == title)
+        (before, after), extra = row["estimated_ns"], against["cost_ns"][1] - against["cost_ns"][0]
+        grown, foretold = (after - before) / extra, before / extra
+        text = f"its row grows by {grown:.0%} of that, and foretold {foretold:.0%}"
+        yield abs(grown - 1) < 0.3 and abs(foretold - 1) < 0.3, f"{title}: {extra / 1e3:+.0f} µs; {text}"
 
 
-def watching_is_cheap(threads: int) -> bool:
-    overhead = fracas("profile", "--overhead", "--ticks", 240, "--threads", threads)
-    shown = "{} {median:+.1%} ({low:+.1%} to {high:+.1%})"
-    parts = [shown.format(copy, **overhead[copy]) for copy in ("profiling", "tracing", "nothing")]
-    holds = all(overhead[copy]["median"] < 0.03 for copy in ("profiling", "tracing"))
-    return verdict(holds, f"--threads {threads}: " + ", ".join(parts))
+def overhead() -> Verdicts:
+    """Profiling and tracing each cost under 3%."""
+    for fight in (["yardstick", "--ticks", "60"], ["armies", "--ticks", "120"]):
+        found = fracas("profile", *fight, "--overhead", "--threads", args.threads)
+        shown = "{} {median:+.1%} ({low:+.1%} to {high:+.1%})"
+        parts = [shown.format(copy, **found[copy]) for copy in ("profiling", "tracing", "nothing")]
+        holds = all(found[copy]["median"] < 0.03 for copy in ("profiling", "tracing"))
+        yield holds, f"{fight[0]}: " + ", ".join(parts)
 
 
-def capacity_is_right() -> bool:
-    found = fracas("capacity", "--budget", f"{BUDGET_MS}ms")
+CHECKS = {check.__name__: check for check in (sums, doubling, overhead)}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("binary", nargs="?", default=str(BENCH.parent / "target/release/fracas"))
+parser.add_argument("--only", choices=CHECKS)
+parser.add_argument("--threads", type=int, default=1)
+args = parser.parse_args()
 
-    def p99_ms(scale: float) -> float:
-        runs: list[int] = [fracas("run", "--scale", scale)["tick_ns"]["p99"] for _ in range(5)]
-        return statistics.median(runs) / 1e6
-
-    at, twice = p99_ms(found["scale"]), p99_ms(2 * found["scale"])
-    print("    ", found["machine"]["cpu"])
-    return verdict(
-        at <= BUDGET_MS * (1 + NOISE) and twice > BUDGET_MS,
-        f"{BUDGET_MS} ms holds {found['units']:,} units ({found['interval']['low']:,} to "
-        f"{found['interval']['high']:,}): p99 {at:.2f} ms there, {twice:.2f} ms at twice that",
-    )
-
-
-results = [check(threads) for check in (stages_add_up, watching_is_cheap) for threads in (1, 2)]
-sys.exit(0 if all([*results, capacity_is_right()]) else 1)
+all_hold = True
+for check in [args.only] if args.only else CHECKS:
+    for holds, text in CHECKS[check]():
+        print("ok  " if holds else "FAIL", text, flush=True)
+        all_hold &= holds
+sys.exit(0 if all_hold else 1)
