@@ -6,6 +6,7 @@ pub mod aiming;
 pub mod buffs;
 pub mod choice;
 pub mod damage;
+pub mod damage_sum;
 pub mod dice;
 pub mod keys;
 pub mod lanes;

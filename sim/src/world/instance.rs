@@ -69,6 +69,13 @@ impl Instance {
         }
     }
 
+    #[inline(always)]
+    pub fn is_charged_like(&self, other: &Self) -> bool {
+        (self.attack == other.attack)
+            & (self.by.cause == other.by.cause)
+            & (self.by.depth == other.by.depth)
+    }
+
     pub fn key(&self) -> InstanceKey {
         (self.born, self.by.unit, self.attack, self.number)
     }

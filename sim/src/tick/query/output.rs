@@ -72,6 +72,13 @@ impl Strike {
 }
 
 impl Found<'_> {
+    /// Whether the census charges every instance alike. Known only where it is taken.
+    pub fn is_charged_alike(&self, instances: &Instances) -> bool {
+        let mut firsts = instances.shards.iter().filter_map(|shard| shard.first());
+        self.lanes.iter().all(|lane| lane.each.is_empty())
+            && firsts.next().is_some_and(|first| firsts.all(|it| it.is_charged_like(first)))
+    }
+
     /// Where a target stopped the instance on this tick.
     pub fn rest(&self, strike: &Strike) -> Option<Vec2> {
         let rests = &self.lanes[strike.shard as usize].rests;
@@ -114,9 +121,10 @@ pub struct Lane {
     /// Instances with additions to their hit record, and how many each has in `struck`.
     pub records: Vec<(u16, u32)>,
     pub struck: Vec<UnitId>,
-    /// Without the duplicates and the capped.
     pub total: Searched,
-    /// By instance, kept for the census.
+    /// Kept for the census: how many instances from the first on are charged alike, and their work.
+    pub alike: (usize, Searched),
+    /// By instance, for those that come after them. Empty where none does.
     pub each: Vec<Searched>,
 }
 
@@ -139,6 +147,7 @@ impl Lane {
         self.rests.clear();
         self.records.clear();
         self.struck.clear();
+        self.alike = Default::default();
         self.each.clear();
         self.ending.clear();
         self.total = Searched::default();

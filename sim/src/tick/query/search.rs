@@ -49,9 +49,6 @@ impl Searcher<'_> {
         [candidates, bystanders]: &[Allowance; 2],
     ) {
         self.lane.clear();
-        self.lane
-            .each
-            .resize(if self.cx.counting { self.shard.len() } else { 0 }, Searched::default());
         let (mut reported, mut near) = (0, 0);
         for first in (0..self.shard.len()).step_by(BATCH) {
             // A batch in a pile takes megabytes, so no lane starts one that is of no use.
@@ -60,6 +57,7 @@ impl Searcher<'_> {
             }
             let end = self.shard.len().min(first + BATCH);
             let earlier = (self.lane.runs.len(), self.lane.touches.end());
+            let is_alike = self.cx.counting && self.stays_alike(first..end);
             self.ask(first..end, buffers);
             index.find_each(&mut buffers.batch, &mut self.lane.touches);
             self.take_answers(buffers);
@@ -71,6 +69,9 @@ impl Searcher<'_> {
                 self.settle(answer, &mut buffers.cap_buffers);
             }
             self.lane.close_batch(earlier);
+            if is_alike {
+                self.lane.alike = (end, self.lane.total);
+            }
             if near >= Allowance::BATCH || end == self.shard.len() {
                 let found = self.lane.total.candidates - reported;
                 if !(candidates.spend(found) & bystanders.spend(near - found)) {
@@ -81,6 +82,16 @@ impl Searcher<'_> {
         }
         self.lane.touches.trim();
         self.lane.rests.sort_unstable_by_key(|rest| rest.0);
+    }
+
+    /// Whether the lane's totals still tell the census all it needs. If not, makes room to count each.
+    fn stays_alike(&mut self, range: std::ops::Range<usize>) -> bool {
+        let (first, each) = (&self.shard[0], &mut self.lane.each);
+        let stays = each.is_empty() && self.shard[range].iter().all(|it| it.is_charged_like(first));
+        if !stays {
+            each.resize(self.shard.len(), Searched::default());
+        }
+        stays
     }
 
     /// Puts together the queries of some instances, and lists those that may end.
@@ -115,11 +126,13 @@ impl Searcher<'_> {
     #[inline(never)]
     fn take_answers(&mut self, ThreadBuffers { batch, answers, .. }: &mut ThreadBuffers) {
         let lane = &mut *self.lane;
-        for answer in answers.iter().chain(batch.answers()).filter(|_| self.cx.counting) {
-            (lane.each[answer.tag as usize].queries, lane.each[answer.tag as usize].tested) =
-                (1, answer.tested.into());
-        }
         answers.extend(batch.answers());
+        if !lane.each.is_empty() {
+            for answer in answers.iter() {
+                let each = &mut lane.each[answer.tag as usize];
+                (each.queries, each.tested) = (1, answer.tested.into());
+            }
+        }
         lane.total.tested += answers.iter().map(|it| u64::from(it.tested)).sum::<u64>();
         keep_if(answers, |answer| answer.count > 0);
     }
@@ -226,6 +239,8 @@ impl Searcher<'_> {
         let (kept, rest) = screen.apply_cap(&mut touches[..fresh], cap_buffers);
         (searched.duplicate, searched.capped) =
             ((touches.len() - fresh) as u64, (fresh - kept) as u64);
+        lane.total.duplicate += searched.duplicate;
+        lane.total.capped += searched.capped;
         if !instance.brief && kept > 0 {
             let before = lane.struck.len();
             let recorded = touches[..kept]

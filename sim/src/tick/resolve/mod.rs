@@ -25,6 +25,7 @@ use super::shared::view::View;
 use super::sort::Candidates;
 use crate::base::prefetch::fetch;
 use crate::model::Route;
+use crate::rules::damage_sum::DamageSum;
 use crate::world::access::Combatants;
 use crate::world::{Direct, World};
 use block::Block;
@@ -48,6 +49,8 @@ struct ThreadBuffers {
     fold: wounds::FoldBuffers,
     /// Lent to each block in turn, so that its blows never leave the cache.
     blow_list: Vec<Pending<output::Blow>>,
+    /// False where the census must look at each blow.
+    lends_blows: bool,
     /// Lent likewise.
     turns: Turns,
 }
@@ -84,6 +87,8 @@ pub fn run<'a>(
     let workers = cx.workers.for_work(candidates.count() + rows / 4, WORK_PER_THREAD);
     threads.resize_with(threads.len().max(workers.threads()), ThreadBuffers::default);
     threads.iter_mut().for_each(|buffers| buffers.hits.programs.forget());
+    let lends_blows = !cx.counting || found.is_charged_alike(&world.instances);
+    threads.iter_mut().for_each(|buffers| buffers.lends_blows = lends_blows);
     workers.each_with(threads, blocks.iter_mut().enumerate(), |buffers, (nth, out)| {
         if resolve_block(&block(nth), candidates, &allowance, buffers, out) {
             fold(&block(nth), buffers, out);
@@ -137,11 +142,11 @@ fn resolve_block(
     block: &Block,
     candidates: Candidates,
     allowance: &Allowance,
-    ThreadBuffers { hits, blows, blow_list, turns, .. }: &mut ThreadBuffers,
+    ThreadBuffers { hits, blows, blow_list, lends_blows, turns, .. }: &mut ThreadBuffers,
     out: &mut Resolved,
 ) -> bool {
-    if !block.cx.counting {
-        out.blows = take(blow_list);
+    if *lends_blows {
+        std::mem::swap(&mut out.blows, blow_list);
     }
     out.aftermath.cues.swap_turns(turns);
     let mut reported = 0;
@@ -187,9 +192,12 @@ fn fold(block: &Block, buffers: &mut ThreadBuffers, out: &mut Resolved) {
     out.wounds.cues.swap_turns(&mut buffers.turns);
     wounds::fold(block, &mut buffers.fold, out);
     out.wounds.cues.swap_turns(&mut buffers.turns);
-    if !block.cx.counting {
+    if buffers.lends_blows && (!block.cx.counting || out.parties.is_empty()) {
         out.counts.folded_blows = out.blows.len() as u64;
-        buffers.blow_list = take(&mut out.blows);
+        if block.cx.counting {
+            out.counts.folded_damage = DamageSum::sum(&out.blows, |blow| blow.what.amount);
+        }
+        std::mem::swap(&mut out.blows, &mut buffers.blow_list);
         buffers.blow_list.clear();
     }
 }

@@ -4,6 +4,7 @@ use crate::base::ids::UnitId;
 use crate::model::{ActionId, BuffId, DamageTypeId, EffectId};
 use crate::rules::agent::Agent;
 use crate::rules::damage::{Factors, Mitigated};
+use crate::rules::damage_sum::DamageSum;
 use crate::rules::outcome::Outcome;
 use crate::tick::query::{Found, Strikes};
 use crate::tick::shared::cues::Cues;
@@ -50,7 +51,7 @@ lists! {
         /// All, where events are kept; for the census, those that are no hits.
         pub contacts: Vec<Contact>,
         pub aftermath: Aftermath,
-        /// Kept for the census.
+        /// Kept for the census, unless their sum tells it enough.
         pub blows: Vec<Pending<Blow>>,
         pub wounds: Wounds,
         pub heals: Vec<Pending<f64>>,
@@ -123,7 +124,9 @@ lists! {
 pub struct Counted {
     pub hits: u64,
     /// Those that are no longer listed.
-    pub(super) folded_blows: u64,
+    pub folded_blows: u64,
+    /// Theirs, kept for the census.
+    pub folded_damage: DamageSum,
     pub pulses: u64,
 }
 

@@ -1,9 +1,10 @@
 //! Counting a tick. Hits are not listed anywhere, and are inferred from the other outcomes.
 
 use super::account::{Account, AccountId, Payer, Tally};
-use super::counts::{Counts, Damage};
+use super::counts::Counts;
 use super::population::Population;
 use crate::model::BrainId;
+use crate::rules::damage_sum::DamageSum;
 use crate::rules::outcome::Outcome;
 use crate::tick::Resolution;
 use crate::tick::query::{Lane, Searched};
@@ -69,24 +70,32 @@ impl Census {
     }
 
     fn count_searches(&mut self, shard: &[Instance], lane: &Lane) {
-        let account = |it: &Instance| Account::new(Payer::Attack(it.attack), &it.by);
-        let mut each = &lane.each[..];
-        for alike in shard.chunk_by(|a, b| account(a) == account(b)) {
-            let (own, mut slot) =
-                (each.split_off(..alike.len()).unwrap_or_default(), AccountId::default());
-            if own.iter().any(|searched| searched.queries > 0) {
-                slot = self.tick.slot(account(&alike[0]));
-                let counts = self.tick.at(slot);
-                for &Searched { queries, tested, candidates, duplicate, capped } in own {
-                    counts.queries += queries;
-                    counts.tested += tested;
-                    counts.candidates += candidates;
-                    counts.duplicate += duplicate;
-                    counts.capped += capped;
-                }
-            }
-            self.slots.extend(std::iter::repeat_n(slot, alike.len()));
+        let (leading, rest) = shard.split_at(lane.alike.0);
+        if !leading.is_empty() {
+            self.count_alike(leading, &[lane.alike.1]);
         }
+        let mut each = lane.each.get(leading.len()..).unwrap_or_default();
+        for alike in rest.chunk_by(Instance::is_charged_like) {
+            self.count_alike(alike, each.split_off(..alike.len()).unwrap_or_default());
+        }
+    }
+
+    #[inline(always)]
+    fn count_alike(&mut self, instances: &[Instance], work: &[Searched]) {
+        let mut slot = AccountId::default();
+        if work.iter().any(|searched| searched.queries > 0) {
+            slot =
+                self.tick.slot(Account::new(Payer::Attack(instances[0].attack), &instances[0].by));
+            let counts = self.tick.at(slot);
+            for &Searched { queries, tested, candidates, duplicate, capped } in work {
+                counts.queries += queries;
+                counts.tested += tested;
+                counts.candidates += candidates;
+                counts.duplicate += duplicate;
+                counts.capped += capped;
+            }
+        }
+        self.slots.extend(std::iter::repeat_n(slot, instances.len()));
     }
 
     fn count_brains(
@@ -161,11 +170,17 @@ impl BlockCount<'_> {
     }
 
     fn blows(&mut self) {
-        let sole_slot = self.sole_slot;
+        let (sole_slot, folded) = (self.sole_slot, &self.block.counts);
+        if folded.folded_blows > 0 {
+            // Only the blows of a tick with one attack's account are folded.
+            let counts = self.tally.at(AccountId::default());
+            counts.blows += folded.folded_blows;
+            counts.damage += folded.folded_damage;
+        }
         for blows in self.block.blows.chunks(if sole_slot.is_some() { usize::MAX } else { 1 }) {
             let counts = self.counts(blows[0].source);
             counts.blows += blows.len() as u64;
-            counts.damage += Damage::sum(blows, |blow| blow.what.amount);
+            counts.damage += DamageSum::sum(blows, |blow| blow.what.amount);
         }
     }
 

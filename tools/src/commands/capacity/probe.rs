@@ -50,8 +50,10 @@ impl Prober<'_> {
             };
             replays.add(&replay.samples);
             let cost = replays.cost();
-            // Noise spoils some ticks of a run, but does not make most of them half as long again.
-            let is_hopeless = 2 * cost.tick_ns.p50 > 3 * self.budget_ns;
+            // Noise spoils some ticks. It seldom adds half to most of them, or spoils most of them twice.
+            let allowed_ns =
+                self.budget_ns + if cost.replays == 1 { self.budget_ns / 2 } else { 0 };
+            let is_hopeless = cost.tick_ns.p50 > allowed_ns;
             left = if cost.tick_ns.p99 <= self.budget_ns || is_hopeless { 0 } else { left - 1 };
             (probe.trial, probe.cost) = (Some(replay.trial), Some(cost));
         }
