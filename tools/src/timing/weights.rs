@@ -5,7 +5,7 @@
 
 use super::measure::Times;
 use fracas_sim::{Counts, Stage};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const STAGES: usize = Stage::ALL.len();
 
@@ -44,7 +44,7 @@ const SWEEPS: usize = 2000;
 
 /// The candidates that go on to `sort` and `resolve`.
 pub fn contacts(counts: &Counts) -> u64 {
-    counts.candidates - counts.duplicate - counts.capped
+    counts.candidates.saturating_sub(counts.duplicate).saturating_sub(counts.capped)
 }
 
 fn terms(counts: &Counts, ticks: u64) -> [f64; TERMS] {
@@ -114,11 +114,23 @@ pub struct Weights {
 }
 
 /// What one of a count takes in one stage.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Weight {
-    pub stage: &'static str,
-    pub count: &'static str,
+    pub stage: String,
+    pub count: String,
     pub ns: f64,
+}
+
+/// What so much work takes, by the mean weights of the runs that had each count. Two runs' work can
+/// be compared by it, where their own weights would differ by the machine's mood.
+pub fn price(counts: &Counts, runs: &[&[Weight]]) -> f64 {
+    let of_driver = |Driver(name, count, _): &Driver| {
+        let each =
+            |run: &&[Weight]| run.iter().filter(|it| it.count == *name).map(|it| it.ns).sum();
+        let known: Vec<f64> = runs.iter().map(each).filter(|&ns| ns > 0.0).collect();
+        count(counts) as f64 * known.iter().sum::<f64>() / known.len().max(1) as f64
+    };
+    DRIVERS.iter().map(of_driver).sum()
 }
 
 impl Weights {
@@ -134,7 +146,7 @@ impl Weights {
             |stage: Stage| {
                 let all = DRIVERS.iter().zip(self.ns[stage as usize]).zip(self.means);
                 all.filter(|&((_, ns), mean)| ns * mean > 0.0).map(move |((driver, ns), _)| {
-                    Weight { stage: stage.name(), count: driver.0, ns }
+                    Weight { stage: stage.name().to_owned(), count: driver.0.to_owned(), ns }
                 })
             };
         Stage::ALL.into_iter().flat_map(of_stage).collect()

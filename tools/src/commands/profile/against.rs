@@ -7,6 +7,7 @@ use crate::io::output::{Table, amount, percent, plural};
 use crate::timing::content::ContentCost;
 use crate::timing::cost::Cost;
 use crate::timing::stats::Estimate;
+use crate::timing::weights::price;
 use fracas_sim::tooling::cold_sort;
 use fracas_sim::{Content, ContentKind};
 use serde::Serialize;
@@ -42,6 +43,7 @@ struct Change {
     status: &'static str,
     /// On a mean tick, as are the counts.
     effort: [f64; 2],
+    /// Both by the same weights, so that they differ only as the counts do.
     estimated_ns: Option<[u64; 2]>,
     /// Those that differ.
     counts: BTreeMap<String, [f64; 2]>,
@@ -157,6 +159,10 @@ impl Change {
         });
         counts.retain(|_, [old, new]| old != new);
         let latest = pair[1].or(pair[0]).filter(|_| !counts.is_empty())?;
+        let estimate = |side: usize| {
+            let price = |cost: &ContentCost| price(&cost.counts, &runs.map(|run| &run.weights[..]));
+            a_tick(side, pair[side].map_or(0.0, price)).round() as u64
+        };
         Some(Self {
             content: latest.content.clone(),
             file: latest.file.clone(),
@@ -167,7 +173,7 @@ impl Change {
                 _ => "changed",
             },
             effort: [0, 1].map(|side| a_tick(side, pair[side].map_or(0.0, |it| it.effort as f64))),
-            estimated_ns: is_timed.then(|| pair.map(|it| it.map_or(0, |it| it.estimated_ns))),
+            estimated_ns: is_timed.then(|| [0, 1].map(estimate)),
             counts,
             label: [latest.title(), latest.place()],
         })

@@ -7,6 +7,7 @@ use crate::timing::content::ContentCost;
 use crate::timing::cost::Cost;
 use crate::timing::machine::Machine;
 use crate::timing::profile::Profile;
+use crate::timing::weights::Weight;
 use serde::Deserialize;
 use std::path::Path;
 
@@ -19,6 +20,8 @@ pub struct Saved {
     /// Format 1 has none, and charges nothing to kinds of unit.
     pub cost: Option<Cost>,
     pub content: Vec<ContentCost>,
+    #[serde(default)]
+    pub weights: Vec<Weight>,
 }
 
 impl Versioned for Saved {
@@ -37,6 +40,7 @@ impl From<&Profile> for Saved {
             machine: profile.machine.clone(),
             cost: Some(profile.cost.clone()),
             content: profile.content.clone(),
+            weights: profile.weights.clone(),
         }
     }
 }
