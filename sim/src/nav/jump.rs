@@ -18,39 +18,70 @@ pub(super) fn may_turn(walls: &Walls, at: IVec2, heading: IVec2, step: IVec2) ->
         .any(|side| (step == side || step == side + heading) && opens(walls, at, heading, side))
 }
 
-/// Where straight jumps end, so that one across open ground looks at no cell on its way.
+/// Where straight jumps end, so that one across open ground looks at no cell on its way. A stop is
+/// a cell whose next is a wall, or a cell at which a shortest path may turn.
 #[derive(Clone, Debug)]
 pub(super) struct Stops {
-    /// For each of [`SIDES`], and each row or column along it: the places, in order, of the cells
-    /// whose next is a wall or a cell at which a shortest path may turn.
-    lines: [Vec<Vec<u16>>; 4],
+    size: IVec2,
+    /// The stretches of a row, and of a column.
+    per_line: IVec2,
+    /// Along +x, +y, −x and −y: line after line, each in the order in which a jump meets its cells.
+    stretches: [Vec<Stretch>; 4],
+}
+
+/// 64 cells of a line.
+#[derive(Clone, Copy, Debug, Default)]
+struct Stretch {
+    stops: u64,
+    /// The place in the line of the first stop after these cells.
+    beyond: u32,
 }
 
 impl Stops {
     pub fn new(walls: &Walls) -> Self {
-        let mut lines = [0, 1, 0, 1].map(|axis| vec![Vec::new(); walls.size()[1 - axis] as usize]);
+        let (size, per_line) = (walls.size(), (walls.size() + 63) / 64);
+        let blank =
+            |axis: usize| vec![Stretch::default(); (per_line[axis] * size[1 - axis]) as usize];
+        let mut all = Self { size, per_line, stretches: [0, 1, 0, 1].map(blank) };
         for at in walls.shore() {
-            for (side, step) in SIDES.into_iter().enumerate() {
-                let (axis, next) = (side % 2, at + step);
-                let turns = |side| opens(walls, next, step, side);
-                if !walls.is_open(next) || turns(step.perp()) || turns(-step.perp()) {
-                    lines[side][at[1 - axis] as usize].push(at[axis] as u16);
+            for step in SIDES {
+                let turns = |side| opens(walls, at + step, step, side);
+                if !walls.is_open(at + step) || turns(step.perp()) || turns(-step.perp()) {
+                    let (side, stretch, place) = all.locate(at, step);
+                    all.stretches[side][stretch].stops |= 1 << (place % 64);
                 }
             }
         }
-        Self { lines }
+        for (side, stretches) in all.stretches.iter_mut().enumerate() {
+            for line in stretches.chunks_mut(per_line[side % 2] as usize) {
+                let mut next = 0;
+                for (nth, stretch) in line.iter_mut().enumerate().rev() {
+                    stretch.beyond = next;
+                    if stretch.stops != 0 {
+                        next = nth as u32 * 64 + stretch.stops.trailing_zeros();
+                    }
+                }
+            }
+        }
+        all
+    }
+
+    /// The list and the stretch that hold a cell, and its place in its line.
+    #[inline(always)]
+    fn locate(&self, at: IVec2, step: IVec2) -> (usize, usize, u32) {
+        let (axis, is_back) = (usize::from(step.x == 0), step.min_element() < 0);
+        let place = if is_back { self.size[axis] - 1 - at[axis] } else { at[axis] } as u32;
+        let first = (at[1 - axis] * self.per_line[axis]) as usize;
+        (axis + 2 * usize::from(is_back), first + place as usize / 64, place)
     }
 
     /// The next cell along a row or a column at which a shortest path may turn or end.
+    #[inline(always)]
     pub fn jump(&self, walls: &Walls, from: IVec2, step: IVec2, goal: IVec2) -> Option<IVec2> {
-        let (axis, is_back) = (usize::from(step.x == 0), step.min_element() < 0);
-        let line = &self.lines[axis + 2 * usize::from(is_back)][from[1 - axis] as usize];
-        let place = from[axis] as u16;
-        let last = match is_back {
-            false => line[line.partition_point(|&stop| stop < place)],
-            true => line[line.partition_point(|&stop| stop <= place) - 1],
-        };
-        let length = i32::from(last.abs_diff(place)) + 1;
+        let (side, stretch, place) = self.locate(from, step);
+        let (axis, Stretch { stops, beyond }) = (side % 2, self.stretches[side][stretch]);
+        let ahead = stops >> (place % 64);
+        let length = 1 + if ahead != 0 { ahead.trailing_zeros() } else { beyond - place } as i32;
         if goal[1 - axis] == from[1 - axis] && (1..=length).contains(&(goal - from).dot(step)) {
             return Some(goal);
         }

@@ -102,6 +102,23 @@ fn plain_jumps(map: &Map, start: IVec2, goal: IVec2) -> Vec<IVec2> {
 }
 
 #[test]
+fn long_jumps_end_where_plain_ones_do() {
+    let is_wall = |x: u32, y: u32| (x * 31 + y * y * 17).is_multiple_of(97);
+    let map = drawn(&draw(200, 129, |x, y| if is_wall(x, y) { '#' } else { '.' }));
+    let (ends, mut finder) = (open_cells(&map), PathFinder::default());
+    for (&from, &to) in ends.iter().step_by(1009).zip(ends.iter().rev().step_by(877)) {
+        let path = finder.find(&map, from, to, Algorithm::JumpPoint).unwrap();
+        assert!(passes_plain_jumps(&map, &path.cells), "{from:?} to {to:?}");
+    }
+}
+
+fn passes_plain_jumps(map: &Map, cells: &[Cell]) -> bool {
+    let turns = plain_jumps(map, coordinates(cells[0]), coordinates(cells[cells.len() - 1]));
+    let mut rest = cells.iter().rev().map(|&cell| coordinates(cell));
+    turns.iter().all(|&turn| rest.any(|at| at == turn))
+}
+
+#[test]
 fn the_waypoint_is_the_farthest_point_in_sight() {
     let map = drawn("....\n###.\n....");
     let mut finder = PathFinder::default();
@@ -142,9 +159,7 @@ proptest! {
         let (from, mut finder) = (*start.get(&open_cells(&map)), PathFinder::default());
         for to in open_cells(&map).into_iter().step_by(3) {
             let Some(path) = finder.find(&map, from, to, Algorithm::JumpPoint) else { continue };
-            let mut rest = path.cells.iter().rev().map(|&cell| coordinates(cell));
-            let turns = plain_jumps(&map, coordinates(from), coordinates(to));
-            prop_assert!(turns.iter().all(|&turn| rest.any(|at| at == turn)), "to {:?}", to);
+            prop_assert!(passes_plain_jumps(&map, &path.cells), "to {:?}", to);
         }
     }
 
