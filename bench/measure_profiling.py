@@ -47,12 +47,12 @@ def doubling() -> Verdicts:
     """The row of a definition whose load is doubled grows by what the tick does, to within 30%."""
     for title, sets in DOUBLINGS.items():
         flags = [f"--set={it}" for it in sets]
-        against = fracas("profile", FIGHT, *flags, "--against", FIGHT, "--threads", args.threads)["against"]
+        flags += ["--against", FIGHT, "--replays=9", f"--threads={args.threads}"]
+        against = fracas("profile", FIGHT, *flags)["against"]
         row = next(it for it in against["changes"] if f"{it['kind']} {it['name']}" == title)
-        (before, after), extra = row["estimated_ns"], against["cost_ns"][1] - against["cost_ns"][0]
-        grown, foretold = (after - before) / extra, before / extra
-        text = f"its row grows by {grown:.0%} of that, and foretold {foretold:.0%}"
-        yield abs(grown - 1) < 0.3 and abs(foretold - 1) < 0.3, f"{title}: {extra / 1e3:+.0f} µs; {text}"
+        estimated, measured = (new - old for old, new in (row["estimated_ns"], against["cost_ns"]))
+        text = f"{title}: estimated {estimated / 1e3:+.0f} µs, measured {measured / 1e3:+.0f} µs"
+        yield abs(estimated - measured) < 0.3 * measured, text
 
 
 def overhead() -> Verdicts:

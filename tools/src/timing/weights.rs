@@ -10,29 +10,33 @@ use serde::{Deserialize, Serialize};
 const STAGES: usize = Stage::ALL.len();
 
 /// A count, and its usual nanoseconds in each stage. Only their proportions within a stage matter.
+/// They are rounded from a regression across the built-in scenarios.
 struct Driver(&'static str, fn(&Counts) -> u64, [f64; STAGES]);
 
 #[rustfmt::skip]
-const DRIVERS: [Driver; 15] = [
-    //                                               decide   act  move index query  sort resolve commit
-    Driver("unit_ticks", |it| it.unit_ticks,          [0.2,  0.3,  3.0,  8.0,  0.1, 0.01,  0.2,  0.2]),
-    Driver("spawns", |it| it.spawns,                [200.0,  0.0,  0.0, 50.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("acts", |it| it.acts,                      [0.0, 60.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("neighbors", |it| it.neighbors,            [0.0,  0.0,  8.0,  0.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("thinks", |it| it.thinks,                [300.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("path_steps", |it| it.path_steps,        [100.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("cells_searched", |it| it.cells_searched, [20.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0]),
-    Driver("queries", |it| it.queries,                [0.0, 30.0, 10.0,  0.0, 40.0, 10.0,  2.0, 10.0]),
-    Driver("tested", |it| it.tested,                  [0.0,  0.0,  0.0,  0.0,  1.5,  0.0,  0.0,  0.0]),
-    Driver("candidates", |it| it.candidates,          [0.0,  0.0,  0.0,  0.0,  3.0,  0.0,  0.0,  0.0]),
-    Driver("contacts", contacts,                      [0.0,  0.0,  0.0,  0.0,  0.0,  4.0,  8.0,  1.0]),
-    Driver("blows", |it| it.blows,                    [0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  4.0,  0.5]),
-    Driver("buffs", |it| it.buffs,                    [0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  5.0, 50.0]),
-    Driver("pulses", |it| it.pulses,                  [0.0,  0.0,  0.0,  0.0,  0.0,  0.0, 30.0, 15.0]),
-    Driver("effects", |it| it.effects + it.triggers + it.deaths,
-                                                      [0.0,  0.0,  0.0,  0.0,  0.0,  0.0, 10.0, 50.0]),
+const DRIVERS: [Driver; 17] = [
+    //                                               decide    act   move  index  query   sort resolve commit
+    Driver("unit_ticks", |it| it.unit_ticks,         [  0.5,   0.5,   0.8,  10.0,   0.5,   0.4,   1.3,   0.5]),
+    Driver("spawns", |it| it.spawns,                 [600.0,   0.0,   0.0, 300.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("acts", |it| it.acts,                     [  0.0, 100.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("neighbors", |it| it.neighbors,           [  0.0,   0.0,   6.0,   0.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("thinks", |it| it.thinks,                 [180.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("path_steps", |it| it.path_steps,         [300.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("cells_searched", |it| it.cells_searched, [ 60.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0,   0.0]),
+    Driver("queries", |it| it.queries,               [  0.0,  12.0,  14.0,   0.0,  65.0,   2.0,   2.0,   6.0]),
+    Driver("tested", |it| it.tested,                 [  0.0,   0.0,   0.0,   0.0,   2.0,   0.0,   0.0,   0.0]),
+    Driver("candidates", |it| it.candidates,         [  0.0,   0.0,   0.0,   0.0,   1.0,   0.0,   0.0,   0.0]),
+    Driver("contacts", contacts,                     [  0.0,   0.0,   0.0,   0.0,   0.0,   3.2,  11.0,   0.2]),
+    Driver("blows", |it| it.blows,                   [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,   8.0,   0.5]),
+    Driver("buffs", |it| it.buffs,                   [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,  23.0,  57.0]),
+    Driver("pulses", |it| it.pulses,                 [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,  40.0,  14.0]),
+    Driver("effects", |it| it.effects,               [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,  60.0, 100.0]),
+    Driver("triggers", |it| it.triggers,             [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,  20.0, 200.0]),
+    Driver("deaths", |it| it.deaths,                 [  0.0,   0.0,   0.0,   0.0,   0.0,   0.0,  80.0, 600.0]),
 ];
 
+/// What a unit tick takes in `move` on top of that, where units keep apart.
+const SEPARATION_NS: f64 = 30.0;
 /// What a stage usually takes with nothing to do. It is the fit's last term, and belongs to no content.
 const IDLE_NS: f64 = 100.0;
 const TERMS: usize = DRIVERS.len() + 1;
@@ -78,7 +82,7 @@ impl Fit {
         let ticks = times.ticks().max(1);
         let means = terms(totals, ticks).map(|total| total / ticks as f64);
         let of_stage = |stage: Stage| {
-            let fitted = self.proportions(stage as usize);
+            let fitted = self.proportions(stage as usize, totals.neighbors > 0);
             let scale = times.stage_ns(stage).mean as f64 / dot(&fitted, &means);
             fitted.map(|ns| ns * scale)
         };
@@ -86,8 +90,12 @@ impl Fit {
     }
 
     /// By coordinate descent, which keeps each weight above its bound.
-    fn proportions(&self, stage: usize) -> [f64; TERMS] {
-        let usual = std::array::from_fn(|term| DRIVERS.get(term).map_or(IDLE_NS, |it| it.2[stage]));
+    fn proportions(&self, stage: usize, has_separation: bool) -> [f64; TERMS] {
+        let mut usual =
+            std::array::from_fn(|term| DRIVERS.get(term).map_or(IDLE_NS, |it| it.2[stage]));
+        if has_separation && stage == Stage::Move as usize {
+            usual[0] += SEPARATION_NS;
+        }
         let (with_time, total_ns) = (&self.by_stage[stage], self.by_stage[stage][TERMS - 1]);
         if total_ns == 0.0 {
             return usual;
