@@ -9,6 +9,7 @@ import { HUES } from "#web/shared/theme.js";
 /** @import { Data } from "#web/report/data.d.ts" */
 
 const COUNTS = [
+  "unit_ticks",
   "queries",
   "hits",
   "buffs",
@@ -35,10 +36,7 @@ export function contentCard({ content, content_left_out: more, totals }) {
   const heads = ["content", "where", "", ">of the tick", ">a tick"];
   return card(
     "Cost by content",
-    table(
-      [...heads, ...shown.map((name) => `>${name.replace("_", " ")}`)],
-      rows,
-    ),
+    table([...heads, ...shown.map((name) => `>${name.replace("_", " ")}`)], rows),
     more > 0 && note(`${count(more)} more are left out; fracas profile --json has them all.`),
     note("Counts are exact, for the whole run. Shares and times are estimated from the counts."),
   );
