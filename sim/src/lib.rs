@@ -87,7 +87,9 @@ pub use world::Work;
 pub mod tooling {
     pub use crate::base::cold_sort;
     pub use crate::base::text::StoredText;
-    pub use crate::load::{Absent, KeyRow, KeyTable, Places, TABLES, Type};
+    pub use crate::load::{
+        Absent, Definition, KeyRow, KeyTable, Places, TABLES, Type, definitions,
+    };
 }
 
 /// For the project's own benchmarks. Promises nothing.

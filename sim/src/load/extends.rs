@@ -1,5 +1,6 @@
 //! `extends`: a definition starts from another of its section.
 
+use super::document::ancestry::MOST_BASES;
 use super::document::{Entries, TomlNode, TomlValue};
 use super::keys;
 use super::reader::key::{Absent, KeyTable, Type};
@@ -86,13 +87,14 @@ impl Resolver<'_> {
         bases
     }
 
-    /// Walks up each chain and then down it, without recursion, as a chain may be of any length.
+    /// Walks up each chain and then down it.
     fn inherit_all(
         &mut self,
         definitions: &mut Entries,
         mut waiting: BTreeMap<String, Base>,
         keys: &KeyTable,
     ) -> Option<()> {
+        let mut depths = BTreeMap::new();
         while let Some(first) = waiting.pop_first() {
             let mut chain = vec![first];
             let mut top = &chain[0].1;
@@ -108,6 +110,12 @@ impl Resolver<'_> {
                 continue;
             }
             for (heir, base) in chain.iter().rev() {
+                let depth = depths.get(&base.name).map_or(1, |depth| depth + 1);
+                if depth > MOST_BASES {
+                    self.fail(base.named_at, format!("a chain has at most {MOST_BASES} bases"));
+                    return None;
+                }
+                depths.insert(heir.clone(), depth);
                 self.inherit(definitions, heir, base, keys)?;
             }
         }
@@ -171,9 +179,9 @@ fn merge(own: &mut TomlNode, base: TomlNode, keys: Option<&KeyTable>) {
             own.insert(key, node);
             continue;
         };
-        let takes = rows().find(|row| row.name == key).map(|row| row.takes);
+        let takes = rows().find(|row| row.name == key).map(|row| *row.takes.form());
         let inner = match takes {
-            Some(Type::Table(name) | Type::Or(&Type::Table(name), _)) => Some(keys::table(name)),
+            Some(Type::Table(name)) => Some(keys::table(name)),
             _ => None,
         };
         merge(mine, node, inner);

@@ -45,6 +45,7 @@ pub const TABLES: &[KeyTable] = &[
         key("tick_rate", Whole(1, 1_000_000), "60", "Ticks in a second, a whole number from 1 to 1,000,000."),
         key("scale", Number(1e-9, 1e9), "1", "Grows or shrinks every crowd as `--scale` does. The two multiply."),
         key("include", List(&Text), "[]", "[More files](#includes) to read, by paths relative to this one."),
+        key("import", List(&Table("import")), "[]", "[Spreadsheets](tables.md#import) whose rows are definitions."),
         key("damage_types", NAMES, "[]", "[Damage types](damage.md#damage-types) beside the built-in ones."),
         key("layers", NAMES, "[]", "[Layers](attacks.md#layers) beside the built-in ones."),
     ], &[
@@ -74,6 +75,12 @@ pub const TABLES: &[KeyTable] = &[
         optional("map", Text, "none", "Rows of symbols, if the text has a line break. Otherwise the path of a Moving AI `.map` file, relative to the file that names it."),
         key("map_cell", POSITIVE_LENGTH, "1", "The side of a cell.").needs("map"),
         key("map_origin", POINT, "[0, 0]", "The corner of the first cell of the first row. Columns run toward +x and rows toward +y.").needs("map"),
+    ]] },
+
+    KeyTable { name: "import", what: "an import", groups: &[&[
+        required("csv", Text, "The path of a CSV file, relative to the file that names it."),
+        required("into", NAME, r#"The section that its rows join, such as `"units"` or `"attacks"`."#),
+        optional("extends", NAME, "none", "The base of each row that names none of its own."),
     ]] },
 
     KeyTable { name: "terrain", what: "a terrain", groups: &[&[

@@ -1,15 +1,18 @@
 //! Files to the model.
 //!
-//! `document` merges the files and overrides into one tree of values, and `extends` fills in what
-//! definitions inherit. `sections` turn that tree into the [`Model`] through the `reader`, which
-//! checks each value by its row in `keys`, and `lint` looks the model over. Each step notes its
-//! problems in one `report` and keeps going.
+//! `document` merges the files and overrides into one tree of values, `import` adds the rows of
+//! tables, and `extends` fills in what definitions inherit. `sections` turn that tree into the
+//! [`Model`] through the `reader`, which checks each value by its row in `keys`, and `lint` looks
+//! the model over. Each step notes its problems in one `report` and keeps going.
 
+mod assemble;
 mod bundle;
 mod document;
 mod extends;
+mod import;
 mod keys;
 mod lint;
+mod outline;
 mod overrides;
 mod places;
 mod reader;
@@ -21,13 +24,13 @@ mod tests;
 pub(crate) use bundle::Bundle;
 pub use document::Source;
 pub use keys::TABLES;
+pub use outline::{Definition, definitions};
 pub use overrides::Overrides;
 pub use places::Places;
 pub use reader::key::{Absent, KeyRow, KeyTable, Type};
 pub use report::{Diagnostic, LoadError};
 
 use crate::model::Model;
-use document::Document;
 use report::Report;
 use std::fmt;
 use std::sync::Arc;
@@ -76,8 +79,9 @@ impl Scenario {
     /// ```
     pub fn load(path: &str, source: &dyn Source, overrides: &Overrides) -> Result<Self, LoadError> {
         let report = Report::default();
-        let document = Document::assemble(path, source, overrides, &report);
-        let Some(document) = document.and_then(|it| inherit(it, overrides, &report)) else {
+        let document = assemble::written(path, source, overrides, &report);
+        let Some(document) = document.and_then(|it| assemble::inherit(it, overrides, &report))
+        else {
             return Err(report.into_error());
         };
         let (model, notes) = sections::compile(&document, keys::TABLES, overrides, &report);
@@ -116,14 +120,14 @@ impl Scenario {
         Self::load(bundle.root(), bundle, &overrides.on_top_of(bundle.overrides()))
     }
 
-    /// One text that loads to the same fight, with its includes, its map and its overrides written
+    /// One text that loads to the same fight, with its includes, tables, map and overrides written
     /// in. Comments and `[[expect]]` are left out, and the order and layout of the keys may change.
     ///
     /// A scale is written as the top-level key `scale`, since rounded counts and lengths would make
     /// another fight.
     pub fn to_toml(&self) -> String {
         let (bundle, overrides) = (self.bundle(), self.bundle().overrides());
-        Document::assemble(bundle.root(), bundle, overrides, &Report::default())
+        assemble::written(bundle.root(), bundle, overrides, &Report::default())
             .expect("these files have loaded before")
             .into_toml(self.model(), overrides.scale_or_one())
     }
@@ -200,20 +204,6 @@ impl Scenario {
     pub(crate) fn bundle(&self) -> &Bundle {
         &self.0.bundle
     }
-}
-
-/// Only a reading tells whether a base is named and whether it is complete, so there is a trial one.
-fn inherit(mut document: Document, overrides: &Overrides, report: &Report) -> Option<Document> {
-    let ready_made = sections::ready_made::table(report);
-    let mut lineage = extends::resolve(&mut document.root, &ready_made, report)?;
-    if lineage.has_bases() {
-        let trial = report.trial(lineage);
-        sections::compile(&document, keys::TABLES, overrides, &trial);
-        lineage = trial.into_lineage();
-        extends::remove(&mut document.root, &lineage.templates());
-    }
-    report.set_lineage(lineage);
-    Some(document)
 }
 
 impl Bundle {

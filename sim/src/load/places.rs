@@ -1,5 +1,6 @@
 //! Where a scenario's definitions are written.
 
+use super::assemble;
 use super::bundle::Bundle;
 use super::document::Document;
 use super::report::Report;
@@ -13,7 +14,7 @@ pub struct Places {
 impl Places {
     pub(super) fn new(bundle: &Bundle) -> Self {
         let report = Report::default();
-        let document = Document::assemble(bundle.root(), bundle, bundle.overrides(), &report);
+        let document = assemble::written(bundle.root(), bundle, bundle.overrides(), &report);
         Self { document: document.expect("these files have loaded before"), report }
     }
 

@@ -55,7 +55,8 @@ fn the_example_holds_every_key_and_loads() {
     let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
     assert!(scenario.warnings().is_empty(), "{:?}", scenario.warnings());
     let found = keys_of_the_example();
-    for keys in TABLES {
+    // The example is one text, and an import needs a file.
+    for keys in TABLES.iter().filter(|keys| keys.name != "import") {
         assert!(keys.rows().count() <= 128);
         // No section reads `extends`.
         for row in keys.rows().filter(|row| row.name != "extends") {

@@ -93,15 +93,23 @@ fn a_bad_link_is_the_only_error() {
 }
 
 #[test]
-fn a_chain_may_be_long_but_its_copies_are_limited() {
-    let chain = |root: &str| {
-        let links: String = (0..20_000).map(|n| format!("u{n}.extends = 'u{}'\n", n + 1)).collect();
-        load(&format!("[units]\nu20000 = {{ {root} }}\n{links}"))
+fn chains_and_their_copies_are_limited() {
+    let chain = |bases: usize, root: &str| {
+        let links: String = (0..bases).map(|n| format!("u{n}.extends = 'u{}'\n", n + 1)).collect();
+        load(&format!("[units]\nu{bases} = {{ {root} }}\n{links}"))
     };
-    assert!(chain("radius = 2").is_ok());
-    let error = chain(&format!("rarity = '{}'", "x".repeat(20_000))).unwrap_err();
+    assert!(chain(1_000, "radius = 2").is_ok());
+    assert_error(chain(1_001, ""), FILE, Some(4), "at most 1000 bases");
+    let error = chain(1_000, &format!("rarity = '{}'", "x".repeat(300_000))).unwrap_err();
     assert!(matches!(error.diagnostics(), [only] if only.message().contains("limit of 256 MiB")));
-    assert_error(chain("extends = 'u0'"), FILE, Some(3), "-> ... -> `u0`");
+    assert_error(chain(20_000, "extends = 'u0'"), FILE, Some(3), "-> ... -> `u0`");
+}
+
+#[test]
+fn a_replaced_value_of_an_incomplete_base_can_be_written_out() {
+    let scenario =
+        load("units.b.mass = 2020-01-01\nunits.h = { extends = 'b', mass = 2 }").unwrap();
+    assert_means(&Scenario::from_toml(&scenario.to_toml()).unwrap(), "units.h.mass = 2");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod errors;
 mod extends;
 mod files;
+mod import;
 mod limits;
 mod mutations;
 mod overrides;

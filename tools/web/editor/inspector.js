@@ -19,15 +19,21 @@ export function inspector(store, action) {
         el("button", { click, "data-then": `window ${Math.max(0, nth - 1)}` }, "Remove window"),
         form(store, TABLES.window, store.pathTo("windows", nth), window),
       ),
-    ...attacksOf(store, window).map(({ name, file, value }) =>
+    ...attacksOf(store, window).map((attack) =>
       card(
-        `Attack ${name}`,
-        el("span", { class: "faint" }, file),
-        form(store, TABLES.attack, ["attacks", name], value),
+        `Attack ${attack.name}`,
+        source(attack),
+        form(store, TABLES.attack, ["attacks", attack.name], attack.value),
       ),
     ),
-    card(`Action ${action.name}`, el("span", { class: "faint" }, action.file), own),
+    card(`Action ${action.name}`, source(action), own),
   ];
+}
+
+/** Its file, and the keys that come from its bases. @param {Definition} definition */
+function source({ file, inherited }) {
+  const note = inherited.length > 0 ? `; inherits ${inherited.join(", ")}` : "";
+  return el("span", { class: "faint" }, file + note);
 }
 
 /** Its own attack, and all that it or they launch. @param {Store} store @param {any} window */

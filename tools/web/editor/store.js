@@ -2,7 +2,7 @@
 
 /** @typedef {(string | number)[]} Path */
 /** @typedef {{ path: Path, value: unknown }} Edit A null value removes. */
-/** @typedef {{ name: string, file: string, value: any }} Definition */
+/** @typedef {{ name: string, file: string, value: any, inherited: string[] }} Definition */
 /** @typedef {{ file: string, line: number | null, message: string }} Problem */
 /**
  * @typedef {object} State

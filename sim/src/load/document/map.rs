@@ -41,8 +41,7 @@ pub fn take(
         let skipped = lines_before(text, node.span, report);
         (Grid::parse_ascii(text), Lines { whole: node.span, skipped })
     } else {
-        let named_in = report.origin(node.span);
-        let path = source::beside(if named_in.is_file() { &named_in.name } else { path }, text);
+        let path = source::named_at(node.span, path, text, report);
         let whole = source::read(source, &path, Some(node.span), report)?;
         (Grid::parse_moving_ai(&report.origin(whole).text), Lines { whole, skipped: Some(0) })
     };

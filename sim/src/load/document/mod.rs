@@ -1,11 +1,12 @@
 //! A scenario's files and overrides as one tree of values. Knows few of its keys.
 
+pub mod ancestry;
 mod include;
 mod map;
-mod parse;
+pub mod parse;
 mod set;
 mod size;
-mod source;
+pub mod source;
 mod tree;
 mod write;
 
@@ -44,20 +45,23 @@ pub fn embedded_value(text: &str, report: &Report) -> TomlNode {
 }
 
 impl Document {
-    /// Absent where a file is missing or is not TOML, since its names would then seem unknown.
-    pub fn assemble(
-        path: &str,
-        source: &dyn Source,
-        overrides: &Overrides,
-        report: &Report,
-    ) -> Option<Self> {
-        let (mut root, format) = include::merged(path, source, report)?;
-        let own_ticks = root.entries().and_then(|entries| entries.get("ticks")).cloned();
-        for set in &overrides.sets {
-            set::apply(&mut root, set, report);
+    /// A file and all that it includes.
+    pub fn read(path: &str, source: &dyn Source, report: &Report) -> Option<Self> {
+        let (root, format) = include::merged(path, source, report)?;
+        let own_ticks = root.entry("ticks").cloned();
+        Some(Self { root, format, stem: source::stem(path).to_owned(), own_ticks, map: None })
+    }
+
+    /// Makes the overrides of those top-level keys that are `chosen`.
+    pub fn apply(&mut self, overrides: &Overrides, chosen: fn(&str) -> bool, report: &Report) {
+        for set in overrides.sets.iter().filter(|set| chosen(set::top_key(set))) {
+            set::apply(&mut self.root, set, report);
         }
-        let map = map::take(&mut root, path, source, report);
-        Some(Self { root, format, stem: source::stem(path).to_owned(), own_ticks, map })
+    }
+
+    /// `path` is the root file's.
+    pub fn take_map(&mut self, path: &str, source: &dyn Source, report: &Report) {
+        self.map = map::take(&mut self.root, path, source, report);
     }
 
     /// The top-level `scale`, or 1 where that is absent or no number.

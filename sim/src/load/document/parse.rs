@@ -19,7 +19,7 @@ pub fn file(start: Span, report: &Report) -> Option<Entries> {
     let table = DeTable::parse(&origin.text)
         .map_err(|first| report_syntax(first, &origin.text, start, report))
         .ok()?;
-    let mut converter = Converter { start, report, failed: false };
+    let mut converter = Converter { place: &|range| start.at(range), report, failed: false };
     let entries = converter.entries(table.into_inner(), 0);
     (!converter.failed).then_some(entries)
 }
@@ -39,11 +39,24 @@ fn report_syntax(first: Error, text: &str, start: Span, report: &Report) {
 
 /// One TOML value, or else the text itself.
 pub fn value_or_text(text: &str, start: Span, report: &Report) -> Option<TomlNode> {
-    let mut converter = Converter { start, report, failed: false };
+    let mut converter = Converter { place: &|range| start.at(range), report, failed: false };
     let node = match DeValue::parse(text) {
         Ok(value) if !value.get_ref().is_datetime() => converter.node(value, 0),
         _ => TomlNode::new(TomlValue::Text(text.to_owned()), start),
     };
+    (!converter.failed).then_some(node)
+}
+
+/// One TOML value that is not written as such in its file, so that all its parts are given `span`.
+pub fn value_at(text: &str, span: Span, report: &Report) -> Option<TomlNode> {
+    /// What a row's own keys may take up.
+    const ABOVE: usize = 16;
+    let refuse = |error: Error| {
+        report.error(span, explain(error.message(), text, error.span().unwrap_or(0..0)));
+    };
+    let value = DeValue::parse(text).map_err(refuse).ok()?;
+    let mut converter = Converter { place: &|_| span, report, failed: false };
+    let node = converter.node(value, ABOVE);
     (!converter.failed).then_some(node)
 }
 
@@ -112,7 +125,8 @@ fn dismantle(value: DeValue) {
 }
 
 struct Converter<'a> {
-    start: Span,
+    /// From bytes of the parsed text.
+    place: &'a dyn Fn(Range<usize>) -> Span,
     report: &'a Report,
     failed: bool,
 }
@@ -120,14 +134,14 @@ struct Converter<'a> {
 impl Converter<'_> {
     fn entries(&mut self, table: DeTable, depth: usize) -> Entries {
         let entries = table.into_iter().map(|(key, value)| {
-            let node = TomlNode { key_span: self.start.at(key.span()), ..self.node(value, depth) };
+            let node = TomlNode { key_span: (self.place)(key.span()), ..self.node(value, depth) };
             (key.into_inner().into_owned(), node)
         });
         entries.collect()
     }
 
     fn node(&mut self, value: Spanned<DeValue>, depth: usize) -> TomlNode {
-        let span = self.start.at(value.span());
+        let span = (self.place)(value.span());
         let value = self.value(value.into_inner(), depth).unwrap_or_else(|message| {
             self.report.error(span, message);
             self.failed = true;

@@ -1,5 +1,6 @@
 //! `--set dotted.path=VALUE`.
 
+use super::ancestry::inherited_list;
 use super::parse::{self, DEEPEST};
 use super::tree::{Entries, TomlNode, TomlValue};
 use crate::load::report::{Misspelling, Report, Span, TextOrigin, quoted};
@@ -24,28 +25,9 @@ pub fn apply(root: &mut TomlNode, set: &str, report: &Report) -> Option<()> {
     Some(())
 }
 
-/// A list that the path leads into, and that its definition has only through `extends`, with the
-/// place of its key in the path. The definition needs a copy, so that its base stays as it is.
-fn inherited_list(root: &TomlNode, path: &[&str]) -> Option<(usize, TomlNode)> {
-    let [section, name, keys @ .., _] = path else { return None };
-    let definitions = root.entry(section)?.entries()?;
-    let base = |heir: &&TomlNode| match &heir.entry("extends")?.value {
-        TomlValue::Text(name) => definitions.get(name),
-        _ => None,
-    };
-    // A circle is reported later.
-    let chain = std::iter::successors(definitions.get(*name), base).take(definitions.len());
-    for (generation, mut node) in chain.enumerate() {
-        for (nth, key) in keys.iter().enumerate() {
-            let Some(child) = node.entry(key) else { break };
-            match child.value {
-                TomlValue::Table(_) => node = child,
-                TomlValue::List(_) if generation > 0 => return Some((nth + 2, child.clone())),
-                _ => return None,
-            }
-        }
-    }
-    None
+/// The top-level key that it changes; empty where it is malformed.
+pub fn top_key(set: &str) -> &str {
+    split(set).map_or("", |(path, _)| path[0])
 }
 
 /// The parts of the path, which may be in double quotes, and the value.

@@ -23,6 +23,17 @@ pub fn read(
     named_at: Option<Span>,
     report: &Report,
 ) -> Option<Span> {
+    read_unless(source, path, named_at, |_| None, report)
+}
+
+/// As [`read`], unless `foreign` knows the bytes for a format that is not read, and says why.
+pub fn read_unless(
+    source: &dyn Source,
+    path: &str,
+    named_at: Option<Span>,
+    foreign: fn(&[u8]) -> Option<String>,
+    report: &Report,
+) -> Option<Span> {
     let refuse = |cause: String| {
         let message = format!("cannot read `{path}`: {cause}");
         match named_at {
@@ -37,6 +48,9 @@ pub fn read(
         Ok(bytes) => bytes,
         Err(error) => return refuse(error.to_string()),
     };
+    if let Some(cause) = foreign(&bytes) {
+        return refuse(cause);
+    }
     match decode(&bytes) {
         Ok(text) if text.len() > LARGEST_FILE => too_large(),
         Ok(text) => Some(report.add_origin(TextOrigin::file(path, text))),
@@ -48,6 +62,12 @@ pub fn read(
             None
         }
     }
+}
+
+/// The path of the file that the value at `span` names. An override counts from the root file.
+pub fn named_at(span: Span, root: &str, relative: &str, report: &Report) -> String {
+    let origin = report.origin(span);
+    beside(if origin.is_file() { &origin.name } else { root }, relative)
 }
 
 /// The path of the file that `file` calls `relative`.

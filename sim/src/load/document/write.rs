@@ -45,7 +45,11 @@ impl Serialize for TomlNode {
             },
             TomlValue::Decimal(number) => serializer.serialize_f64(*number),
             TomlValue::Bool(flag) => serializer.serialize_bool(*flag),
-            TomlValue::Date => unreachable!("no key takes a date"),
+            // No key takes one, but an incomplete base may hold any value that its heirs replace.
+            TomlValue::Date => {
+                let midnight = "00:00:00".parse::<toml::value::Datetime>();
+                midnight.map_err(serde::ser::Error::custom)?.serialize(serializer)
+            }
             TomlValue::List(items) => serializer.collect_seq(items),
             TomlValue::Table(entries) => serializer.collect_map(entries),
         }

@@ -85,6 +85,13 @@ pub struct KeyTable {
     pub groups: &'static [&'static [KeyRow]],
 }
 
+impl Type {
+    /// What it takes, apart from built-in words.
+    pub(crate) fn form(&self) -> &Self {
+        if let Self::Or(form, _) = self { form } else { self }
+    }
+}
+
 impl KeyTable {
     pub fn rows(&self) -> impl Iterator<Item = &'static KeyRow> + use<> {
         self.groups.iter().copied().flatten()

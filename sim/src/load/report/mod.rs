@@ -1,16 +1,19 @@
 //! Gathers the errors and warnings of one load.
 
+mod cells;
 mod diagnostic;
 mod lineage;
 mod origin;
 mod wording;
 
+pub use cells::Address;
 pub use diagnostic::{Diagnostic, LoadError};
 pub use lineage::Lineage;
 pub use origin::{Span, TextOrigin};
 pub use wording::{Misspelling, alternatives, quoted};
 
 use crate::base::cold_sort;
+use cells::Cells;
 use diagnostic::{Excerpt, SHOWN, Severity};
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -25,6 +28,7 @@ pub struct Report {
     /// By severity.
     problems: RefCell<[Problems; 3]>,
     lineage: RefCell<Lineage>,
+    cells: RefCell<Cells>,
 }
 
 /// How far a report had come.
@@ -69,6 +73,15 @@ impl Report {
 
     pub fn origin(&self, span: Span) -> Arc<TextOrigin> {
         Arc::clone(&self.origins.borrow()[span.origin as usize])
+    }
+
+    /// Each problem at this place will begin with the address.
+    pub fn add_cell(&self, span: Span, address: Address) {
+        self.cells.borrow_mut().add(span, address);
+    }
+
+    pub fn is_in_cell(&self, span: Span) -> bool {
+        self.cells.borrow().address(span).is_some()
     }
 
     /// The path and text of every file.
@@ -164,6 +177,10 @@ impl Report {
         !self.problems.borrow()[Severity::Error as usize].kept.is_empty()
     }
 
+    pub fn has_errors_since(&self, mark: Mark) -> bool {
+        self.mark().errors_found > mark.errors_found
+    }
+
     pub fn into_error(self) -> LoadError {
         let (diagnostics, left_out) = self.take(Severity::Error);
         LoadError { count: diagnostics.len() + left_out, diagnostics }
@@ -224,6 +241,9 @@ impl Report {
                 }
             }
             _ => {}
+        }
+        if let Some(address) = self.cells.borrow().address(span) {
+            message = format!("{address}: {message}");
         }
         Diagnostic { severity, message, place: excerpt(span), first }
     }

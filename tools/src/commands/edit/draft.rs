@@ -1,12 +1,12 @@
 //! A scenario's files as they are being edited, with their history.
 
-use super::encoding;
 use super::splice::{self, Edit, Step};
+use super::{encoding, heirs};
 use crate::io::failure::Failure;
 use crate::io::input;
 use crate::io::output::{OutputFile, Outputs};
+use fracas_sim::tooling::{self, Definition};
 use fracas_sim::{LoadError, Overrides, Scenario, Source};
-use serde::Serialize;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
@@ -26,14 +26,6 @@ pub struct Draft {
     earlier: Vec<Texts>,
     later: Vec<Texts>,
     revision: u64,
-}
-
-/// An entry of a table such as `[actions]`.
-#[derive(Serialize)]
-pub struct Definition {
-    pub name: String,
-    pub file: String,
-    pub value: toml::Value,
 }
 
 impl Draft {
@@ -84,19 +76,9 @@ impl Draft {
         Scenario::load(&self.root, &Overlay::new(&self.texts), overrides)
     }
 
-    /// Of each section, by file and name.
+    /// Of each section, by name.
     pub fn definitions<const N: usize>(&self, sections: [&str; N]) -> [Vec<Definition>; N] {
-        let mut all = sections.map(|_| Vec::new());
-        for (file, text) in &self.texts {
-            // A map is among the files, and is no TOML.
-            let mut tables = text.parse::<toml::Table>().unwrap_or_default();
-            for (section, found) in sections.iter().zip(&mut all) {
-                let Some(toml::Value::Table(entries)) = tables.remove(*section) else { continue };
-                let definition = |(name, value)| Definition { name, file: file.clone(), value };
-                found.extend(entries.into_iter().map(definition));
-            }
-        }
-        all
+        tooling::definitions(&self.root, &Overlay::new(&self.texts), sections)
     }
 
     /// Makes all the edits or none. A new definition joins the file of the edit before it.
@@ -109,8 +91,17 @@ impl Draft {
                 [Step::Key(top), Step::Key(name), ..] if top == "attacks" => (&attacks, name),
                 _ => return Err("only actions and attacks can be edited".to_owned()),
             };
-            file = known.iter().find(|it| it.name == *name).map_or(file, |it| it.file.as_str());
-            let edited = splice::apply(&texts[file], edit)?;
+            let definition = known.iter().find(|it| it.name == *name);
+            file = definition.map_or(file, |it| it.file.as_str());
+            let edited = match definition {
+                Some(it) if it.is_imported => {
+                    return Err(format!(
+                        "`{name}` is a row of `{file}`; change it there, and reload"
+                    ));
+                }
+                Some(it) => heirs::apply(&texts[file], edit, it)?,
+                None => splice::apply(&texts[file], edit)?,
+            };
             texts.insert(file.to_owned(), edited.into());
         }
         if texts != self.texts {

@@ -4,6 +4,7 @@ mod api;
 mod draft;
 mod encoding;
 mod guard;
+mod heirs;
 mod http;
 mod preview;
 mod server;

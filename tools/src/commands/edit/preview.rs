@@ -105,6 +105,8 @@ fn add_stand_in(
         None => json!({ "attributes": { "max_health": DUMMY_HEALTH } }),
     };
     if let Some(keys) = unit.as_object_mut() {
+        // It holds all that it inherits, and its base would give the brain back.
+        keys.remove("extends");
         keys.remove("brain");
     }
     let mut name = role.to_owned();

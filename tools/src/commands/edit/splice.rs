@@ -12,7 +12,7 @@ use toml_edit::{Array, Document, InlineTable, Item, Key, Value};
 
 const BLANK: [char; 2] = [' ', '\t'];
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 pub enum Step {
     Index(usize),
@@ -43,6 +43,10 @@ pub fn apply(text: &str, edit: &Edit) -> Result<String, String> {
     edited.push_str(&text[done..]);
     edited.parse::<toml::Table>().map_err(|_| cannot())?;
     Ok(edited)
+}
+
+pub fn has(text: &str, path: &[Step]) -> bool {
+    Document::parse(text).is_ok_and(|document| find(document.as_item(), path).is_some())
 }
 
 fn patches(text: &str, root: &Item, Edit { path, value }: &Edit) -> Option<Vec<Patch>> {

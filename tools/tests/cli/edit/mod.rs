@@ -1,6 +1,7 @@
 //! `fracas edit`, asked as its page asks it.
 
 mod guards;
+mod heirs;
 mod saving;
 
 use crate::support::Folder;
