@@ -15,6 +15,23 @@ pub fn load(input: &[u8], overrides: &Overrides) -> Result<Scenario, LoadError> 
     Scenario::load(ROOT, &Parts(input), overrides)
 }
 
+/// What loads can be written out as it is, and each error has a line.
+pub fn check(loaded: Result<Scenario, LoadError>) {
+    match loaded {
+        Ok(scenario) => {
+            for warning in scenario.warnings() {
+                assert!(warning.to_string().contains(warning.file()));
+            }
+            let copy = Scenario::from_toml(&scenario.to_toml()).expect("its own text loads");
+            assert_eq!(copy.fingerprint(), scenario.fingerprint());
+        }
+        Err(error) => {
+            assert!(error.diagnostics().iter().all(|each| each.line().is_some()), "{error}");
+            assert!(error.to_string().contains(error.diagnostics()[0].file()), "{error}");
+        }
+    }
+}
+
 const ROOT: &str = "root.toml";
 
 struct Parts<'a>(&'a [u8]);

@@ -72,7 +72,7 @@ pub const TABLES: &[KeyTable] = &[
         optional("bounds", Pair(BOUNDS, &Pair(BOUNDS, &COORDINATE)), "unbounded", "`[[x0, y0], [x1, y1]]`. Units' centers stay inside; flying attacks may leave."),
         key("separation", Flag, "false", "Whether units [push each other apart](maps.md#separation)."),
     ], &[
-        optional("map", Text, "none", "Rows of symbols, if the text has a line break. Otherwise the path of a Moving AI `.map` file, relative to the file that names it."),
+        optional("map", Text, "none", "Rows of symbols, if the text has a line break. Otherwise the path of a Moving AI `.map` or a [Tiled](#tiled) `.tmx` file, relative to the file that names it."),
         key("map_cell", POSITIVE_LENGTH, "1", "The side of a cell.").needs("map"),
         key("map_origin", POINT, "[0, 0]", "The corner of the first cell of the first row. Columns run toward +x and rows toward +y.").needs("map"),
     ]] },
@@ -84,7 +84,7 @@ pub const TABLES: &[KeyTable] = &[
     ]] },
 
     KeyTable { name: "terrain", what: "a terrain", groups: &[&[
-        required("symbol", Text, "Its symbol in the map: one visible ASCII character."),
+        required("symbol", Text, "Its symbol in the map: one visible ASCII character. With a Tiled map it may be left out."),
         key("speed", Fraction(SMALLEST, 1e3), "1", "Multiplies the walking of a unit whose center is on it as the tick begins; above 0. Root motion and knockback are not affected."),
         key("wall", Flag, "false", "Whether it is a wall."),
     ], EXTENDS] },

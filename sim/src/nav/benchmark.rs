@@ -5,6 +5,7 @@ use super::grid::{Cell, Grid};
 use super::map::{Map, Terrain};
 use super::path::{Algorithm, PathFinder};
 use super::query::{Query, parse_queries};
+use super::{format, tmx};
 use crate::base::text::decode;
 use glam::Vec2;
 
@@ -31,9 +32,14 @@ pub struct PathMap {
 }
 
 impl PathMap {
-    /// Reads UTF-8 or UTF-16, with any line ends.
+    /// Reads UTF-8 or UTF-16, with any line ends. Of a Tiled `.tmx` map it reads the layers of walls.
     pub fn parse(bytes: &[u8]) -> Result<Self, MapError> {
-        let grid = Grid::parse_moving_ai(&text_of(bytes)?)?;
+        if let Some(cause) = format::foreign(bytes) {
+            return Err(MapError::new(1, cause));
+        }
+        let text = text_of(bytes)?;
+        let grid =
+            if format::is_tiled(&text) { walls_of(&text)? } else { Grid::parse_moving_ai(&text)? };
         let land = Map::new(grid.clone(), &[], Vec2::ZERO, 1.0)?;
         Ok(Self { grid, land, water: None, finder: PathFinder::default() })
     }
@@ -83,6 +89,12 @@ fn water_of(grid: &Grid) -> Map {
 
 fn lay(grid: Grid, terrains: &[Terrain]) -> Map {
     Map::new(grid, terrains, Vec2::ZERO, 1.0).expect("its symbols were checked as it was read")
+}
+
+/// Without a scenario there is no terrain, and so no need of tilesets.
+fn walls_of(text: &str) -> Result<Grid, MapError> {
+    let map = tmx::read(text, &mut |_| Ok("<tileset/>".to_owned()), &|_| None)?;
+    map.lack_of_walls.map_or(Ok(map.grid), |cause| Err(MapError::new(1, cause)))
 }
 
 fn text_of(bytes: &[u8]) -> Result<String, MapError> {

@@ -1,4 +1,4 @@
-//! Shortest paths on Moving AI maps.
+//! Shortest paths on Moving AI and Tiled maps.
 
 // Within the crate also movement along walls, sight and flow fields. Knows nothing of combat.
 
@@ -6,6 +6,7 @@ mod benchmark;
 mod error;
 mod floor;
 mod flow;
+pub(crate) mod format;
 mod grid;
 mod jump;
 mod map;
@@ -17,6 +18,7 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod tiles;
+pub(crate) mod tmx;
 mod walls;
 mod way;
 mod wide;

@@ -86,6 +86,7 @@ fn a_bad_link_is_the_only_error() {
         ("units.a = {}\nactions.b.extends = 'a'", 3, "`actions` has no `a` to extend"),
         ("units.a.extends = ['b', 'c']", 2, "one name in quotes, not a list of 2"),
         ("units.a = 3\nunits.b.extends = 'a'", 3, "`a` cannot be extended: it is 3"),
+        ("terrain.a.extends = 'b'\nterrain.b.symbol = '~'", 3, "each terrain needs its own"),
         ("world.extends = 'a'", 2, "unknown key `extends`"),
     ] {
         assert_error(load(body), FILE, Some(line), cause);

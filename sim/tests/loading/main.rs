@@ -8,6 +8,7 @@ mod limits;
 mod mutations;
 mod overrides;
 mod shipped;
+mod tiled;
 mod warnings;
 
 use fracas_sim::{Diagnostic, LoadError, Overrides, Scenario, Source};

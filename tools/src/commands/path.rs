@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A Moving AI .map file
+    /// A Moving AI .map file, or a Tiled .tmx file with a layer of walls
     map: PathBuf,
     /// A Moving AI .scen file of queries for that map
     scen: PathBuf,

@@ -1,9 +1,10 @@
 //! The rows of `world.map`, from a file of their own or from the value itself.
 
 use super::source::{self, Source};
+use super::tiled;
 use super::tree::{TomlNode, TomlValue};
 use crate::load::report::{Report, Span};
-use crate::nav::{Grid, MapError};
+use crate::nav::{Grid, MapError, format};
 
 /// A map's symbols, and where they are written.
 pub struct MapText {
@@ -35,18 +36,27 @@ pub fn take(
     source: &dyn Source,
     report: &Report,
 ) -> Option<MapText> {
-    let node = node(root)?;
-    let TomlValue::Text(text) = &node.value else { return None };
-    let (parsed, lines) = if text.contains('\n') {
-        let skipped = lines_before(text, node.span, report);
-        (Grid::parse_ascii(text), Lines { whole: node.span, skipped })
-    } else {
-        let path = source::named_at(node.span, path, text, report);
-        let whole = source::read(source, &path, Some(node.span), report)?;
-        (Grid::parse_moving_ai(&report.origin(whole).text), Lines { whole, skipped: Some(0) })
+    let TomlNode { value: TomlValue::Text(text), span, .. } = node(root)?.clone() else {
+        return None;
     };
-    let grid = parsed.map_err(|error| lines.report(&error, report)).ok()?;
-    node.value = TomlValue::Text(grid.rows().collect::<Vec<_>>().join("\n"));
+    let (grid, lines) = if text.contains('\n') {
+        let lines = Lines { whole: span, skipped: lines_before(&text, span, report) };
+        (Grid::parse_ascii(&text).map_err(|error| lines.report(&error, report)).ok()?, lines)
+    } else {
+        let path = source::named_at(span, path, &text, report);
+        let whole = source::read_unless(source, &path, Some(span), format::foreign, report)?;
+        let (file, lines) = (report.origin(whole), Lines { whole, skipped: Some(0) });
+        let (parsed, of_rows) = match format::is_tiled(&file.text) {
+            // Its rows are no lines of its file.
+            true => (
+                tiled::read(root, whole, span, source, report),
+                Lines { whole: span, skipped: None },
+            ),
+            false => (Grid::parse_moving_ai(&file.text), lines),
+        };
+        (parsed.map_err(|error| lines.report(&error, report)).ok()?, of_rows)
+    };
+    node(root)?.value = TomlValue::Text(grid.rows().collect::<Vec<_>>().join("\n"));
     Some(MapText { grid, lines })
 }
 

@@ -7,6 +7,7 @@ pub mod parse;
 mod set;
 mod size;
 pub mod source;
+mod tiled;
 mod tree;
 mod write;
 

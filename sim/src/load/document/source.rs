@@ -42,17 +42,15 @@ pub fn read_unless(
         }
         None
     };
-    let too_large = || refuse(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20));
-    let bytes = match source.read(path) {
-        Ok(bytes) if bytes.len() > LARGEST_FILE => return too_large(),
+    let bytes = match bytes_of(source, path) {
         Ok(bytes) => bytes,
-        Err(error) => return refuse(error.to_string()),
+        Err(cause) => return refuse(cause),
     };
     if let Some(cause) = foreign(&bytes) {
         return refuse(cause);
     }
     match decode(&bytes) {
-        Ok(text) if text.len() > LARGEST_FILE => too_large(),
+        Ok(text) if text.len() > LARGEST_FILE => refuse(too_large()),
         Ok(text) => Some(report.add_origin(TextOrigin::file(path, text))),
         Err(error) => {
             // There is no text to quote, so empty lines stand in for it.
@@ -62,6 +60,24 @@ pub fn read_unless(
             None
         }
     }
+}
+
+/// As [`read`], for a caller that reports the fault itself.
+pub fn open(source: &dyn Source, path: &str, report: &Report) -> Result<Span, String> {
+    match decode(&bytes_of(source, path)?) {
+        Ok(text) if text.len() > LARGEST_FILE => Err(too_large()),
+        Ok(text) => Ok(report.add_origin(TextOrigin::file(path, text))),
+        Err(error) => Err(format!("line {}: {}", error.line, error.message)),
+    }
+}
+
+fn bytes_of(source: &dyn Source, path: &str) -> Result<Vec<u8>, String> {
+    let bytes = source.read(path).map_err(|error| error.to_string())?;
+    if bytes.len() > LARGEST_FILE { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn too_large() -> String {
+    format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)
 }
 
 /// The path of the file that the value at `span` names. An override counts from the root file.

@@ -79,9 +79,9 @@ impl<'a> Importer<'a> {
         };
         match definitions.entry(name.text.clone()) {
             Entry::Vacant(entry) => {
-entry.insert(TomlNode::new(TomlValue::Table(own), name.span));
-}
-Entry::Occupied(first) => {
+                entry.insert(TomlNode::new(TomlValue::Table(own), name.span));
+            }
+            Entry::Occupied(first) => {
                 let what = quoted(&format!("{}.{}", request.section, name.text));
                 self.report.defined_twice(&what, first.get().key_span, name.span);
             }
@@ -122,7 +122,8 @@ Entry::Occupied(first) => {
         let ranks: BTreeMap<_, _> = columns.iter().map(|it| it.0).zip(0usize..).collect();
         // By their paths, so that a value comes just before any part of it.
         let filled = |row: &'r Row| {
-            let cells = row.cells.iter().filter_map(|it| Some((*ranks.get(&it.address.column)?, it)));
+            let cells =
+                row.cells.iter().filter_map(|it| Some((*ranks.get(&it.address.column)?, it)));
             BTreeMap::from_iter(cells).into_iter().map(|(rank, cell)| (&columns[rank].1, cell))
         };
         let cells = sheet.rows.iter().flat_map(filled);

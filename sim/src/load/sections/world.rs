@@ -70,9 +70,14 @@ fn legend(terrains: &[Field], catalog: &mut Catalog) -> Option<Vec<Terrain>> {
         });
         catalog.terrain_symbols.push(symbol);
         let Some(symbol) = symbol else { continue };
+        // A clash is the fault of neither terrain alone, so it must not make a base incomplete.
+        drop(fields);
         if let Some(first) = first_given[usize::from(symbol)].replace(given.span()) {
             let what = format!("the symbol {}", quoted(&char::from(symbol).to_string()));
-            given.report().defined_twice(&what, first, given.span());
+            match first == given.span() {
+                true => given.error(format!("{what} is inherited, but each terrain needs its own")),
+                false => given.report().defined_twice(&what, first, given.span()),
+            }
         }
         legend.push(Terrain { symbol, wall, speed });
     }
