@@ -1,6 +1,6 @@
 //! `import`: each way to save a table gives the clean one's definitions, or names its fault.
 
-use crate::{Files, assert_error, load, overrides};
+use crate::{Files, assert_error, is_only, load, overrides};
 use fracas_sim::{LoadError, Options, Scenario, Simulation, Snapshot};
 use proptest::prelude::*;
 
@@ -135,6 +135,12 @@ fn a_fault_names_its_row_its_column_and_its_cause() {
         Some(3),
         "twice",
     );
+}
+
+#[test]
+fn a_row_of_totals_draws_a_warning() {
+    let scenario = units("name,mass\na,1\nb,2\nTotal,3").unwrap();
+    assert!(is_only(scenario.warnings(), Some(4), "`Total` looks like a footer"));
 }
 
 #[test]

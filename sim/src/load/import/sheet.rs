@@ -116,12 +116,20 @@ impl Sheet {
             } else if let Some(name) = self.name_of(row) {
                 if name.text == self.name_title().text {
                     report.error(name.span, "this is a second header; a file holds one table");
+                } else if is_footer(&name.text) {
+                    let cause = "looks like a footer, but is read as a definition";
+                    report.warn(name.span, format!("the row {} {cause}", quoted(&name.text)));
                 }
             } else {
                 report.error(row.cells[0].span, "this row has values, but no `name`");
             }
         }
     }
+}
+
+fn is_footer(name: &str) -> bool {
+    let sums = ["total", "totals", "grand_total", "sum", "average"];
+    sums.contains(&fold(name).trim_end_matches(':')) || !name.contains(char::is_alphanumeric)
 }
 
 fn lacks_header(text: &str) -> String {
