@@ -24,11 +24,12 @@ mod tests;
 pub(crate) use bundle::Bundle;
 pub use document::Source;
 pub use keys::TABLES;
+pub use lint::OldFault;
 pub use outline::{Definition, definitions};
 pub use overrides::Overrides;
 pub use places::Places;
 pub use reader::key::{Absent, KeyRow, KeyTable, Type};
-pub use report::{Diagnostic, LoadError};
+pub use report::{Diagnostic, LoadError, NO_WARNING};
 
 use crate::model::Model;
 use report::Report;
@@ -195,6 +196,21 @@ impl Scenario {
     #[doc(hidden)]
     pub fn places(&self) -> Places {
         Places::new(self.bundle())
+    }
+
+    /// Where it would meet a fault that format 2 mends. It reads the files' text again.
+    #[doc(hidden)]
+    pub fn old_faults(&self) -> Vec<OldFault> {
+        if self.model().format > 1 {
+            return Vec::new();
+        }
+        let (bundle, overrides, report) =
+            (self.bundle(), self.bundle().overrides(), Report::default());
+        let document = assemble::written(bundle.root(), bundle, overrides, &report)
+            .and_then(|document| assemble::inherit(document, overrides, &report))
+            .expect("these files have loaded before");
+        let (model, notes) = sections::compile(&document, keys::TABLES, overrides, &report);
+        lint::old_faults(&model, &notes, &document.root, &report)
     }
 
     pub(crate) fn model(&self) -> &Model {

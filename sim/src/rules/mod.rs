@@ -2,7 +2,6 @@
 
 pub mod actor;
 pub mod agent;
-pub mod aiming;
 pub mod buffs;
 pub mod choice;
 pub mod damage;

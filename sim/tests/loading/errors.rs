@@ -92,3 +92,22 @@ fn a_brain_uses_only_actions_that_its_unit_lists() {
     assert!(message.contains("uses `jab`, which the unit's `actions` lack"), "{message}");
     assert!(message.contains("scenario.toml:2"), "{message}");
 }
+
+#[test]
+fn around_needs_a_unit_that_is_there_in_time() {
+    let cases = [
+        ("around = 'nobody'", "", "unknown spawn name `nobody`"),
+        ("around = 'first'", "", "cannot spawn around itself"),
+        ("around = 'second'", "tick = 5", "`second` spawns on tick 5, after this entry's tick 0"),
+        ("around = 'second'", "around = 'first'", "must be written before this entry"),
+        ("around = 'second', region = '.'", "", "`region` does not go with `around`"),
+    ];
+    for (first, second, cause) in cases {
+        let body = format!(
+            "units.u = {{}}\nworld.map = \"..\\n..\"\nspawn = [\n\
+             {{ name = 'first', unit = 'u', faction = 'red', {first} }},\n\
+             {{ name = 'second', unit = 'u', faction = 'red', {second} }}]"
+        );
+        assert_error(load(&body), "scenario.toml", Some(5), cause);
+    }
+}

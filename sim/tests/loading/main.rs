@@ -9,6 +9,7 @@ mod mutations;
 mod overrides;
 mod shipped;
 mod tiled;
+mod upgrading;
 mod warnings;
 
 use fracas_sim::{Diagnostic, LoadError, Overrides, Scenario, Source};

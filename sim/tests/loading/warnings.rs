@@ -121,3 +121,21 @@ fn a_cycle_of_triggers_counts_only_where_chain_and_tags_let_it_close() {
     assert_quiet(&pair(1));
     assert_warns(&pair(2), 2, "trigger `s` -> trigger `t` -> attack `a` -> trigger `s`");
 }
+
+#[test]
+fn a_comment_silences_the_warnings_of_its_line_and_no_error() {
+    assert_quiet("buffs.a.period = 5 # no warning \r\n");
+    assert_warns("buffs.a.period = 5\n# no warning", 2, "without `on_pulse`");
+    assert!(load("buffs.a.period = -5 # no warning").is_err());
+}
+
+#[test]
+fn a_hit_that_teleports_its_target_to_itself_is_pointed_out() {
+    let attack = |to| {
+        format!(
+            "attacks.a = {{ boxes = [{{ circle = 1 }}], on_hit = [{{ teleport = 'behind_target', {to} }}] }}"
+        )
+    };
+    assert_warns(&attack(""), 2, "moves the unit that is hit");
+    assert_quiet(&attack("to = 'self'"));
+}

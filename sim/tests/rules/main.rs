@@ -2,6 +2,7 @@
 //! the examples in the manual.
 
 mod census;
+mod delivery;
 mod docs;
 mod files;
 mod imports;

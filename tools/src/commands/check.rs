@@ -46,7 +46,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     })?;
     let loaded = location.load(&args.overrides.overrides());
     let errors = loaded.as_ref().err().map_or(&[][..], LoadError::diagnostics);
-    let warnings = loaded.as_ref().map_or(&[][..], Scenario::warnings);
+    let warnings = &loaded.as_ref().map(warnings_of).unwrap_or_default();
     for diagnostic in errors.iter().chain(warnings) {
         output::note(format_args!("{diagnostic}\n"));
     }
@@ -56,7 +56,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     match &loaded {
         Ok(_) if args.json => Ok(()),
-        Ok(scenario) => output::print(verdict(&args.scenario, scenario)),
+        Ok(scenario) => output::print(verdict(&args.scenario, scenario, warnings.len())),
         Err(_) if args.json || errors.len() == 1 => Err(Failure::silent(Exit::BadInput)),
         Err(_) => Err(Failure::bad_input(format!(
             "`{}` does not load; {} shown above",
@@ -66,6 +66,12 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
 }
 
+/// No other command tells of format 1's faults, since a file may keep that format for good.
+fn warnings_of(scenario: &Scenario) -> Vec<Diagnostic> {
+    let old_faults = scenario.old_faults().into_iter().map(|fault| fault.warning);
+    scenario.warnings().iter().cloned().chain(old_faults).collect()
+}
+
 fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem<'_>> {
     diagnostics
         .iter()
@@ -73,12 +79,12 @@ fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem<'_>> {
         .collect()
 }
 
-fn verdict(name: &str, scenario: &Scenario) -> String {
+fn verdict(name: &str, scenario: &Scenario, warnings: usize) -> String {
     format!(
         "{}: ok, {}, {}, {}",
         harmless(name),
         plural(scenario.unit_count(), "unit"),
         plural(scenario.ticks().into(), "tick"),
-        plural(scenario.warnings().len() as u64, "warning"),
+        plural(warnings as u64, "warning"),
     )
 }

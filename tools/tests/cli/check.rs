@@ -21,6 +21,18 @@ fn only_check_warns_of_unused_definitions() {
 }
 
 #[test]
+fn only_check_warns_of_the_faults_of_format_1() {
+    let folder = Folder::new();
+    let case = include_str!("../../../scenarios/rules/effects/pull-stops-at-the-puller.toml");
+    folder.write("old.toml", case.replace("format = 2", "format = 1"));
+    folder.fracas("check old.toml").exits(0).prints("1 warning").says("rules.pulls");
+    let document = folder.fracas("check old.toml --json").exits(0).json();
+    assert_eq!(json!([document["ok"], document["warnings"][0]["line"]]), json!([true, 18]));
+    folder.fracas("check old.toml --set rules.pulls=overshoot").exits(0).prints("0 warnings");
+    assert!(!folder.fracas("run old.toml").exits(0).stderr.contains("format"));
+}
+
+#[test]
 fn a_missing_file_has_a_document_too() {
     let document = Folder::new().fracas("check absent --json").exits(2).json();
     assert_eq!(document["errors"][0]["file"], "absent");

@@ -14,6 +14,8 @@ fn every_built_in_becomes_one_file_that_plays_the_same() {
 
         let source = fracas_scenarios::file(&format!("{name}.toml")).unwrap();
         let (source, written) = (str::from_utf8(source).unwrap(), folder.read("mine.toml"));
+        assert!(written.contains("\nformat = 2\n"), "{name}");
+        assert_eq!(folder.fracas("check mine.toml").exits(0).prints("0 warnings").stderr, "");
         for (_, comment) in source.lines().filter_map(|line| line.split_once("# ")) {
             assert!(written.contains(comment), "{name} lost `{comment}`");
         }

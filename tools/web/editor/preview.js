@@ -205,6 +205,8 @@ function describe(event, dummies) {
     buff: `${target} has ${event.stacks} of ${event.buff}`,
     trigger: `${source} fires ${event.trigger}`,
     launch: `${source} launches ${event.attack}`,
+    taunt: `${source} taunts ${target}`,
+    teleport: `${target} is teleported`,
   };
   return Object(texts)[event.event] ?? event.event;
 }

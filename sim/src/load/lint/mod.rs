@@ -3,8 +3,10 @@
 mod cycles;
 mod notes;
 mod precision;
+mod upgrade;
 
 pub use notes::{Consequence, LintNotes};
+pub use upgrade::{OldFault, old_faults};
 
 use super::report::Report;
 use crate::model::{Layout, Model};

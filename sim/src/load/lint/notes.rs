@@ -6,6 +6,7 @@ use crate::model::{AttackId, BuffId, EffectId, SpawnId, Table, TriggerId};
 /// The spans say where the model's parts are written. A definition that nothing uses has none.
 pub struct LintNotes {
     pub consequences: Table<EffectId, Consequence>,
+    pub effects: Table<EffectId, Span>,
     pub bounds: Span,
     pub spawns: Table<SpawnId, Span>,
     pub attacks: Table<AttackId, Option<Span>>,

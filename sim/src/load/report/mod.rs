@@ -22,6 +22,9 @@ use std::sync::Arc;
 /// Past so many problems of one severity, the rest are only counted.
 const KEPT: usize = 10_000;
 
+/// A line that ends with this comment draws no warning.
+pub const NO_WARNING: &str = "# no warning";
+
 #[derive(Default)]
 pub struct Report {
     origins: RefCell<Vec<Arc<TextOrigin>>>,
@@ -200,6 +203,9 @@ impl Report {
     }
 
     fn add(&self, severity: Severity, span: Span, message: String, detail: Detail) {
+        if severity != Severity::Error && self.origin(span).line_ends_with(span, NO_WARNING) {
+            return;
+        }
         let problems = &mut self.problems.borrow_mut()[severity as usize];
         problems.found += 1;
         let key = (span, message.clone());

@@ -38,6 +38,12 @@ impl TextOrigin {
         Some(self.line_starts.as_ref()?.partition_point(|&start| start as usize <= offset))
     }
 
+    /// Of the line on which the span starts, without trailing spaces.
+    pub fn line_ends_with(&self, span: Span, ending: &str) -> bool {
+        let line = self.line(span.range().start).and_then(|line| self.line_range(line));
+        line.is_some_and(|line| self.text[line].trim_end().ends_with(ending))
+    }
+
     /// The bytes of a line, without its break.
     pub fn line_range(&self, line: usize) -> Option<Range<usize>> {
         let starts = self.line_starts.as_ref()?;

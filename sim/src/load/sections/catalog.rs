@@ -79,6 +79,7 @@ pub struct Catalog {
     pub keys: Mentions<KeyId>,
     pub effects: Table<EffectId, Effect>,
     pub consequences: Table<EffectId, Consequence>,
+    pub effect_places: Table<EffectId, Span>,
     pub launches: Vec<(AttackId, Span)>,
     /// The launches with `lock`.
     pub locks: Vec<(AttackId, Span)>,
@@ -119,6 +120,7 @@ impl Catalog {
             keys: Mentions::new("input key", &KeyId::BUILT_IN),
             effects: Table::default(),
             consequences: Table::default(),
+            effect_places: Table::default(),
             launches: Vec::new(),
             locks: Vec::new(),
             copies: 0,

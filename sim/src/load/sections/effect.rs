@@ -144,6 +144,7 @@ fn add(field: Field, list: EffectList, catalog: &mut Catalog) -> Option<EffectId
     let (_, read) = KINDS.iter().find(|(row, _)| row.name == main.key())?;
     let (kind, consequence) = read(&mut EffectReader { main, fields, list, catalog })?;
     catalog.consequences.push(consequence);
+    catalog.effect_places.push(field.span());
     Some(catalog.effects.push(Effect { kind, to_self, chance }))
 }
 

@@ -116,6 +116,7 @@ pub fn compile(
     catalog.may_copy(tagged_offense(&model), top.get("units"));
     let notes = LintNotes {
         consequences: std::mem::take(&mut catalog.consequences),
+        effects: std::mem::take(&mut catalog.effect_places),
         bounds: top.get("world").peek("bounds").span(),
         spawns: spawn_places,
         attacks: catalog.attacks.places_of_used(),

@@ -2,8 +2,7 @@
 
 use crate::base::ids::{MaybeUnit, UnitId};
 use crate::model::{Homing, HomingRule};
-use crate::rules::aiming::depth_in_turning_circle;
-use crate::spatial::{Circle, Neighbor, direction};
+use crate::spatial::{Circle, Neighbor, depth_in_turning_circle, direction};
 use crate::tick::shared::filter::Filter;
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::view::View;

@@ -10,9 +10,8 @@ use crate::model::{
     Placement, Route, Summon, Toward,
 };
 use crate::rules::agent::Agent;
-use crate::rules::aiming::meeting_point;
 use crate::rules::dice::{Dice, Purpose};
-use crate::spatial::direction;
+use crate::spatial::{direction, meeting_point};
 use crate::world::access::{Actors, Whereabouts};
 use crate::world::graves::{Grave, Graves};
 use crate::world::instance::{Instance, Instances};

@@ -24,7 +24,7 @@ pub enum ContentKind {
     Action,
     /// `[[script]]`.
     Script,
-    /// The end of a summoned unit's time. The name is that of the unit.
+    /// The death of a summoned unit by no blow. The name is that of the unit.
     Lifetime,
     /// A kind of unit: its spawning, acting, moving, paths and indexing.
     Unit,

@@ -5,8 +5,9 @@ mod comments;
 use crate::io::failure::Failure;
 use crate::io::loading::{self, Location};
 use crate::io::output::{self, Outputs, harmless};
-use fracas_sim::tooling::TABLES;
+use fracas_sim::tooling::{NO_WARNING, TABLES};
 use fracas_sim::{Overrides, Scenario};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use toml_edit::DocumentMut;
 
@@ -71,7 +72,36 @@ fn starting_file(original: &Scenario, name: &str) -> Option<String> {
         original.name(),
         document.to_string().trim_start()
     );
-    (Scenario::from_toml(&text).ok()?.fingerprint() == original.fingerprint()).then_some(text)
+    let copy = Scenario::from_toml(&text).ok()?;
+    (copy.fingerprint() == original.fingerprint()).then_some(())?;
+    without_warnings(&in_format_2(&copy, &text)?)
+}
+
+/// A rule that would change the fight keeps its old value.
+fn in_format_2(scenario: &Scenario, text: &str) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    let is_old = document["format"].as_integer()? == 1;
+    document["format"] = toml_edit::value(2);
+    // On a map, `walls` changes where units walk even where no fault is told.
+    let has_map = document.get("world").is_some_and(|world| world.get("map").is_some());
+    let faults = scenario.old_faults().into_iter().map(|fault| (fault.rule, fault.old_value));
+    for (rule, old_value) in faults.chain((is_old && has_map).then_some(("walls", "points"))) {
+        let rules = document.entry("rules").or_insert_with(toml_edit::table);
+        let comment = " # As in the built-in one. Without this line, format 2's rule holds.";
+        rules[rule] = toml_edit::Value::from(old_value).decorated(" ", comment).into();
+    }
+    Some(document.to_string())
+}
+
+/// What a built-in draws a warning for is meant: a cycle, or a spare definition that it includes.
+fn without_warnings(text: &str) -> Option<String> {
+    let scenario = Scenario::from_toml(text).ok()?;
+    let warned: BTreeSet<_> = scenario.warnings().iter().filter_map(|it| it.line()).collect();
+    let line = |(line, number)| match warned.contains(&number) {
+        true => format!("{line} {NO_WARNING}\n"),
+        false => format!("{line}\n"),
+    };
+    Some(text.lines().zip(1..).map(line).collect())
 }
 
 /// The root file, and then those that it includes. What built-in scenarios share is written under

@@ -13,11 +13,19 @@ pub fn meeting_point(from: Vec2, speed: f64, target: Vec2, stride: Vec2) -> Vec2
     if ticks > 0.0 && ticks.is_finite() { target + (stride * ticks).as_vec2() } else { target }
 }
 
-/// How far a point lies inside the circle that a shot flies if it turns toward it by all of `turn`
-/// before each `step`. `turn` is a direction above 0 and below 180 degrees.
+/// Of the circle that a shot flies if it turns by `turn` before each `step`. `turn` is a direction
+/// above 0 and below 180 degrees.
+pub fn turning_radius(step: f32, turn: Vec2) -> f64 {
+    f64::from(step) / f64::from(2.0 * half_of(turn).y)
+}
+
+/// How far a point lies inside that circle, where the shot turns toward it.
 pub fn depth_in_turning_circle(facing: Vec2, step: f32, turn: Vec2, to_point: Vec2) -> f32 {
-    let half = (turn + Vec2::X).normalize_or(Vec2::Y);
-    let radius = f64::from(step) / f64::from(2.0 * half.y);
+    let radius = turning_radius(step, turn);
     let point = Vec2::new(facing.dot(to_point), facing.perp_dot(to_point).abs());
-    (radius - point.as_dvec2().distance(half.perp().as_dvec2() * radius)) as f32
+    (radius - point.as_dvec2().distance(half_of(turn).perp().as_dvec2() * radius)) as f32
+}
+
+fn half_of(turn: Vec2) -> Vec2 {
+    (turn + Vec2::X).normalize_or(Vec2::Y)
 }
