@@ -48,6 +48,7 @@
 mod api;
 mod base;
 mod brain;
+mod formula;
 mod load;
 mod model;
 pub mod nav;
@@ -69,6 +70,7 @@ pub use api::recording::Recording;
 pub use api::simulation::Simulation;
 pub use api::stepping;
 pub use api::unit_state::{Activity, UnitState};
+pub use api::warning::Warning;
 pub use base::ids::{Tick, UnitId};
 pub use load::{Diagnostic, LoadError, Overrides, Scenario, Source};
 pub use rules::outcome::Outcome;

@@ -92,6 +92,11 @@ fn check<'a>(model: &'a Model, expectation: &Expectation, unit: Option<&UnitStat
             let name = model.attributes[id].name.as_str();
             (format!("attributes.{name}"), Number(value), read(&|u| Number(u.attributes[name])))
         }
+        Expected::Pool(id, amount) => {
+            let name = model.pools[id].name.as_str();
+            let actual = read(&|u| Number(u.pools.get(name).copied().unwrap_or(0.0)));
+            (format!("pools.{name}"), Number(amount), actual)
+        }
         Expected::Stacks(id, stacks) => {
             let name = model.buffs[id].name.as_str();
             let actual = read(&|u| Count(u.stacks.get(name).copied().unwrap_or(0)));

@@ -13,3 +13,4 @@ mod saving;
 pub mod simulation;
 pub mod stepping;
 pub mod unit_state;
+pub mod warning;

@@ -2,11 +2,12 @@
 
 use crate::api::unit_state::{Activity, UnitState};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{AttributeId, Brain, BuffId, Model, Set, StatusId, Table};
+use crate::model::{AttributeId, Brain, BuffId, Model, Set, StatusId};
 use crate::rules::actor::Actor;
 use crate::rules::buffs::totals;
 use crate::rules::modifiers::positive;
 use crate::rules::plan::Plan;
+use crate::rules::stats::Tally;
 use crate::spatial::degrees;
 use crate::world::World;
 use crate::world::graves::Grave;
@@ -36,8 +37,8 @@ impl<'a> UnitReader<'a> {
         }
     }
 
-    fn attributes(&self, values: &Table<AttributeId, f64>) -> BTreeMap<&'a str, f64> {
-        values.iter().map(|(id, &value)| (self.model.attributes[id].name.as_str(), value)).collect()
+    fn attributes(&self, value: impl Fn(AttributeId) -> f64) -> BTreeMap<&'a str, f64> {
+        self.model.attributes.iter().map(|(id, def)| (def.name.as_str(), value(id))).collect()
     }
 
     fn dead(&self, grave: &Grave) -> UnitState<'a> {
@@ -47,6 +48,7 @@ impl<'a> UnitReader<'a> {
             .names
             .get(&identity.id)
             .and_then(|&entry| model.spawns[entry].name.as_deref());
+        let key = grave.individual().bare_key(identity.kind);
         UnitState {
             id: identity.id,
             name,
@@ -59,7 +61,8 @@ impl<'a> UnitReader<'a> {
             action: &model.actions[grave.action].name,
             frame: grave.frame,
             kills: grave.score.kills,
-            attributes: self.attributes(&model.units[identity.kind].attributes),
+            attributes: self
+                .attributes(|id| Tally::of(model, &key, id).base(&grave.individual().values)),
             stacks: BTreeMap::new(),
             state: Activity::Dead,
             statuses: Vec::new(),
@@ -67,6 +70,7 @@ impl<'a> UnitReader<'a> {
             experience: grave.score.experience,
             stamina: 0.0,
             shield: 0.0,
+            pools: BTreeMap::new(),
             summoner: None,
             taunted_by: None,
         }
@@ -77,19 +81,37 @@ impl<'a> UnitReader<'a> {
         let sheet = &self.world.sheets[units.condition[row].sheet];
         let (playing, timers, buffs) = (&units.playing[row], &units.timers[row], &units.buffs[row]);
         let extras = units.extras[row].as_deref();
-        let actor =
-            Actor { model, plan: self.plan, now: self.now, sheet, playing, timers, buffs, extras };
+        let (id, health) = (&units.identity[row].id, &units.health[row].0);
+        let (pools, individual, plan, now) =
+            (&units.pools[row], &units.individual[row], self.plan, self.now);
+        let actor = Actor {
+            model,
+            plan,
+            now,
+            sheet,
+            playing,
+            timers,
+            buffs,
+            extras,
+            id,
+            health,
+            pools,
+            individual,
+        };
         let statuses = actor.grants().statuses;
         let named = |(buff, stacks): (BuffId, u32)| (model.buffs[buff].name.as_str(), stacks);
         UnitState {
             alive: true,
             health: units.health[row].0,
-            attributes: self.attributes(&sheet.attributes),
+            attributes: self.attributes(|id| actor.stats().get(id)),
+            pools: (actor.def().pools.iter().zip(&pools.0))
+                .map(|(&id, pool)| (model.pools[id].name.as_str(), pool.amount))
+                .collect(),
             stacks: totals(&buffs.0).into_iter().map(named).collect(),
             state: activity(&actor, statuses, units.intent[row].heading, units.shoved[row].0),
             statuses: statuses.iter().map(|status| model.statuses[status].name.as_str()).collect(),
             energy: extras.map_or(0.0, |extras| extras.energy),
-            stamina: positive(sheet.attributes[AttributeId::GUARD_STAMINA] - actor.fatigue()),
+            stamina: positive(actor.stats().get(AttributeId::GUARD_STAMINA) - actor.fatigue()),
             shield: actor.buffs.in_force().fold(0.0, |sum, held| sum + held.shield),
             summoner: self.world.minions.get(units.identity[row].id).map(|it| it.summoner),
             taunted_by: (Actor { now: self.world.tick, ..actor }.taunter())

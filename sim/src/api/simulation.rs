@@ -6,6 +6,7 @@ use crate::api::observer::Observer;
 use crate::api::options::Options;
 use crate::api::reading::UnitReader;
 use crate::api::unit_state::UnitState;
+use crate::api::warning::Warning;
 use crate::base::crew::Crew;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::workers::{WorkerObserver, Workers};
@@ -37,6 +38,7 @@ pub struct Simulation {
     crew: Crew,
     pool: Option<ThreadPool>,
     pub(crate) stopped: Option<LimitError>,
+    warnings: Vec<Warning>,
 }
 
 impl Simulation {
@@ -76,6 +78,7 @@ impl Simulation {
             options,
             pool,
             stopped: None,
+            warnings: Vec::new(),
         })
     }
 
@@ -124,11 +127,11 @@ impl Simulation {
         work: impl FnOnce(&Context, &mut World, &mut Buffers, &mut Census) -> Result<(), Overrun>,
     ) -> Result<(), LimitError> {
         let Options { threads, split_finely, events, .. } = self.options;
-        let model = self.scenario.model();
+        let (model, now) = (self.scenario.model(), self.world.tick);
         let cx = Context {
             model,
             plan: &self.plan,
-            now: self.world.tick,
+            now,
             workers: Workers::new(threads, observer)
                 .in_pool(self.pool.as_ref())
                 .eager(split_finely)
@@ -147,7 +150,17 @@ impl Simulation {
         {
             self.stopped = Some(LimitError::new(model, &self.world, overrun));
         }
+        for formula in self.plan.faults.news() {
+            if self.warnings.iter().all(|warning| warning.formula != formula) {
+                self.warnings.push(Warning::new(model, formula, now));
+            }
+        }
         self.stopped.clone().map_or(Ok(()), Err)
+    }
+
+    /// What has gone wrong in formulas so far, oldest first.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// What it plays.

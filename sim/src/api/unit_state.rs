@@ -48,6 +48,8 @@ pub struct UnitState<'a> {
     pub stamina: f64,
     /// What its shields can still absorb.
     pub shield: f64,
+    /// What each of its pools holds.
+    pub pools: BTreeMap<&'a str, f64>,
     /// Who summoned it, where some summon of its kind has `max_alive`, `bound` or `credit`.
     pub summoner: Option<UnitId>,
     /// The living unit whose taunt will hold it on the next tick.

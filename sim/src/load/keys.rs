@@ -6,12 +6,13 @@
 //! `sections/effect.rs`.
 
 use super::reader::Type::{
-    Few, Flag, Fraction, List, Map, Name, Number, Or, Pair, Table, Text, Time, Whole, Words,
+    Computed, Few, Flag, FlagOr, Formula, Fraction, List, Map, Name, Number, Or, Pair, Table, Text,
+    Time, Whole, Words,
 };
 use super::reader::key::{
-    AMOUNT, ANY_FRACTION, ANY_NUMBER, COORDINATE, COUNT, FACTOR, KeyRow, KeyTable, LARGEST, LENGTH,
-    NAME, POINT, POSITIVE_LENGTH, SHARE, SMALLEST, SOME_TIME, TIME, Type, alternative, growing,
-    key, optional, required,
+    AMOUNT, ANY_FRACTION, ANY_NUMBER, CONDITION, COORDINATE, COUNT, FACTOR, KeyRow, KeyTable,
+    LARGEST, LENGTH, NAME, POINT, POSITIVE_LENGTH, SHARE, SMALLEST, SOME_TIME, TIME, Type,
+    alternative, growing, key, optional, required,
 };
 use super::sections::effect;
 use crate::brain::Tree;
@@ -59,6 +60,7 @@ pub const TABLES: &[KeyTable] = &[
         optional("attacks", Map(&Table("attack")), "", "[What each blow touches](attacks.md), and what it does."),
         optional("buffs", Map(&Table("buff")), "", "[Lasting effects](buffs.md): their stacks, pulses and modifiers."),
         optional("triggers", Map(&Table("trigger")), "", "Effects that [answer an event](triggers.md)."),
+        optional("pools", Map(&Table("pool")), "", "[Mana, rage and shields that come back](pools.md)."),
         optional("items", Map(&Table("item")), "", "What units can have as [equipment](damage.md#gear)."),
         optional("affixes", Map(&Table("affix")), "", "Traits that [items](damage.md#gear) can carry."),
         optional("brains", Map(&Table("brain")), "", "[Behavior trees](brains.md), which steer units."),
@@ -95,9 +97,11 @@ pub const TABLES: &[KeyTable] = &[
         key("armor_cap", SHARE, "1", "The largest share that armor removes."),
         optional("armor_types", NAMES, "every type", "The damage types that armor works against."),
         key("armor_on_pulses", Flag, "true", "Whether armor works against pulses."),
+        optional("armor_formula", Formula(0.0, LARGEST), "the built-in one", "A [formula](damage.md#your-own-formulas) for the damage that is left after armor, from the `damage` that reaches it."),
         key("resist_range", Pair("[lowest, highest]", &ANY_FRACTION), "[0, 0.75]", "The lowest and highest resistance that counts."),
         key("mitigation_order", List(&Words(model::Mitigation::WORDS)), r#"["armor", "resist"]"#, "Which of the two meets a blow first."),
         key("evasion_cap", SHARE, "0.75", "The highest chance to evade."),
+        optional("evasion_formula", Formula(0.0, 1.0), "`evasion`, up to its cap", "A [formula](damage.md#your-own-formulas) for the chance to evade."),
         key("life_steal_from", Words(model::LifeStealFrom::WORDS), r#""dealt""#, r#"`"dealt"` counts the health removed; `"raw"` the damage before mitigation."#),
         key("health_on_max_change", Words(model::HealthOnMaxChange::WORDS), r#""ratio""#, r#"When `max_health` changes, `"ratio"` keeps the share of health; `"value"` keeps the amount, up to the new maximum."#),
         key("defense_order", List(&Words(model::Defense::WORDS)), r#"["invulnerable", "counter", "guard"]"#, "The order in which [defenses](attacks.md#outcomes) are tried."),
@@ -135,6 +139,8 @@ pub const TABLES: &[KeyTable] = &[
         key("rarity", NAME, r#""normal""#, "How much [energy](triggers.md#energy) it is worth."),
         key("experience", AMOUNT, "0", "The experience that its killer gains."),
         key("invulnerable_after_hit", TIME, "0", "The time for which it is invulnerable after each hit, from the next tick on."),
+        key("pools", NAMES, "[]", "The [pools](pools.md) that it has."),
+        key("tags", NAMES, "[]", "Any names, for `is(TAG)` in [formulas](formulas.md)."),
     ], &[
         key("mass", Number(SMALLEST, LARGEST), "1", "Of two that overlap, each moves by the other's share of their total mass."),
         key("pushable", Flag, "true", "If false, nobody pushes it, and it walks through pushable units, which make way."),
@@ -160,16 +166,19 @@ pub const TABLES: &[KeyTable] = &[
         alternative("attribute", NAME, r#""NAME", flat = 20"#, "Changes that attribute, or `damage`, or `damage_TYPE`, by one of `flat`, `increased`, `more` and `override`."),
         alternative("add", NAME, r#""fire", flat = 5"#, "A hit deals one more blow, of that type and base amount. It needs a damage effect without `of` on the hit's target, and follows the first one."),
         alternative("convert", NAME, r#""physical", into = "fire", fraction = 0.5"#, "That share of an effect's base amount becomes a blow of the other type, before modifiers."),
+        alternative("penetrate", NAME, r#""fire", flat = "15%""#, "Its owner's blows of that type meet so much less resistance, taken off after `resist_range`."),
     ], &[
-        optional("flat", ANY_FRACTION, "none", "With `attribute`: added to the base.").with(&["attribute"]),
-        optional("increased", ANY_FRACTION, "none", "With `attribute`: summed with its like into one factor."),
-        optional("more", ANY_FRACTION, "none", "With `attribute`: a factor of its own, 1 plus this."),
-        optional("override", ANY_FRACTION, "none", "With `attribute`: replaces the result."),
-        required("flat", AMOUNT, "With `add`: the blow's base amount.").with(&["add"]),
+        optional("flat", Computed(&ANY_FRACTION), "none", "With `attribute`: added to the base.").with(&["attribute"]),
+        optional("increased", Computed(&ANY_FRACTION), "none", "With `attribute`: summed with its like into one factor."),
+        optional("more", Computed(&ANY_FRACTION), "none", "With `attribute`: a factor of its own, 1 plus this."),
+        optional("override", Computed(&ANY_FRACTION), "none", "With `attribute`: replaces the result."),
+        required("flat", Computed(&AMOUNT), "With `add`: the blow's base amount.").with(&["add"]),
+        required("flat", Computed(&ANY_FRACTION), "With `penetrate`: the resistance to take off.").with(&["penetrate"]),
         required("into", NAME, "With `convert`: the damage type that it becomes.").with(&["convert"]),
         required("fraction", FACTOR, "With `convert`: the share.").with(&["convert"]),
         key("keep", Flag, "false", "With `convert`: if true, the share is added and the original stays whole."),
         key("tags", NAMES, "[]", "If any, it counts only for attacks and pulses that have one of them."),
+        optional("when", CONDITION, "always", "It counts only where this [condition](formulas.md#modifiers) holds."),
     ]] },
 
     KeyTable { name: "status", what: "a status", groups: &[&[
@@ -182,8 +191,11 @@ pub const TABLES: &[KeyTable] = &[
         key("windows", List(&Table("window")), "[]", "What happens on [ranges of frames](#windows)."),
         optional("next", Name("actions"), "the unit's idle action", "What follows its last frame."),
         key("priority", PRIORITY, "0", "Its rank among a tick's requests."),
-        key("cooldown", TIME, "0", "The least time from one start to the next."),
+        key("cooldown", Computed(&TIME), "0", "The least time from one start to the next."),
         key("charges", Whole(1, 65_535), "1", "Each start uses a charge, and one comes back every `cooldown`."),
+        key("rate", Computed(&Fraction(1e-3, 1e3)), "1", "The frames that it [advances](#speed) in a tick, from 0.001 to 1,000."),
+        key("cost", Map(&Computed(&AMOUNT)), "{}", "`{ POOL = amount }`: what it [costs](pools.md#costs) to start. It may name `health`."),
+        optional("when", CONDITION, "always", "A request is admitted only where this [condition](formulas.md) holds."),
         key("cancels", List(&Table("cancel")), "[]", "The actions it may [cut short](#cancels)."),
         key("commands", List(&Table("command")), "[]", "The [keys](#commands) that ask for it."),
         optional("hold", NAME, "none", "A key. The action stays on its last frame while the key is down, and gives way to `next` on the first tick after its start on which the key is up."),
@@ -281,9 +293,18 @@ pub const TABLES: &[KeyTable] = &[
 
     KeyTable { name: "effect", what: "an effect", groups: effect::GROUPS },
 
+    KeyTable { name: "pick", what: "`pick`", groups: &[&[
+        required("find", Words(&["nearest", "weakest", "densest", "random", "current"]), r#"As a brain's [`find`](brains.md#targets); or `"random"`; or `"current"`, the target of the source's brain."#),
+        key("count", Computed(&Whole(0, 10_000)), "1", "The most units to pick, up to 10,000."),
+        optional("of", Words(&["enemy", "ally", "neutral"]), r#"`"enemy"`; for `"current"`, any"#, "Picks only those. The source never picks itself."),
+        optional("within", LENGTH, r#"the brain's `sight`, or 20; for `"current"`, any"#, "How far it looks from the source, from center to center."),
+        optional("when", CONDITION, "any", "Picks only those for which this [condition](formulas.md) holds, with each as `target`."),
+        key("radius", LENGTH, "3", "For `densest`: the radius within which units are counted."),
+    ]] },
+
     KeyTable { name: "buff", what: "a buff", groups: &[&[
-        optional("duration", SOME_TIME, "for ever", "How long it lasts."),
-        optional("period", SOME_TIME, "none", "The time between pulses."),
+        optional("duration", Computed(&SOME_TIME), "for ever", "How long it lasts."),
+        optional("period", Computed(&SOME_TIME), "none", "The time between pulses."),
         key("on_pulse", EFFECTS, "[]", "The [effects](effects.md) of a pulse. This or `period` without the other draws a warning."),
         key("tags", NAMES, "[]", "The tags of its pulses, for modifiers, triggers and `invulnerable_to`."),
         key("max_stacks", Whole(1, 65_535), "1", "Each application adds a stack, up to this."),
@@ -293,13 +314,27 @@ pub const TABLES: &[KeyTable] = &[
         optional("group", NAME, "none", "The [group](#groups) it belongs to."),
         key("strength", ANY_FRACTION, "0", "Its rank in the group."),
         key("replaces", Flag, "false", "Whether it drives out the group's other buffs."),
-        key("absorb", AMOUNT, "0", "Makes it a [shield](#shields) that takes so much damage."),
+        key("absorb", Computed(&AMOUNT), "0", "Makes it a [shield](#shields) that takes so much damage."),
         optional("absorb_types", NAMES, "every type", "The damage types that the shield takes.").needs("absorb"),
+        key("absorb_priority", PRIORITY, "0", "The highest shield is used first, and of equals the oldest.").needs("absorb"),
+        key("magnitudes", Words(model::Magnitudes::WORDS), r#""latest""#, r#"Its [magnitude](#magnitudes) after it is applied again: the `"latest"`, the `"strongest"` or the `"sum"`."#),
+        key("expire", Words(&["together", "each"]), r#""together""#, r#"With `"each"`, every [stack](#stacks) has its own timer."#),
+        key("on_apply", EFFECTS, "[]", "[Effects](#when-a-buff-comes-and-goes) of each application."),
+        key("on_expire", EFFECTS, "[]", "Effects for when the last stack's time runs out."),
     ], TRAITS, GRANTS, EXTENDS] },
+
+    KeyTable { name: "pool", what: "a pool", groups: &[&[
+        required("max", Computed(&AMOUNT), "The most that it holds."),
+        key("regen", Computed(&ANY_NUMBER), "0", "What it gains in a second. Below 0, it drains."),
+        key("start", SHARE, "1", "The share of `max` that a unit spawns with."),
+        key("delay", TIME, "0", "If above 0, nothing regenerates on the tick of a loss, nor for this time after it."),
+        key("absorbs", FlagOr(&NAMES), "false", "Whether it takes damage in place of health: `true`, or a list of damage types."),
+    ], EXTENDS] },
 
     KeyTable { name: "trigger", what: "a trigger", groups: &[&[
         required("on", Words(model::TriggerOn::WORDS), "The [event](#events) that it answers."),
         required("do", EFFECTS, "Effects, with the owner as source and the event's other party as target."),
+        optional("when", CONDITION, "always", "It fires only where this [condition](formulas.md) holds. A failed one does not start the cooldown."),
         key("chance", SHARE, "1", "The chance to fire. A failed roll does not start the cooldown."),
         key("cooldown", TIME, "0", "The least time from one firing to the next, for each owner."),
         key("chain", Whole(0, 60_000), "0", "The deepest event that it [answers](#chains), at most 60,000."),
@@ -340,6 +375,7 @@ pub const TABLES: &[KeyTable] = &[
         alternative("use", Name("actions"), r#""NAME""#, "Fails unless the action is ready; else aims at the target, if any, and requests it. The unit's `actions` must list it."),
         alternative("wait", TIME, "30", "Runs until the first thought after that time."),
         alternative("set", NAME, r#""NAME", to = 1"#, "Changes a blackboard value, by one of `to` and `add`."),
+        alternative("when", CONDITION, r#""health < 50""#, "Succeeds where that [condition](formulas.md) holds. One that reads `target.` or `distance` fails without a target. Beside `find`, it limits whom that finds, with each as `target`."),
     ], &[
         key("recheck", Flag, "false", "For `sequence`: if true, each thought starts from the first child again."),
         required("do", NODE, "For `cooldown`, `repeat` and `chance`: the child.").with(&["cooldown", "repeat", "chance"]),
@@ -370,6 +406,8 @@ pub const TABLES: &[KeyTable] = &[
         key("tick", TIME, "0", "When it appears. It can act and be hit on that tick."),
         key("count", Whole(0, Limits::MOST_UNITS), "1", "How many."),
         key("frame", Or(&TIME, &["random"]), "0", r#"The frame of its idle action on its first tick, or `"random"`."#),
+        key("attributes", Map(&Computed(&ANY_FRACTION)), "{}", "[Base values](#units-that-differ) in place of the kind's, worked out for each unit as it spawns."),
+        optional("random_affixes", Table("random_affixes"), "none", "[Affixes](#units-that-differ) that each unit draws."),
     ], &[
         alternative("area", Pair("[width, height]", &LENGTH), "[40, 20]", "Random places, in a rectangle of that width and height around `at`."),
         alternative("disc", LENGTH, "10", "Random places, in a disc of that radius around `at`."),
@@ -387,6 +425,11 @@ pub const TABLES: &[KeyTable] = &[
     ], &[
         optional("around", NAME, "none", "The `name` of a spawn. `at` and the layout count from where that unit stands at each wave."),
         optional("scaling", Words(model::Scaling::WORDS), r#"`"density"`; with `around`, `"count"`"#, r#"What [`--scale`](#scale) does: more units at the same `"density"`; a greater `"count"` in the same place; or `"none"`."#),
+    ]] },
+
+    KeyTable { name: "random_affixes", what: "`random_affixes`", groups: &[&[
+        required("from", Few(&NAME, 64), "Names of `[affixes.NAME]`, at most 64."),
+        key("count", Whole(0, 64), "1", "How many different ones each unit gets."),
     ]] },
 
     KeyTable { name: "clusters", what: "`clusters`", groups: &[&[
@@ -428,6 +471,7 @@ pub const TABLES: &[KeyTable] = &[
         alternative("shield", ANY_NUMBER, "25", "What its shields can still absorb."),
         alternative("attributes", Map(&ANY_FRACTION), "{ armor = 5 }", "Attributes, with modifiers applied."),
         alternative("stacks", Map(&TALLY), "{ NAME = 2 }", "The stacks of buffs, summed over sources. 0 means that the buff is absent."),
+        alternative("pools", Map(&ANY_NUMBER), "{ NAME = 30 }", "What its pools hold. One that it lacks holds 0."),
     ]] },
 ];
 

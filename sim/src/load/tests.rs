@@ -53,7 +53,9 @@ fn keys_of_the_example() -> FixedKeys {
 #[test]
 fn the_example_holds_every_key_and_loads() {
     let scenario = Scenario::from_toml(EVERY_KEY).unwrap();
-    assert!(scenario.warnings().is_empty(), "{:?}", scenario.warnings());
+    // The formulas of `[rules]` replace four of its keys.
+    let warnings: Vec<_> = scenario.warnings().iter().map(|it| it.message()).collect();
+    assert!(warnings.len() == 4 && warnings.iter().all(|it| it.contains("beside")), "{warnings:?}");
     let found = keys_of_the_example();
     // The example is one text, and an import needs a file.
     for keys in TABLES.iter().filter(|keys| keys.name != "import") {

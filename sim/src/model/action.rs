@@ -2,7 +2,8 @@
 
 use super::buff::Grants;
 use super::effect::Effects;
-use super::index::{ActionId, AttackId, CancelTagId, CategoryId, KeyId, PartId};
+use super::formula::Quantity;
+use super::index::{ActionId, AttackId, CancelTagId, CategoryId, FormulaId, KeyId, PartId, PoolId};
 use super::words::words;
 use glam::Vec2;
 
@@ -14,7 +15,13 @@ pub struct ActionDef {
     pub frames: u32,
     pub next: Option<ActionId>,
     pub priority: i32,
+    /// 1 beside a formula.
     pub cooldown: u32,
+    pub cooldown_formula: Option<FormulaId>,
+    /// Absent where it is 1.
+    pub rate: Option<Quantity>,
+    pub costs: Vec<Cost>,
+    pub when: Option<FormulaId>,
     pub charges: u32,
     /// Each `start` is below `frames`.
     pub cancels: Vec<Cancel>,
@@ -24,6 +31,13 @@ pub struct ActionDef {
     pub hold: Option<KeyId>,
     pub turn: Turn,
     pub reacts: Reacts,
+}
+
+#[derive(Debug)]
+pub struct Cost {
+    /// Absent for health.
+    pub pool: Option<PoolId>,
+    pub amount: Quantity,
 }
 
 #[derive(Debug)]

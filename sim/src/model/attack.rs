@@ -2,6 +2,7 @@
 
 use super::effect::Effects;
 use super::index::{ActionId, CategoryId, LayerId, Set, TagId};
+use super::targets::Targets;
 use super::words::words;
 use crate::spatial::Shape;
 
@@ -44,14 +45,6 @@ pub struct AttackDef {
 pub struct AttackBox {
     pub shape: Shape,
     pub mask: Set<LayerId>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Targets {
-    pub enemy: bool,
-    pub ally: bool,
-    pub neutral: bool,
-    pub own: bool,
 }
 
 /// How an instance moves. The keys of two variants do not go together.

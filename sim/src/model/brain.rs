@@ -1,7 +1,7 @@
 //! `[brains.NAME]`.
 
-use super::attack::Targets;
-use super::index::{ActionId, BuffId, KindId, StatusId};
+use super::index::{ActionId, BuffId, FormulaId, KindId, StatusId};
+use super::targets::{Pick, Targets};
 use super::words::words;
 use crate::brain::Tree;
 use glam::Vec2;
@@ -46,6 +46,7 @@ pub enum Predicate {
     /// With the fewest `stacks`.
     HasBuff(Whose, BuffId, u32),
     HasStatus(Whose, StatusId),
+    When(FormulaId),
 }
 
 words! {
@@ -61,13 +62,7 @@ pub struct Find {
     pub unit: Option<KindId>,
     pub below: Option<f64>,
     pub among: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Pick {
-    Nearest,
-    Weakest,
-    Densest { radius: f32 },
+    pub when: Option<FormulaId>,
 }
 
 #[derive(Clone, Copy, Debug)]

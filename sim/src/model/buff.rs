@@ -2,8 +2,8 @@
 
 use super::effect::Effects;
 use super::index::{
-    ActionId, AttributeId, BuffId, CategoryId, DamageTypeId, GroupId, LayerId, Set, StatusId,
-    TagId, TriggerId,
+    ActionId, AttributeId, BuffId, CategoryId, DamageTypeId, FormulaId, GroupId, LayerId, Set,
+    StatusId, TagId, TriggerId,
 };
 use super::words::words;
 
@@ -30,10 +30,21 @@ pub struct BuffDef {
     pub replaces: bool,
     pub absorb: f64,
     pub absorb_types: Set<DamageTypeId>,
+    pub absorb_priority: i32,
+    /// Those of `duration`, `period` and `absorb`, whose fields then hold 1.
+    pub formulas: [Option<FormulaId>; 3],
+    pub magnitudes: Magnitudes,
+    /// `expire = "each"`. It has a `duration`.
+    pub expires_each: bool,
+    pub on_apply: Effects,
+    pub on_expire: Effects,
+    /// One of its formulas reads `magnitude`.
+    pub keeps_magnitude: bool,
 }
 
 words! {
     pub enum Refresh { Reset = "reset", Keep = "keep", Extend = "extend", Carry = "carry" }
+    pub enum Magnitudes { Latest = "latest", Strongest = "strongest", Sum = "sum" }
 }
 
 /// Keys that a buff, a unit, an item and an affix all take.
@@ -57,11 +68,22 @@ pub struct Grants {
     pub guard_layers: Set<LayerId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Modifier {
     pub change: Change,
     /// Empty, unless it changes damage or one of [`AttributeId::OFFENSE`].
     pub tags: Set<TagId>,
+    /// It gives the amount of `change`.
+    pub formula: Option<FormulaId>,
+    pub when: Option<FormulaId>,
+    /// It counts for one blow at a time, and is no part of an attribute.
+    pub is_per_blow: bool,
+}
+
+impl Modifier {
+    pub fn formulas(&self) -> impl Iterator<Item = FormulaId> {
+        self.when.into_iter().chain(self.formula)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +93,11 @@ pub enum Change {
     Damage(Option<DamageTypeId>, Operation),
     /// `{ add = TYPE, flat = x }`.
     Add {
+        damage_type: DamageTypeId,
+        amount: f64,
+    },
+    /// `{ penetrate = TYPE, flat = x }`.
+    Penetrate {
         damage_type: DamageTypeId,
         amount: f64,
     },
@@ -89,6 +116,33 @@ pub enum Operation {
     Increased(f64),
     More(f64),
     Override(f64),
+}
+
+impl Change {
+    /// What it does to the sum of its like.
+    pub fn operation(self) -> Operation {
+        match self {
+            Self::Attribute(_, operation) | Self::Damage(_, operation) => operation,
+            Self::Add { amount, .. } | Self::Penetrate { amount, .. } => Operation::Flat(amount),
+            Self::Convert { fraction, .. } => Operation::Flat(fraction),
+        }
+    }
+
+    /// The same change, by another amount.
+    pub fn by(mut self, value: f64) -> Self {
+        use Operation::{Flat, Increased, More, Override};
+        match &mut self {
+            Self::Attribute(_, operation) | Self::Damage(_, operation) => {
+                let (Flat(amount) | Increased(amount) | More(amount) | Override(amount)) =
+                    operation;
+                *amount = value;
+            }
+            Self::Add { amount, .. }
+            | Self::Penetrate { amount, .. }
+            | Self::Convert { fraction: amount, .. } => *amount = value,
+        }
+        self
+    }
 }
 
 #[derive(Debug)]
@@ -119,6 +173,7 @@ pub struct TriggerDef {
     pub on: TriggerOn,
     /// `do`.
     pub effects: Effects,
+    pub when: Option<FormulaId>,
     pub chance: f64,
     pub cooldown: u32,
     pub chain: u16,

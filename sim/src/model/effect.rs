@@ -1,8 +1,11 @@
 //! The one vocabulary of hits, pulses, windows, triggers and the script.
 
+use super::formula::Quantity;
 use super::index::{
-    ActionId, AttackId, AttributeId, BuffId, CancelTagId, DamageTypeId, EffectId, KindId,
+    ActionId, AttackId, AttributeId, BuffId, CancelTagId, DamageTypeId, EffectId, FormulaId,
+    KindId, PoolId, TagId, VariantId,
 };
+use super::targets::{Pick, Targets};
 use super::words::words;
 use glam::Vec2;
 
@@ -28,7 +31,31 @@ pub struct Effect {
     pub kind: EffectKind,
     /// `to = "self"`.
     pub to_self: bool,
+    /// 1 beside a formula.
     pub chance: f64,
+    pub chance_formula: Option<FormulaId>,
+    /// It gives the one amount, distance, count or magnitude of `kind`.
+    pub formula: Option<FormulaId>,
+    pub when: Option<FormulaId>,
+    pub pick: Option<Box<Picking>>,
+}
+
+/// `pick`.
+#[derive(Debug)]
+pub struct Picking {
+    pub by: PickBy,
+    pub count: Quantity,
+    /// One relation.
+    pub of: Option<Targets>,
+    pub within: Option<f32>,
+    pub when: Option<FormulaId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PickBy {
+    Best(Pick),
+    Random,
+    Current,
 }
 
 /// Which part of the tick carries an effect out.
@@ -60,7 +87,7 @@ impl Effect {
                 Route::Damage { amount, damage_type, of }
             }
             EffectKind::Heal { ref amount, of } => Route::Heal { amount, of },
-            EffectKind::Buff(buff) => Route::Buff(buff),
+            EffectKind::Buff(buff, _) => Route::Buff(buff),
             EffectKind::Dispel(buff) => Route::Dispel(buff),
             EffectKind::Launch(ref launch) => Route::Launch(launch),
             EffectKind::Summon(ref summon) => Route::Summon(summon),
@@ -70,8 +97,16 @@ impl Effect {
             | EffectKind::Knockup(_)
             | EffectKind::Action(_)
             | EffectKind::OpenCancel { .. }
+            | EffectKind::Gain(..)
+            | EffectKind::DispelTag(..)
             | EffectKind::Energy(_) => Route::Alter,
         }
+    }
+
+    /// In `on_hit`: its amount, if it is damage to the unit that is hit.
+    pub fn own_blow(&self) -> Option<&Amount> {
+        let Route::Damage { amount, .. } = self.route() else { return None };
+        (!self.to_self && self.pick.is_none()).then_some(amount)
     }
 
     pub fn goes_to_source(&self) -> bool {
@@ -107,16 +142,33 @@ impl Effect {
 #[derive(Debug)]
 #[deny(dead_code)]
 pub enum EffectKind {
-    Damage { amount: Amount, damage_type: DamageTypeId, of: Basis },
-    Heal { amount: Amount, of: Basis },
-    Buff(BuffId),
+    Damage {
+        amount: Amount,
+        damage_type: DamageTypeId,
+        of: Basis,
+    },
+    Heal {
+        amount: Amount,
+        of: Basis,
+    },
+    /// With its `magnitude`.
+    Buff(BuffId, f64),
+    /// With the most to remove.
+    DispelTag(TagId, u32),
+    Gain(PoolId, f64),
     Dispel(BuffId),
-    Knockback { distance: f32, over: u32 },
+    Knockback {
+        distance: f32,
+        over: u32,
+    },
     Knockup(u32),
     Launch(Launch),
     Summon(Summon),
     Action(ActionId),
-    OpenCancel { tag: CancelTagId, duration: u32 },
+    OpenCancel {
+        tag: CancelTagId,
+        duration: u32,
+    },
     Energy(f64),
     Teleport(Destination),
     Taunt(u32),
@@ -136,8 +188,10 @@ pub struct Amount {
 pub enum Basis {
     Absolute,
     MaxHealth,
-    /// Only in a trigger.
+    /// `"event"` in a trigger.
     Event,
+    /// `"event"` in `on_hit`.
+    Hit,
 }
 
 #[derive(Debug)]
@@ -154,6 +208,7 @@ pub struct Launch {
 #[derive(Debug)]
 pub struct Summon {
     pub unit: KindId,
+    pub variant: VariantId,
     pub placement: Placement,
     pub lifetime: Option<u32>,
     pub ties: Ties,

@@ -47,6 +47,11 @@ ids! {
     EffectId(u32) up to 16_000_000;
     /// A `[[spawn]]` entry.
     SpawnId(u32) up to 16_000_000;
+    FormulaId(u32) up to 16_000_000;
+    VariantId(u32) up to 16_000_000;
+    PoolId(u8) up to 64;
+    /// One of a unit's `tags`.
+    UnitTagId(u8) up to 64;
     DamageTypeId(u8) up to 64;
     StatusId(u8) up to 64;
     TagId(u8) up to 64;
@@ -57,6 +62,17 @@ ids! {
 
 impl FactionId {
     pub const NEUTRAL: Self = Self(0);
+}
+
+impl VariantId {
+    /// A unit just as its kind is.
+    pub const PLAIN: Self = Self(0);
+}
+
+impl Default for VariantId {
+    fn default() -> Self {
+        Self::PLAIN
+    }
 }
 
 impl AttributeId {
@@ -193,7 +209,7 @@ impl<I: Id, T> IndexMut<I> for Table<I, T> {
 }
 
 /// A set of ids of which there are at most 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set<I>(pub u64, PhantomData<I>);
 
 impl<I: Id> Set<I> {

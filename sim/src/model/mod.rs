@@ -9,31 +9,32 @@ mod attack;
 mod brain;
 mod buff;
 mod effect;
+mod formula;
 mod index;
 mod layout;
 mod rules;
 mod setup;
+mod targets;
 mod unit;
 mod words;
 
-pub use action::{ActionDef, Cancel, CancelOn, Command, Reacts, Side, Turn, Window};
+pub use action::{ActionDef, Cancel, CancelOn, Command, Cost, Reacts, Side, Turn, Window};
 pub use activity::Activity;
-pub use attack::{
-    Asks, AttackBox, AttackDef, Delivery, Falloff, Homing, Reaction, ReactionOn, Targets,
-};
-pub use brain::{BrainDef, Distance, Find, Leaf, Paths, Pick, Predicate, Walk, Whose};
+pub use attack::{Asks, AttackBox, AttackDef, Delivery, Falloff, Homing, Reaction, ReactionOn};
+pub use brain::{BrainDef, Distance, Find, Leaf, Paths, Predicate, Walk, Whose};
 pub use buff::{
-    AttributeDef, BuffDef, Change, DamageTypeDef, Grants, Modifier, Operation, Refresh, StatusDef,
-    Traits, TriggerDef, TriggerOn,
+    AttributeDef, BuffDef, Change, DamageTypeDef, Grants, Magnitudes, Modifier, Operation, Refresh,
+    StatusDef, Traits, TriggerDef, TriggerOn,
 };
 pub use effect::{
-    Amount, Basis, Destination, Effect, EffectKind, Effects, Launch, Place, Placement, Route,
-    Summon, Ties, Toward,
+    Amount, Basis, Destination, Effect, EffectKind, Effects, Launch, PickBy, Picking, Place,
+    Placement, Route, Summon, Ties, Toward,
 };
+pub use formula::{FormulaDef, Input, Party, Quantity, Stat};
 pub use index::{
     ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, DamageTypeId,
-    EffectId, FactionId, GroupId, Id, KeyId, KindId, LayerId, PartId, Set, SpawnId, StatusId,
-    Table, TagId, TriggerId,
+    EffectId, FactionId, FormulaId, GroupId, Id, KeyId, KindId, LayerId, PartId, PoolId, Set,
+    SpawnId, StatusId, Table, TagId, TriggerId, UnitTagId, VariantId,
 };
 pub use layout::{Clusters, Layout, Scaling, SpawnFacing, Waves};
 pub use rules::{
@@ -41,7 +42,8 @@ pub use rules::{
     Pulls, RuleChoices, Steering, Targeting, WallRule,
 };
 pub use setup::{Expectation, Expected, Order, ScriptEntry, SpawnDef};
-pub use unit::{Brain, Gear, Hurtbox, UnitDef};
+pub use targets::{Pick, Targets};
+pub use unit::{Brain, Gear, Hurtbox, PoolDef, UnitDef, Variant};
 pub use words::Word;
 
 use crate::nav::Map;
@@ -66,11 +68,17 @@ pub struct Model {
     pub attacks: Table<AttackId, AttackDef>,
     pub buffs: Table<BuffId, BuffDef>,
     pub triggers: Table<TriggerId, TriggerDef>,
+    pub pools: Table<PoolId, PoolDef>,
     /// Holds the ready-made brains, unless the file defines their names.
     pub brains: Table<BrainId, BrainDef>,
 
     /// Every list of effects is a run of this table.
     pub effects: Table<EffectId, Effect>,
+    pub formulas: Table<FormulaId, FormulaDef>,
+    /// [`VariantId::PLAIN`], then those of summons and spawn entries.
+    pub variants: Table<VariantId, Variant>,
+    /// An attribute's modifiers read only attributes of a lower rank.
+    pub attribute_ranks: Table<AttributeId, usize>,
     /// [`AttributeId::BUILT_IN`], each type's `resist_TYPE`, then `[attributes]` (`NAME = default`).
     pub attributes: Table<AttributeId, AttributeDef>,
     /// [`DamageTypeId::BUILT_IN`], then the top-level list `damage_types`.
@@ -100,10 +108,16 @@ pub struct Model {
 }
 
 impl Model {
-    /// Those of every unit's gear, and of every buff.
+    /// Those of every unit's gear, of the affixes that units draw, and of every buff.
     pub fn all_traits(&self) -> impl Iterator<Item = &Traits> {
         let gear = self.units.values().iter().flat_map(|unit| &unit.gear);
+        let gear = gear.chain(self.variants.values().iter().flat_map(|variant| &variant.affixes));
         gear.map(|gear| &gear.traits).chain(self.buffs.values().iter().map(|buff| &buff.traits))
+    }
+
+    /// Without a pool, a cost is paid in health.
+    pub fn pool_name(&self, pool: Option<PoolId>) -> &str {
+        pool.map_or("health", |pool| &self.pools[pool].name)
     }
 
     /// The tags to which some modifier is limited.

@@ -1,6 +1,6 @@
 //! `[rules]` and `[limits]`.
 
-use super::index::{DamageTypeId, Set};
+use super::index::{DamageTypeId, FormulaId, Set};
 use super::words::words;
 
 /// `[rules]`.
@@ -14,6 +14,8 @@ pub struct RuleChoices {
     pub resist_range: [f64; 2],
     pub mitigation_order: [Mitigation; 2],
     pub evasion_cap: f64,
+    pub armor_formula: Option<FormulaId>,
+    pub evasion_formula: Option<FormulaId>,
     pub life_steal_from: LifeStealFrom,
     pub defense_order: [Defense; 3],
     pub invulnerable_uses_hit: bool,

@@ -2,7 +2,9 @@
 
 use super::activity::Activity;
 use super::effect::Effects;
-use super::index::{ActionId, AttributeId, BuffId, FactionId, KeyId, KindId, SpawnId};
+use super::index::{
+    ActionId, AttributeId, BuffId, FactionId, KeyId, KindId, PoolId, SpawnId, VariantId,
+};
 use super::layout::{Clusters, Layout, SpawnFacing, Waves};
 use crate::base::ids::Tick;
 use glam::Vec2;
@@ -10,6 +12,7 @@ use glam::Vec2;
 #[derive(Debug)]
 pub struct SpawnDef {
     pub unit: KindId,
+    pub variant: VariantId,
     pub faction: FactionId,
     /// Only where `count` is 1.
     pub name: Option<String>,
@@ -74,6 +77,7 @@ pub enum Expected {
     Kills(u32),
     Attribute(AttributeId, f64),
     Stacks(BuffId, u32),
+    Pool(PoolId, f64),
     /// `state`.
     Activity(Activity),
     Energy(f64),

@@ -2,7 +2,11 @@
 
 use super::attack::Reaction;
 use super::buff::Traits;
-use super::index::{ActionId, AttackId, AttributeId, BrainId, BuffId, LayerId, PartId, Set, Table};
+use super::formula::Quantity;
+use super::index::{
+    ActionId, AttackId, AttributeId, BrainId, BuffId, DamageTypeId, LayerId, PartId, PoolId, Set,
+    Table, UnitTagId,
+};
 use crate::spatial::Shape;
 
 #[derive(Debug)]
@@ -27,6 +31,37 @@ pub struct UnitDef {
     pub rarity_weight: f64,
     pub experience: f64,
     pub invulnerable_after_hit: u32,
+    pub tags: Set<UnitTagId>,
+    /// Each once. Those that absorb do so in this order.
+    pub pools: Vec<PoolId>,
+}
+
+/// What a spawn entry or a summon changes about its kind of unit.
+#[derive(Debug, Default)]
+pub struct Variant {
+    /// Base values. A spawn entry's come after those that they read.
+    pub attributes: Vec<(AttributeId, Quantity)>,
+    /// `random_affixes`: at most 64, of which each unit has `draws`.
+    pub affixes: Vec<Gear>,
+    pub draws: u32,
+}
+
+impl Variant {
+    /// The attributes of which each unit has a base value of its own.
+    pub fn personal(&self) -> impl Iterator<Item = AttributeId> {
+        self.attributes.iter().filter(|entry| entry.1.formula.is_some()).map(|entry| entry.0)
+    }
+}
+
+/// `[pools.NAME]`.
+#[derive(Debug)]
+pub struct PoolDef {
+    pub name: String,
+    pub max: Quantity,
+    pub regen: Quantity,
+    pub start: f64,
+    pub delay: u32,
+    pub absorbs: Set<DamageTypeId>,
 }
 
 #[derive(Debug)]

@@ -1,14 +1,20 @@
 //! The parts of a unit that actions read and write.
 
 use super::buffs::Buffs;
+use super::dice::Dice;
+use super::formulas::{Facts, seconds};
 use super::keys::KeyState;
 use super::modifiers::{at_most, positive};
-use super::plan::Plan;
+use super::offense::Attacker;
+use super::plan::{Plan, Rules, TagClass};
+use super::pools::Pools;
 use super::sheet::{SPENDABLE, Sheet};
+use super::sheet_key::Individual;
+use super::stats::Stats;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{
-    ActionId, AttributeId, CancelOn, CancelTagId, Grants, Limits, Model, Set, StatusId, TriggerId,
-    UnitDef, Window,
+    ActionId, AttackId, AttributeId, CancelOn, CancelTagId, Grants, Input, Limits, Model, Set,
+    Stat, StatusId, TriggerId, UnitDef, Window,
 };
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -27,12 +33,28 @@ pub struct Playing {
     pub fresh: bool,
     /// What has happened in it, as bits of [`CancelOn`].
     pub happened: u8,
+    /// `act` sets it as it first sees the playing.
+    pub rate: Rate,
+}
+
+/// Frames a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rate(pub f64);
+
+impl Rate {
+    pub const ONE: Self = Self(1.0);
+}
+
+impl Default for Rate {
+    fn default() -> Self {
+        Self::ONE
+    }
 }
 
 impl Playing {
     pub fn new(action: ActionId, frame: u32, now: Tick, number: u32) -> Self {
         let zero = now.0.wrapping_sub(frame);
-        Self { action, zero, number, first_frame: frame, fresh: true, happened: 0 }
+        Self { action, zero, number, first_frame: frame, fresh: true, happened: 0, rate: Rate::ONE }
     }
 
     pub fn followed_by(&self, action: ActionId, frame: u32, now: Tick) -> Self {
@@ -40,8 +62,22 @@ impl Playing {
     }
 
     /// Goes past the last frame where an idle action loops unattended.
+    #[inline(always)]
     pub fn elapsed(&self, now: Tick) -> u32 {
-        now.0.wrapping_sub(self.zero)
+        self.step(now).1
+    }
+
+    /// Its frame before its last step, and after.
+    #[inline(always)]
+    pub fn step(&self, now: Tick) -> (u32, u32) {
+        let frame = now.0.wrapping_sub(self.zero);
+        if self.rate == Rate::ONE {
+            return (frame.wrapping_sub(1), frame);
+        }
+        let after =
+            |steps| self.first_frame.saturating_add((f64::from(steps) * self.rate.0) as u32);
+        let steps = frame.wrapping_sub(self.first_frame);
+        (after(steps.saturating_sub(1)), after(steps))
     }
 
     pub fn frame(&self, model: &Model, now: Tick) -> u32 {
@@ -53,9 +89,10 @@ impl Playing {
         model: &'a Model,
         now: Tick,
     ) -> impl Iterator<Item = &'a Window> + use<'a> {
-        let frame = self.elapsed(now);
+        let (before, frame) = self.step(now);
         let windows = model.actions[self.action].windows.iter();
-        windows.filter(move |window| window.first <= frame && frame <= window.last)
+        // One that a step passes over is open on that tick.
+        windows.filter(move |it| it.first <= frame && (frame <= it.last || before < it.first))
     }
 
     pub fn note(&mut self, what: CancelOn) {
@@ -98,6 +135,8 @@ impl Intent {
 pub enum Cooling {
     Action(ActionId),
     Trigger(TriggerId),
+    /// The first tick with a charge, for an action whose cooldown is a formula.
+    Charge(ActionId),
 }
 
 /// Each `until` is the first tick on which it no longer holds.
@@ -163,6 +202,8 @@ pub struct Extras {
     pub taunt: Option<(UnitId, Tick)>,
     /// The pulls that stop at their point, oldest first.
     pub pulls: Vec<Pull>,
+    /// The last playing whose final step passed over a window, and the tick of that step.
+    pub overrun: Option<(Playing, Tick)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -186,6 +227,41 @@ pub struct Actor<'a> {
     pub timers: &'a Timers,
     pub buffs: &'a Buffs,
     pub extras: Option<&'a Extras>,
+    /// These are seldom read, and so not fetched before they are.
+    pub id: &'a UnitId,
+    pub health: &'a f64,
+    pub pools: &'a Pools,
+    pub individual: &'a Individual,
+}
+
+/// A unit as the formulas of one of its actions see it.
+pub struct Owner<'a> {
+    pub actor: Actor<'a>,
+    pub salt: u64,
+    pub attack: Option<AttackId>,
+}
+
+impl Facts for Owner<'_> {
+    fn rules(&self) -> Rules<'_> {
+        (self.actor.model, self.actor.plan)
+    }
+
+    fn read(&self, input: Input) -> f64 {
+        let Actor { model, plan, sheet, now, .. } = self.actor;
+        match input {
+            Input::Unit(_, stat) => self.actor.read(stat),
+            Input::Level => {
+                let class = self.attack.map_or(TagClass::UNTAGGED, |it| plan.attacks[it].class);
+                let offense = sheet.offense(class);
+                Attacker { stats: self.actor.stats(), offense, blow: None }.level(self.attack)
+            }
+            _ => seconds(model, now),
+        }
+    }
+
+    fn dice(&self) -> Dice {
+        Dice::new(self.actor.model.seed, self.salt).at(self.actor.now, *self.actor.id)
+    }
 }
 
 impl<'a> Actor<'a> {
@@ -194,7 +270,35 @@ impl<'a> Actor<'a> {
     }
 
     pub fn windows(&self) -> impl Iterator<Item = &'a Window> + use<'a> {
-        self.playing.windows(self.model, self.now)
+        let (model, now) = (self.model, self.now);
+        let overrun = self.overrun().into_iter().flat_map(move |it| it.windows(model, now));
+        self.playing.windows(model, now).chain(overrun)
+    }
+
+    /// The playing that ended on this tick, if it passed over a window.
+    #[inline(always)]
+    pub fn overrun(&self) -> Option<&'a Playing> {
+        self.extras?.overrun.as_ref().filter(|it| it.1 == self.now).map(|it| &it.0)
+    }
+
+    #[inline(always)]
+    pub fn stats(&self) -> Stats<'a> {
+        let own = if self.sheet.varies() { &self.individual.values[..] } else { &[] };
+        Stats { rules: (self.model, self.plan), sheet: self.sheet, own }
+    }
+
+    pub fn read(&self, stat: Stat) -> f64 {
+        match stat {
+            Stat::Health => *self.health,
+            Stat::Pool(pool) => self.pools.amount(self.def(), pool),
+            Stat::Has(status) => self.grants().statuses.contains(status).into(),
+            Stat::Attribute(_) | Stat::Stacks(_) | Stat::Is(_) => self.stats().read(stat),
+        }
+    }
+
+    pub fn starting(&self, action: ActionId) -> Owner<'a> {
+        let (salt, attack) = (self.model.actions[action].salt, self.plan.actions[action].attack);
+        Owner { actor: *self, salt, attack }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -206,7 +310,7 @@ impl<'a> Actor<'a> {
     pub fn fatigue(&self) -> f64 {
         let Some((fatigue, then)) = self.extras.map(|extras| extras.fatigue) else { return 0.0 };
         let seconds = f64::from(self.now.since(then)) / f64::from(self.model.tick_rate);
-        positive(fatigue - positive(self.sheet.attributes[AttributeId::GUARD_REGEN]) * seconds)
+        positive(fatigue - positive(self.stats().get(AttributeId::GUARD_REGEN)) * seconds)
     }
 
     /// Who holds it by a taunt. That unit may have died since.
@@ -244,8 +348,7 @@ impl<'a> Actor<'a> {
             return 0.0;
         }
         let limit = |speed| at_most(speed, f64::from(Limits::FARTHEST));
-        let speed =
-            self.sheet.attributes[AttributeId::MOVE_SPEED] / f64::from(self.model.tick_rate);
+        let speed = self.stats().get(AttributeId::MOVE_SPEED) / f64::from(self.model.tick_rate);
         let rated = |speed: f64, window: &Window| limit(speed * f64::from(window.move_rate));
         positive(self.windows().fold(limit(speed), rated)) as f32
     }
@@ -260,6 +363,6 @@ impl<'a> Actor<'a> {
                 gives(&self.model.buffs[held.buff].traits.grants) && unspent(held.spent)
             })
             || (unspent(extras.spent_by_gear)
-                && self.def().gear.iter().any(|gear| gives(&gear.traits.grants)))
+                && self.sheet.key.gear(self.model).any(|gear| gives(&gear.traits.grants)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::agent::Agent;
 use super::plan::Rules;
-use super::sheet::SheetKey;
+use super::sheet_key::SheetKey;
 use crate::base::ids::Tick;
 use crate::base::prefetch::fetch;
 use crate::model::{BuffDef, BuffId, KindId, Model, Refresh};
@@ -110,7 +110,7 @@ impl Buffs {
     /// Settles which of each group is in force, and names the sheet that follows.
     #[inline]
     pub fn settle(&mut self, (model, plan): Rules, kind: KindId) -> SheetKey {
-        let mut key = SheetKey { kind, buffs: totals(&self.0) };
+        let mut key = SheetKey::of(kind, totals(&self.0));
         let has_rivals = |&(buff, _): &(BuffId, u32)| {
             model.buffs[buff].group.is_some() || plan.buffs[buff].ordered
         };
@@ -127,7 +127,7 @@ impl Buffs {
         }
         let mut ranked: SmallVec<[_; 8]> = ranks.into_iter().zip(key.buffs).collect();
         ranked.sort_unstable();
-        SheetKey { kind, buffs: ranked.into_iter().map(|(_, total)| total).collect() }
+        SheetKey::of(kind, ranked.into_iter().map(|(_, total)| total).collect())
     }
 
     /// Of each group the strongest is in force, and of equals the oldest.
@@ -182,20 +182,36 @@ pub fn totals<'a>(buffs: impl IntoIterator<Item = &'a ActiveBuff>) -> SmallVec<[
 }
 
 /// The last of `ticks` ticks that begin with `first`.
-fn last_of(first: Tick, ticks: Option<u32>) -> Tick {
+pub(super) fn last_of(first: Tick, ticks: Option<u32>) -> Tick {
     ticks.map_or(Tick::NEVER, |ticks| first.after(ticks.saturating_sub(1)))
 }
 
-impl ActiveBuff {
-    /// It has no stacks yet.
+/// What one application brings.
+#[derive(Clone, Copy)]
+pub struct Lasting {
+    pub duration: Option<u32>,
+    pub period: Option<u32>,
+    pub absorb: f64,
+}
+
+impl Lasting {
+    /// For a buff without formulas.
     #[inline(always)]
-    pub(super) fn new(def: &BuffDef, buff: BuffId, by: Agent, first: Tick) -> Self {
+    pub fn of(def: &BuffDef) -> Self {
+        Self { duration: def.duration, period: def.period, absorb: def.absorb }
+    }
+}
+
+impl ActiveBuff {
+    /// It has no stacks and no timers yet.
+    #[inline(always)]
+    pub(super) fn new(buff: BuffId, by: Agent) -> Self {
         Self {
             buff,
             stacks: 0,
             by,
-            expires: last_of(first, def.duration),
-            next_pulse: last_of(first, def.period),
+            expires: Tick::NEVER,
+            next_pulse: Tick::NEVER,
             shield: 0.0,
             rank: 0,
             spent: 0,
@@ -211,24 +227,30 @@ impl ActiveBuff {
 
     /// Whether more than its timers changed.
     #[inline(always)]
-    pub(super) fn add_stack(&mut self, def: &BuffDef, by: Agent, first: Tick) -> bool {
-        if let Some(duration) = def.duration.filter(|_| self.stacks > 0) {
+    pub(super) fn add_stack(
+        &mut self,
+        (def, lasting): (&BuffDef, Lasting),
+        by: Agent,
+        first: Tick,
+    ) -> bool {
+        if let Some(duration) = lasting.duration {
             let left = self.expires.next().since(first);
-            let anew = last_of(first, def.duration);
+            let anew = last_of(first, lasting.duration);
             self.expires = match def.refresh {
+                _ if self.stacks == 0 => anew,
                 Refresh::Reset => anew,
                 Refresh::Keep => self.expires,
                 Refresh::Extend => anew.after(left),
                 Refresh::Carry => anew.after(left.min(((u64::from(duration) * 3 + 5) / 10) as u32)),
             };
         }
-        if def.resets_pulse {
-            self.next_pulse = last_of(first, def.period);
+        if def.resets_pulse | (self.stacks == 0) {
+            self.next_pulse = last_of(first, lasting.period);
         }
         let grows = self.stacks < def.max_stacks;
         self.stacks += u16::from(grows);
         self.by = by;
-        self.shield = def.absorb * f64::from(self.stacks);
+        self.shield = lasting.absorb * f64::from(self.stacks);
         std::mem::take(&mut self.spent) != 0 || grows
     }
 }

@@ -1,8 +1,9 @@
 //! Which of a unit's requests are admitted, and which of those wins.
 
 use super::actor::{Actor, Cooling, Request};
+use super::formulas::Facts;
 use crate::base::ids::Tick;
-use crate::model::{ActionDef, ActionId, CancelTagId, Set, StatusId, Window};
+use crate::model::{ActionDef, ActionId, CancelTagId, PoolId, Set, Stat, StatusId, Window};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +16,7 @@ pub struct Admission {
     pub through: Option<CancelTagId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     Stunned,
     KnockedUp,
@@ -23,6 +24,14 @@ pub enum Refusal {
     CoolingUntil(Tick),
     /// The unit is in this action, and none of the requested one's tags is open.
     Busy(ActionId),
+    /// Its `when` fails.
+    Unmet,
+    /// The pool, or else health, that holds too little for the cost.
+    Lacks {
+        pool: Option<PoolId>,
+        has: f64,
+        cost: f64,
+    },
 }
 
 impl Admission {
@@ -56,12 +65,15 @@ pub fn admit(
             return Err(Refusal::ForbiddenBy(status));
         }
     }
-    let ready = ready_at(def, actor.timers.cooled_at(Cooling::Action(action)));
+    let ready = match def.cooldown_formula {
+        Some(_) => actor.timers.cooled_at(Cooling::Charge(action)),
+        None => ready_at(def, def.cooldown, actor.timers.cooled_at(Cooling::Action(action))),
+    };
     if ready > actor.now {
         return Err(Refusal::CoolingUntil(ready));
     }
     if actor.is_idle() {
-        return Ok(plainly);
+        return afford(actor, action).map(|()| plainly);
     }
     let ways = def.cancels.iter().filter_map(|cancel| {
         let priority =
@@ -69,7 +81,28 @@ pub fn admit(
         Some(Admission { priority, start: cancel.start, through: Some(cancel.tag), ..plainly })
     });
     // `min_by_key` keeps the first of equals.
-    ways.min_by_key(|way| Reverse(way.priority)).ok_or(Refusal::Busy(actor.playing.action))
+    let way = ways.min_by_key(|way| Reverse(way.priority));
+    let way = way.ok_or(Refusal::Busy(actor.playing.action))?;
+    afford(actor, action).map(|()| way)
+}
+
+/// The last tests of a request: the action's `when` and its costs.
+#[inline]
+pub fn afford(actor: &Actor, action: ActionId) -> Result<(), Refusal> {
+    let def = &actor.model.actions[action];
+    if def.when.is_none() && def.costs.is_empty() {
+        return Ok(());
+    }
+    let owner = actor.starting(action);
+    if !owner.holds(def.when) {
+        return Err(Refusal::Unmet);
+    }
+    def.costs.iter().try_for_each(|it| {
+        let (pool, cost) = (it.pool, owner.value_or(it.amount.formula, it.amount.fixed));
+        let has = actor.read(pool.map_or(Stat::Health, Stat::Pool));
+        let is_enough = if pool.is_some() { has >= cost } else { has > cost };
+        if is_enough { Ok(()) } else { Err(Refusal::Lacks { pool, has, cost }) }
+    })
 }
 
 /// The highest priority with which `tag` is open.
@@ -81,11 +114,11 @@ fn opening(actor: &Actor, tag: CancelTagId) -> Option<i32> {
 }
 
 /// The first tick with a charge, where all are back at `cooled`.
-fn ready_at(def: &ActionDef, cooled: Tick) -> Tick {
-    Tick(cooled.0.saturating_sub(def.cooldown.saturating_mul(def.charges - 1)))
+pub fn ready_at(def: &ActionDef, cooldown: u32, cooled: Tick) -> Tick {
+    Tick(cooled.0.saturating_sub(cooldown.saturating_mul(def.charges - 1)))
 }
 
 /// When all charges are back, after one is used at `now`. A start with none left runs up no debt.
-pub fn cooled_after_use(def: &ActionDef, cooled: Tick, now: Tick) -> Tick {
-    cooled.max(now).after(def.cooldown).min(now.after(def.cooldown.saturating_mul(def.charges)))
+pub fn cooled_after_use(def: &ActionDef, cooldown: u32, cooled: Tick, now: Tick) -> Tick {
+    cooled.max(now).after(cooldown).min(now.after(cooldown.saturating_mul(def.charges)))
 }

@@ -1,9 +1,10 @@
 //! From an effect's amount to the damage taken.
 
 use super::modifiers::{HUGE, at_most, positive};
-use super::sheet::{Offense, Protection, Sheet};
+use super::offense::{Attacker, Conversion};
+use super::sheet::Protection;
 use crate::model::{
-    Amount, AttackId, DamageTypeId, Falloff, HealthOnMaxChange, Mitigation, Model, RuleChoices,
+    Amount, AttackId, DamageTypeId, Falloff, HealthOnMaxChange, Mitigation, RuleChoices,
 };
 
 /// Reflected damage can feed on itself; held here, it stays finite.
@@ -38,55 +39,60 @@ pub struct Mitigated {
     pub taken: f64,
 }
 
-/// An effect's amount before modifiers. `attack` is the attack whose skill level counts.
+/// An effect's amount before modifiers. `own` is its number or its formula's value, and `attack` the
+/// attack whose skill level counts.
 #[inline]
-pub fn base_amount(
-    model: &Model,
-    amount: &Amount,
-    source: &Sheet,
-    offense: &Offense,
-    attack: Option<AttackId>,
-) -> f64 {
-    let mut base = amount.base;
+pub fn base_amount(amount: &Amount, own: f64, source: &Attacker, attack: Option<AttackId>) -> f64 {
+    let mut base = own;
     if amount.per_level != 0.0 {
-        let levels = &model.units[source.key.kind].skill_levels;
-        let level = levels.iter().find(|entry| Some(entry.0) == attack).map_or(1, |entry| entry.1);
-        base += amount.per_level * (f64::from(level) + offense.bonus_levels - 1.0);
+        base += amount.per_level * (source.level(attack) - 1.0);
     }
     for &(attribute, factor) in &amount.scale {
-        base += factor * source.attributes[attribute];
+        base += factor * source.stats.get(attribute);
     }
     base
 }
 
-/// Splits a base amount into blows by the conversions of `offense`: what stays first.
-pub fn convert(
-    offense: &Offense,
+/// The share of an effect's amount that keeps its type, or else that the nth conversion takes.
+/// Absent where that is no blow.
+#[inline]
+pub fn converted_share(
+    all: &[Conversion],
     damage_type: DamageTypeId,
-    base: f64,
-    mut blow: impl FnMut(DamageTypeId, f64),
-) {
-    let conversions = || offense.conversions.iter().filter(|c| c.from == damage_type);
-    let moved: f64 = conversions().filter(|c| !c.keep).map(|c| c.fraction).sum();
-    if moved < 1.0 {
-        blow(damage_type, base * (1.0 - moved));
-    }
-    for conversion in conversions().filter(|conversion| conversion.fraction > 0.0) {
-        let scaled_down = !conversion.keep && moved > 1.0;
-        let share = if scaled_down { conversion.fraction / moved } else { conversion.fraction };
-        blow(conversion.into, base * share);
-    }
+    nth: Option<usize>,
+) -> Option<f64> {
+    let moving = all.iter().filter(|it| it.from == damage_type && !it.keep);
+    let moved: f64 = moving.map(|it| it.fraction).sum();
+    let Some(Conversion { fraction, keep, .. }) = nth.map(|nth| all[nth]) else {
+        return (moved < 1.0).then_some(1.0 - moved);
+    };
+    (fraction > 0.0).then(|| if !keep && moved > 1.0 { fraction / moved } else { fraction })
 }
 
 /// It has no branch on a blow's own values, so a loop over blows becomes vector instructions.
 #[inline(always)]
 pub fn mitigate(rules: &RuleChoices, protection: Protection, raw: f64) -> Mitigated {
-    let Protection { armor, unresisted, damage_taken } = protection;
-    let through_armor = |damage: f64| {
+    let armor = protection.armor;
+    mitigate_with(rules, protection, raw, |damage: f64| {
         let removed = armor / (armor + rules.armor_constant + rules.armor_factor * damage);
         let left = damage * (1.0 - at_most(removed, rules.armor_cap));
         if armor <= 0.0 { damage } else { left }
-    };
+    })
+}
+
+/// The damage that reaches armor.
+#[inline(always)]
+pub fn before_armor(rules: &RuleChoices, protection: Protection, raw: f64) -> f64 {
+    if rules.mitigation_order[0] == Mitigation::Armor { raw } else { raw * protection.unresisted }
+}
+
+#[inline(always)]
+pub fn mitigate_with(
+    rules: &RuleChoices,
+    Protection { unresisted, damage_taken, .. }: Protection,
+    raw: f64,
+    through_armor: impl Fn(f64) -> f64,
+) -> Mitigated {
     let after = match rules.mitigation_order[0] {
         Mitigation::Armor => {
             let first = through_armor(raw);

@@ -8,8 +8,8 @@ use glam::Vec2;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 const FACES: f64 = (1u64 << 53) as f64;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Dice(u64);
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dice(pub u64);
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -21,6 +21,8 @@ pub enum Purpose {
     X,
     Y,
     Cell,
+    /// A unit's nth draw among `random_affixes`.
+    Affix(u32),
     /// The `chance` of a list's nth effect.
     Effect(u32),
 }
@@ -36,6 +38,7 @@ impl Purpose {
             Self::X => 6,
             Self::Y => 7,
             Self::Cell => 32,
+            Self::Affix(nth) => 128 + u64::from(nth),
             Self::Effect(nth) => 256 + u64::from(nth),
         }
     }
@@ -117,6 +120,7 @@ pub struct Odds {
 
 impl Odds {
     pub const NEVER: Self = Self { purpose: 0, faces: 0 };
+    pub const ALWAYS: Self = Self { purpose: 0, faces: u64::MAX };
 
     pub fn of(purpose: Purpose, chance: f64) -> Self {
         let faces = (chance.clamp(0.0, 1.0) * FACES).ceil() as u64;

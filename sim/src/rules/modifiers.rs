@@ -8,19 +8,24 @@ pub const HUGE: f64 = 1e30;
 /// The sum of some modifiers.
 #[derive(Clone, Copy, Debug)]
 pub struct ModifierSum {
-    flat: f64,
+    pub flat: f64,
+    /// Some `flat` counts, if only one of 0.
+    pub has_flat: bool,
     increased: f64,
     more: f64,
     replacement: Option<f64>,
 }
 
 impl ModifierSum {
-    pub const NONE: Self = Self { flat: 0.0, increased: 0.0, more: 1.0, replacement: None };
+    pub const NONE: Self =
+        Self { flat: 0.0, has_flat: false, increased: 0.0, more: 1.0, replacement: None };
 
     pub fn add(&mut self, operation: Operation, stacks: u32) {
         let times = f64::from(stacks);
         match operation {
-            Operation::Flat(value) => self.flat += value * times,
+            Operation::Flat(value) => {
+                (self.flat, self.has_flat) = (self.flat + value * times, true)
+            }
             Operation::Increased(value) => self.increased += value * times,
             Operation::More(value) => {
                 self.more = at_most(self.more * power(positive(1.0 + value), stacks), HUGE);
@@ -29,6 +34,12 @@ impl ModifierSum {
         }
     }
 
+    /// All that it holds, for a digest.
+    pub fn numbers(&self) -> [f64; 4] {
+        [self.flat, self.increased, self.more, self.replacement.unwrap_or(f64::INFINITY)]
+    }
+
+    #[inline(always)]
     pub fn apply(&self, base: f64) -> f64 {
         let value = (base + self.flat) * positive(1.0 + self.increased) * self.more;
         // Adding 0 turns -0 into 0.

@@ -1,12 +1,15 @@
 //! What follows from each definition alone, worked out once.
 
 use super::dice::Dice;
+use super::faults::Faults;
+use super::formula_plan::{FormulaPlan, keeps_values};
 use super::reach::Arsenals;
 use crate::base::cold_sort;
 use crate::model::{
     ActionDef, ActionId, AttackDef, AttackId, Brain, BrainDef, BuffDef, BuffId, CancelOn, Change,
-    Delivery, EffectKind, FactionId, Hurtbox, KindId, LayerId, Model, Operation, PartId, Set,
-    StatusId, Table, TagId, Targets, Ties, TriggerOn, Turn, UnitDef, WallRule, Window,
+    Delivery, EffectKind, FactionId, FriendlyHits, Hurtbox, Input, KindId, LayerId, Model,
+    Operation, PartId, Route, Set, StatusId, Table, TagId, Targets, Ties, TriggerOn, Turn, UnitDef,
+    WallRule, Window,
 };
 use crate::spatial::{Footprint, Form, GROUPS, GroupMask, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +31,8 @@ pub struct Plan {
     pub actions: Table<ActionId, ActionPlan>,
     pub buffs: Table<BuffId, BuffPlan>,
     pub kinds: Table<KindId, KindPlan>,
+    pub formulas: FormulaPlan,
+    pub faults: Faults,
     pub tag_classes: Vec<Set<TagId>>,
     /// Every kind of unit [`KindPlan::is_disc`].
     pub all_discs: bool,
@@ -38,7 +43,8 @@ pub struct Plan {
     pub typical_reach: f32,
     /// The most effects in one `on_hit`.
     pub most_effects: usize,
-    /// Some window's effect goes by another unit, so windows wait until every unit has acted.
+    /// Some window's effect goes by another unit or by a sheet that `act` may change, so windows wait
+    /// until every unit has acted.
     pub windows_look_around: bool,
     pub has_taunts: bool,
     pub has_teleports: bool,
@@ -75,8 +81,10 @@ pub struct AttackPlan {
     pub is_capped: bool,
     /// Its boxes, where they are swept, touch nobody through a wall.
     pub sweeps_by_sight: bool,
-    /// Some effect launches it.
-    pub launched: bool,
+    /// One source may open several on a tick: an effect launches it, or a fast action passes it.
+    pub is_numbered: bool,
+    /// On an ally or its source it is help.
+    pub may_help: bool,
 }
 
 impl AttackPlan {
@@ -98,6 +106,10 @@ pub struct ActionPlan {
     pub turning_points: Vec<u32>,
     /// For each window: its instance lives for one tick.
     pub brief: Vec<bool>,
+    /// It has a rate, a cost, or a formula for its cooldown.
+    pub is_computed: bool,
+    /// The first that its windows hold or launch, whose skill level is its `level`.
+    pub attack: Option<AttackId>,
 }
 
 #[derive(Debug)]
@@ -105,8 +117,12 @@ pub struct BuffPlan {
     pub class: TagClass,
     /// It has an override or a swap, so the order of application matters.
     pub ordered: bool,
-    /// Applying it changes no other buff.
+    /// Applying it changes no other buff, keeps no values and has no effects.
     pub stands_alone: bool,
+    /// See [`super::buff_values`].
+    pub keeps_values: bool,
+    /// Its magnitude is part of the sheet.
+    pub modifies_by_magnitude: bool,
 }
 
 #[derive(Debug)]
@@ -129,17 +145,22 @@ impl Plan {
         let mut classes = Classes::new(model);
         let attacks = attack_plans(model, &mut classes);
         let buffs: Table<_, BuffPlan> =
-            model.buffs.values().iter().map(|buff| buff_plan(buff, &mut classes)).collect();
+            model.buffs.values().iter().map(|buff| buff_plan(model, buff, &mut classes)).collect();
         let rooting = model.statuses.iter().filter(|(_, status)| status.stops_walking);
         let switched = all_windows(model).flat_map(|it| &it.hurtboxes_off).copied().collect();
         let kinds: Table<_, KindPlan> =
             model.units.values().iter().map(|unit| kind_plan(model, unit, &switched)).collect();
         let commands = model.actions.values().iter().flat_map(|action| &action.commands);
+        let formulas = FormulaPlan::new(model);
         let effects = || model.effects.values().iter();
         let tied = effects().filter_map(|it| it.summon()).filter(|it| it.ties != Ties::default());
         Self {
-            windows_look_around: (all_windows(model).flat_map(|window| window.effects.ids()))
-                .any(|id| model.effects[id].may_need_brains_target()),
+            windows_look_around: formulas.watches_statuses
+                || (all_windows(model).flat_map(|window| window.effects.ids())).any(|id| {
+                    model.effects[id].may_need_brains_target() || formulas.is_computed(id)
+                }),
+            formulas,
+            faults: Faults::new(model),
             has_taunts: effects().any(|it| matches!(it.kind, EffectKind::Taunt(_))),
             has_teleports: effects().any(|it| matches!(it.kind, EffectKind::Teleport(_))),
             minion_kinds: tied.map(|summon| summon.unit).collect(),
@@ -232,7 +253,9 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                     || unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty())
             });
     let launches = || model.effects.values().iter().filter_map(|effect| effect.launch());
-    let launched: FxHashSet<AttackId> = launches().map(|it| it.attack).collect();
+    let rated = model.actions.values().iter().filter(|action| action.rate.is_some());
+    let passed = rated.flat_map(|action| &action.windows).filter_map(|window| window.attack);
+    let numbered: FxHashSet<AttackId> = launches().map(|it| it.attack).chain(passed).collect();
     let locked: FxHashSet<AttackId> = launches().filter(|it| it.lock).map(|it| it.attack).collect();
     let has_solid_walls = model.world.map.is_some() && model.rules.walls == WallRule::Bodies;
     let every_layer: Set<LayerId> = model.layers.iter().map(|(id, _)| id).collect();
@@ -276,13 +299,20 @@ fn attack_plans(model: &Model, classes: &mut Classes) -> Table<AttackId, AttackP
                     attack.delivery,
                     Delivery::Jumps { .. } | Delivery::Flight { homing: Some(_), .. }
                 ),
-            launched: launched.contains(&id),
+            is_numbered: numbered.contains(&id),
+            may_help: model.rules.friendly_hits == FriendlyHits::Help
+                && (attack.targets.ally || attack.targets.own)
+                && attack.poise_damage <= 0.0
+                && !attack
+                    .on_hit
+                    .ids()
+                    .any(|it| matches!(model.effects[it].route(), Route::Damage { .. })),
         }
     };
     model.attacks.iter().map(plan).collect()
 }
 
-fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
+fn buff_plan(model: &Model, buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
     let overrides = buff.traits.modifiers.iter().any(|modifier| {
         matches!(
             modifier.change,
@@ -294,7 +324,12 @@ fn buff_plan(buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
     BuffPlan {
         class: classes.of(buff.tags),
         ordered,
-        stands_alone: !(ordered || buff.replaces && buff.group.is_some()),
+        stands_alone: !(ordered || buff.replaces && buff.group.is_some())
+            && !keeps_values(buff)
+            && buff.on_apply.is_empty(),
+        keeps_values: keeps_values(buff),
+        modifies_by_magnitude: (buff.traits.modifiers.iter().flat_map(|it| it.formulas()))
+            .any(|formula| model.formulas[formula].reads(Input::Magnitude)),
     }
 }
 
@@ -309,14 +344,24 @@ fn action_plans(model: &Model) -> Table<ActionId, ActionPlan> {
             *frames_of.entry(window.attack).or_default() +=
                 u64::from(window.last - window.first) + 1;
         }
-        let steady = !frames_can_hold && action.hold.is_none();
-        let loops_plainly = action.next.is_none_or(|next| next == id)
+        let steady = !frames_can_hold && action.hold.is_none() && action.rate.is_none();
+        let is_computed =
+            action.rate.is_some() || action.cooldown_formula.is_some() || !action.costs.is_empty();
+        let launched =
+            |window: &Window| window.effects.ids().find_map(|it| model.effects[it].launch());
+        let loops_plainly = !is_computed
+            && action.next.is_none_or(|next| next == id)
             && action.cooldown == 0
             && action.commands.is_empty()
             && action.hold.is_none()
             && action.turn == Turn::None
             && !swapped.contains(&id);
         ActionPlan {
+            is_computed,
+            attack: action
+                .windows
+                .iter()
+                .find_map(|it| it.attack.or_else(|| Some(launched(it)?.attack))),
             quiet: loops_plainly && action.windows.is_empty(),
             loops_plainly,
             keeps_stance: !action.windows.iter().any(changes_stance),

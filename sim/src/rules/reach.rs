@@ -133,7 +133,10 @@ fn attacks_of<'a>(
     let launched = window.effects.ids().filter_map(|effect| {
         let launch = model.effects[effect].launch()?;
         let attack = &model.attacks[launch.attack];
+        let pick = model.effects[effect].pick.as_ref();
+        let picked_within = pick.map(|pick| pick.within.unwrap_or(f32::INFINITY));
         Some(match (launch.placement.at, attack.delivery) {
+            (Place::Target, _) if pick.is_some() => (attack, picked_within? - ahead(attack)),
             (Place::Aim | Place::Point(_), _) => (attack, f32::INFINITY),
             (_, Delivery::Flight { range: length, .. } | Delivery::Ray { length }) => {
                 (attack, length)

@@ -3,85 +3,31 @@
 //! nothing behind, and units with the same buffs share one.
 
 use super::dice::{Odds, Purpose};
-use super::modifiers::{ModifierSum, at_most, positive};
+use super::formulas::Facts;
+use super::modifiers::{at_most, positive};
+use super::offense::Offense;
 use super::plan::{Rules, TagClass};
+use super::sheet_key::SheetKey;
+use super::stats::{Attributes, Stats};
 use crate::model::{
-    ActionId, AttributeId, BuffDef, BuffId, Change, DamageTypeId, Gear, Grants, KindId, Model,
-    Modifier, Set, StatusId, Table, TagId, Traits, TriggerId, TriggerOn,
+    ActionId, AttributeId, BuffId, DamageTypeId, Grants, Input, Model, Quantity, Set, Stat,
+    StatusId, TriggerId, TriggerOn,
 };
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 /// The statuses that are used up when they work.
 pub const SPENDABLE: [StatusId; 2] = [StatusId::COUNTER, StatusId::UNDYING];
 
-/// `max_health` is held above 0, so that health's share of it is never lost.
-const LEAST_MAX_HEALTH: f64 = 1e-9;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SheetKey {
-    pub kind: KindId,
-    /// Buffs in force and their stacks: by id, then those whose order matters, last applied last.
-    pub buffs: SmallVec<[(BuffId, u32); 6]>,
-}
-
-/// Where some traits come from.
-#[derive(Clone, Copy)]
-pub enum Giver<'a> {
-    Gear(&'a Gear),
-    Buff(&'a BuffDef),
-}
-
-impl SheetKey {
-    pub fn bare(kind: KindId) -> Self {
-        Self { kind, buffs: SmallVec::new() }
-    }
-
-    /// Each source of traits with its stacks, in the order in which they count.
-    pub fn givers<'a>(
-        &'a self,
-        model: &'a Model,
-    ) -> impl Iterator<Item = (Giver<'a>, &'a Traits, u32)> {
-        let gear = model.units[self.kind].gear.iter();
-        gear.map(|gear| (Giver::Gear(gear), &gear.traits, 1)).chain(self.buffs.iter().map(
-            |&(buff, stacks)| (Giver::Buff(&model.buffs[buff]), &model.buffs[buff].traits, stacks),
-        ))
-    }
-
-    /// The modifiers that count for something with `tags`.
-    pub fn modifiers<'a>(
-        &'a self,
-        model: &'a Model,
-        tags: Set<TagId>,
-    ) -> impl Iterator<Item = (Giver<'a>, &'a Modifier, u32)> {
-        self.givers(model).flat_map(move |(giver, traits, stacks)| {
-            let counts = move |m: &&Modifier| m.tags.is_empty() || m.tags.meets(tags);
-            traits.modifiers.iter().filter(counts).map(move |modifier| (giver, modifier, stacks))
-        })
-    }
-
-    fn attributes(&self, model: &Model, tags: Set<TagId>) -> Table<AttributeId, f64> {
-        let base = &model.units[self.kind].attributes;
-        let mut sums: Table<AttributeId, _> = base.iter().map(|_| ModifierSum::NONE).collect();
-        for (_, modifier, stacks) in self.modifiers(model, tags) {
-            if let Change::Attribute(attribute, operation) = modifier.change {
-                sums[attribute].add(operation, stacks);
-            }
-        }
-        let mut values: Table<_, _> = base.iter().map(|(id, &b)| sums[id].apply(b)).collect();
-        values[AttributeId::MAX_HEALTH] = values[AttributeId::MAX_HEALTH].max(LEAST_MAX_HEALTH);
-        values
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Sheet {
-    pub key: SheetKey,
     /// Stands for the key in the state hash.
     pub digest: u64,
-    pub attributes: Table<AttributeId, f64>,
-    pub evasion: f64,
+    attributes: Attributes,
+    /// The statuses that its modifiers ask about.
+    pub watched: Set<StatusId>,
     offense: Vec<Offense>,
+    /// The `max` and `regen` of each of its kind's pools, where they follow from the sheet alone.
+    pub pools: Vec<[Option<f64>; 2]>,
     pub grants: Grants,
     /// Each once, gear's first.
     pub triggers: Vec<TriggerId>,
@@ -90,16 +36,29 @@ pub struct Sheet {
     immune: Vec<BuffId>,
 }
 
+impl std::ops::Deref for Sheet {
+    type Target = Attributes;
+
+    #[inline(always)]
+    fn deref(&self) -> &Attributes {
+        &self.attributes
+    }
+}
+
 /// What each hit reads of its target.
 #[derive(Clone, Copy, Debug)]
 pub struct Defenses {
     pub evasion: Odds,
     /// That of its first hurtbox.
     pub multiplier: f64,
-    pub poise: f64,
-    pub max_health: f64,
+    /// The least that a unit with this sheet may have.
+    pub least_poise: f64,
+    /// Absent where each unit has its own.
+    pub max_health: Option<f64>,
     pub listens: Listens,
     pub has_shield: bool,
+    /// One of its pools absorbs.
+    pub has_barrier: bool,
     pub has_pulses: bool,
     /// A hit does more to it than the attack says, or sets off a trigger of its own.
     pub reacts_to_hits: bool,
@@ -119,12 +78,20 @@ impl Quirks {
     pub const SCALES: u8 = 2;
     /// A shield or a trigger looks at each blow.
     pub const WATCHES: u8 = 4;
+    /// Its evasion, or else its protection, differs from unit to unit or from blow to blow.
+    pub const EVASION_VARIES: u8 = 8;
+    pub const PROTECTION_VARIES: u8 = 16;
 
-    pub fn of(sheet: &Sheet, &Defenses { multiplier, has_shield, listens, .. }: &Defenses) -> Self {
+    pub fn of(model: &Model, sheet: &Sheet, defenses: &Defenses) -> Self {
+        let Defenses { multiplier, has_shield, has_barrier, listens, .. } = *defenses;
+        let resistances = model.damage_types.values().iter().filter_map(|def| def.resistance);
+        let mut protecting = resistances.chain([AttributeId::ARMOR, AttributeId::DAMAGE_TAKEN]);
         let all = [
-            (sheet.evasion > 0.0, Self::EVADES),
+            (sheet.evasion(model) > 0.0, Self::EVADES),
             (multiplier != 1.0, Self::SCALES),
-            (has_shield || listens.to_wounds(), Self::WATCHES),
+            (has_shield || has_barrier || listens.to_wounds(), Self::WATCHES),
+            (sheet.tally(AttributeId::EVASION).is_some(), Self::EVASION_VARIES),
+            (protecting.any(|attribute| sheet.tally(attribute).is_some()), Self::PROTECTION_VARIES),
         ];
         Self(all.iter().filter(|it| it.0).map(|it| it.1).sum())
     }
@@ -161,50 +128,86 @@ pub struct Protection {
     pub damage_taken: f64,
 }
 
-#[derive(Clone, Debug)]
-pub struct Offense {
-    pub crit_chance: f64,
-    pub crit_multiplier: f64,
-    pub life_steal: f64,
-    /// Multiplies the lengths of attack boxes.
-    pub size: f32,
-    pub bonus_levels: f64,
-    pub damage: Table<DamageTypeId, ModifierSum>,
-    pub added: Vec<(DamageTypeId, f64)>,
-    pub conversions: Vec<Conversion>,
-}
+impl Protection {
+    pub const NONE: Self = Self { armor: 0.0, unresisted: 1.0, damage_taken: 1.0 };
 
-#[derive(Clone, Copy, Debug)]
-pub struct Conversion {
-    pub from: DamageTypeId,
-    pub into: DamageTypeId,
-    pub fraction: f64,
-    pub keep: bool,
+    #[inline(always)]
+    pub fn new(
+        model: &Model,
+        damage_type: DamageTypeId,
+        penetration: f64,
+        attribute: impl Fn(AttributeId) -> f64,
+    ) -> Self {
+        let ([least, most], def) = (model.rules.resist_range, &model.damage_types[damage_type]);
+        let resistance = def.resistance.map_or(0.0, |id| attribute(id).clamp(least, most));
+        let is_armored = model.rules.armor_types.contains(damage_type);
+        Self {
+            armor: if is_armored { attribute(AttributeId::ARMOR) } else { 0.0 },
+            unresisted: positive(1.0 - (resistance - penetration)),
+            damage_taken: positive(attribute(AttributeId::DAMAGE_TAKEN)),
+        }
+    }
 }
 
 impl Sheet {
-    pub fn new((model, plan): Rules, key: SheetKey) -> Self {
-        let attributes = key.attributes(model, Set::EMPTY);
-        let mut sheet = Self {
-            digest: digest(&key),
-            evasion: at_most(attributes[AttributeId::EVASION], model.rules.evasion_cap),
-            offense: plan.tag_classes.iter().map(|&tags| Offense::new(model, &key, tags)).collect(),
-            grants: Grants::default(),
-            triggers: Vec::new(),
-            swaps: Vec::new(),
-            immune: Vec::new(),
-            attributes,
-            key: key.clone(),
-        };
+    pub fn new(rules @ (model, plan): Rules, key: SheetKey) -> Self {
+        let (mut grants, mut watched) = (Grants::default(), Set::EMPTY);
+        let (mut swaps, mut immune, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         let mut seen = FxHashSet::default();
-        for (_, traits, _) in key.givers(model) {
-            sheet.grants.add(traits.grants);
-            sheet.swaps.extend(&traits.swaps);
-            sheet.immune.extend(&traits.immune);
-            sheet.triggers.extend(traits.triggers.iter().filter(|&&trigger| seen.insert(trigger)));
+        for traits in key.givers(model).map(|giver| giver.traits()) {
+            grants.add(traits.grants);
+            swaps.extend(&traits.swaps);
+            immune.extend(&traits.immune);
+            triggers.extend(traits.triggers.iter().filter(|&&trigger| seen.insert(trigger)));
+            let formulas =
+                traits.modifiers.iter().filter(|it| !it.is_per_blow).flat_map(|it| it.formulas());
+            for input in formulas.flat_map(|formula| model.formulas[formula].program.inputs()) {
+                if let Input::Unit(_, Stat::Has(status)) = input {
+                    watched |= Set::of(status);
+                }
+            }
         }
-        sheet.immune.sort_unstable();
-        sheet
+        immune.sort_unstable();
+        let attributes = Attributes::new(rules, &key, grants.lasting() | key.statuses());
+        let offense = plan.tag_classes.iter().map(|&tags| Offense::new(rules, &attributes, tags));
+        let pools = model.units[key.kind].pools.iter().map(|&pool| &model.pools[pool]);
+        let known = |quantity| Self::known(rules, &attributes, quantity);
+        Self {
+            digest: key.digest(),
+            offense: offense.collect(),
+            pools: pools.map(|def| [def.max, def.regen].map(known)).collect(),
+            attributes,
+            watched,
+            grants,
+            triggers,
+            swaps,
+            immune,
+        }
+    }
+
+    fn known(rules: Rules, sheet: &Attributes, quantity: Quantity) -> Option<f64> {
+        let Some(formula) = quantity.formula else { return Some(quantity.fixed) };
+        let def = &rules.0.formulas[formula];
+        let is_known = |input| match input {
+            Input::Unit(_, Stat::Attribute(attribute)) => !sheet.is_personal(attribute),
+            input => !matches!(input, Input::Unit(_, Stat::Has(_))),
+        };
+        let stats = Stats { rules, sheet, own: &[] };
+        (def.is_steady && def.program.inputs().all(is_known))
+            .then(|| stats.steady_facts(0.0).value(formula))
+    }
+
+    /// Those that it grants, and that nothing uses up.
+    pub fn lasting_statuses(&self) -> Set<StatusId> {
+        self.grants.lasting()
+    }
+
+    /// 0 where it varies, or where a formula gives it.
+    fn evasion(&self, model: &Model) -> f64 {
+        if self.tally(AttributeId::EVASION).is_some() || model.rules.evasion_formula.is_some() {
+            return 0.0;
+        }
+        at_most(self.shared[AttributeId::EVASION], model.rules.evasion_cap)
     }
 
     pub fn defenses(&self, model: &Model) -> Defenses {
@@ -213,11 +216,13 @@ impl Sheet {
         let listens = Listens(kinds.fold(0, |bits, bit| bits | bit));
         let has_shield = self.key.buffs.iter().any(|&(buff, _)| model.buffs[buff].absorb > 0.0);
         let has_reactions = unit.hurtboxes.iter().any(|hurtbox| !hurtbox.reactions.is_empty());
+        let shared = |attribute| (!self.is_personal(attribute)).then(|| self.shared[attribute]);
         Defenses {
-            evasion: Odds::of(Purpose::Evade, self.evasion),
+            evasion: Odds::of(Purpose::Evade, self.evasion(model)),
             multiplier: unit.hurtboxes[0].multiplier,
-            poise: self.attributes[AttributeId::POISE],
-            max_health: self.max_health(),
+            least_poise: shared(AttributeId::POISE).unwrap_or(f64::NEG_INFINITY),
+            max_health: shared(AttributeId::MAX_HEALTH),
+            has_barrier: unit.pools.iter().any(|&pool| !model.pools[pool].absorbs.is_empty()),
             listens,
             has_shield,
             has_pulses: self.key.buffs.iter().any(|&(buff, _)| model.buffs[buff].period.is_some()),
@@ -233,45 +238,39 @@ impl Sheet {
     /// A digest of all that the rules of actions can learn from it.
     fn stance(&self) -> Option<u64> {
         let Self {
-            attributes,
+            attributes: Attributes { shared, tallies, .. },
+            watched,
             grants,
             swaps,
-            key: _,
             digest: _,
-            evasion: _,
             offense: _,
+            pools: _,
             triggers: _,
             immune: _,
         } = self;
         let Grants { statuses, invulnerable_to, guard_layers } = *grants;
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        hasher.update(bytemuck::cast_slice(attributes.values()));
+        hasher.update(bytemuck::cast_slice(shared.values()));
+        tallies.iter().for_each(|it| hasher.update(bytemuck::cast_slice(&it.1.sum.numbers())));
         hasher.update(bytemuck::cast_slice(&[statuses.0, invulnerable_to.0, guard_layers.0]));
         swaps.iter().for_each(|swap| hasher.update(bytemuck::cast_slice(&[swap.0.0, swap.1.0])));
-        SPENDABLE.iter().all(|&status| !statuses.contains(status)).then(|| hasher.digest())
+        let reads_more = SPENDABLE.iter().any(|&status| statuses.contains(status))
+            || !watched.is_empty()
+            || tallies.iter().any(|it| it.1.is_derived());
+        (!reads_more).then(|| hasher.digest())
     }
 
-    /// For each type of damage.
+    /// For each type of damage, where it does not vary.
     pub fn protection(&self, model: &Model) -> impl Iterator<Item = Protection> {
-        let [least, most] = model.rules.resist_range;
-        model.damage_types.iter().map(move |(id, def)| {
-            let armored = id != DamageTypeId::TRUE && model.rules.armor_types.contains(id);
-            let resistance = def.resistance.map_or(0.0, |r| self.attributes[r].clamp(least, most));
-            Protection {
-                armor: if armored { self.attributes[AttributeId::ARMOR] } else { 0.0 },
-                unresisted: positive(1.0 - resistance),
-                damage_taken: positive(self.attributes[AttributeId::DAMAGE_TAKEN]),
-            }
-        })
+        model
+            .damage_types
+            .iter()
+            .map(|(id, _)| Protection::new(model, id, 0.0, |it| self.shared[it]))
     }
 
     #[inline]
     pub fn is_immune(&self, buff: BuffId) -> bool {
         self.immune.binary_search(&buff).is_ok()
-    }
-
-    pub fn max_health(&self) -> f64 {
-        self.attributes[AttributeId::MAX_HEALTH]
     }
 
     pub fn offense(&self, class: TagClass) -> &Offense {
@@ -285,66 +284,13 @@ impl Sheet {
 }
 
 impl Grants {
+    fn lasting(self) -> Set<StatusId> {
+        self.statuses.without(SPENDABLE.into_iter().collect())
+    }
+
     pub fn add(&mut self, other: Self) {
         self.statuses |= other.statuses;
         self.invulnerable_to |= other.invulnerable_to;
         self.guard_layers |= other.guard_layers;
-    }
-}
-
-fn digest(key: &SheetKey) -> u64 {
-    let mut bytes = key.kind.0.to_le_bytes().to_vec();
-    for (buff, stacks) in &key.buffs {
-        bytes.extend(buff.0.to_le_bytes());
-        bytes.extend(stacks.to_le_bytes());
-    }
-    xxhash_rust::xxh3::xxh3_64(&bytes)
-}
-
-impl Offense {
-    fn new(model: &Model, key: &SheetKey, tags: Set<TagId>) -> Self {
-        let attributes = key.attributes(model, tags);
-        let mut offense = Self {
-            crit_chance: attributes[AttributeId::CRIT_CHANCE],
-            crit_multiplier: positive(attributes[AttributeId::CRIT_MULTIPLIER]),
-            life_steal: attributes[AttributeId::LIFE_STEAL],
-            size: at_most(positive(attributes[AttributeId::AREA]).sqrt(), 1e6) as f32,
-            bonus_levels: attributes[AttributeId::BONUS_LEVELS],
-            damage: model.damage_types.iter().map(|_| ModifierSum::NONE).collect(),
-            added: Vec::new(),
-            conversions: Vec::new(),
-        };
-        for (_, modifier, stacks) in key.modifiers(model, tags) {
-            offense.add(model, modifier.change, stacks);
-        }
-        offense
-    }
-
-    fn add(&mut self, model: &Model, change: Change, stacks: u32) {
-        let times = f64::from(stacks);
-        match change {
-            Change::Attribute(..) => {}
-            Change::Damage(Some(only), operation) => self.damage[only].add(operation, stacks),
-            Change::Damage(None, operation) => {
-                model
-                    .damage_types
-                    .iter()
-                    .for_each(|(id, _)| self.damage[id].add(operation, stacks));
-            }
-            Change::Add { damage_type, amount } => {
-                match self.added.iter_mut().find(|added| added.0 == damage_type) {
-                    Some(added) => added.1 += amount * times,
-                    None => self.added.push((damage_type, amount * times)),
-                }
-            }
-            Change::Convert { from, into, fraction, keep } => {
-                let same = |c: &&mut Conversion| (c.from, c.into, c.keep) == (from, into, keep);
-                let fraction = fraction * times;
-                match self.conversions.iter_mut().find(same) {
-                    Some(conversion) => conversion.fraction += fraction,
-                    None => self.conversions.push(Conversion { from, into, fraction, keep }),
-                }
-            }
-        }
     }
 }

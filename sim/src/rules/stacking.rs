@@ -1,7 +1,8 @@
 //! Applying buffs to one unit: stacking, refreshing, replacing, and the order of application.
 
 use super::agent::Agent;
-use super::buffs::{ActiveBuff, Buffs, SpareLists};
+use super::buff_values::{Application, BuffValues};
+use super::buffs::{ActiveBuff, Buffs, Lasting, SpareLists};
 use super::plan::Rules;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{BuffDef, BuffId, GroupId, Model};
@@ -54,8 +55,8 @@ pub fn apply_alone(
     spare: &mut SpareLists,
 ) -> bool {
     let at = position(list, def, buff, by.unit)
-        .unwrap_or_else(|| list.push(ActiveBuff::new(def, buff, by, first), spare));
-    list.0[at].add_stack(def, by, first)
+        .unwrap_or_else(|| list.push(ActiveBuff::new(buff, by), spare));
+    list.0[at].add_stack((def, Lasting::of(def)), by, first)
 }
 
 /// Working memory for [`Stacker`].
@@ -95,8 +96,14 @@ impl<'a> Stacker<'a> {
         self
     }
 
-    /// Applies a buff that is in force from the tick `first` on. False where its group refuses it.
-    pub fn apply(&mut self, buff: BuffId, by: Agent, first: Tick) -> bool {
+    /// Applies a buff that is in force from the tick `first` on. `kept` is for one that keeps values.
+    /// Returns it as it now is, unless its group refuses it.
+    pub fn apply(
+        &mut self,
+        (buff, by): (BuffId, Agent),
+        first: Tick,
+        kept: Option<(&mut BuffValues, &Application)>,
+    ) -> Option<ActiveBuff> {
         let (model, plan) = self.rules;
         let def = &model.buffs[buff];
         let found = match &self.index {
@@ -107,16 +114,22 @@ impl<'a> Stacker<'a> {
         if let Some(group) = def.group.filter(|_| def.replaces)
             && !self.replace(model, group, def.strength, found)
         {
-            return false;
+            return None;
         }
         let at = found.unwrap_or_else(|| {
-            let (new, at) = (ActiveBuff::new(def, buff, by, first), self.list.0.len());
+            let (new, at) = (ActiveBuff::new(buff, by), self.list.0.len());
             self.index.iter_mut().for_each(|index| index.add(def, &new, at));
             self.list.push(new, &mut self.buffers.spare)
         });
         let held = &mut self.list.0[at];
         let before = held.stacks;
-        self.changed |= held.add_stack(def, by, first);
+        let (lasting, first_end) = match kept {
+            Some((values, it)) => values.apply(self.rules, (held, by.unit), it, first),
+            None => (Lasting::of(def), None),
+        };
+        self.changed |= held.add_stack((def, lasting), by, first);
+        self.changed |= plan.buffs[buff].modifies_by_magnitude;
+        held.expires = first_end.unwrap_or(held.expires);
         if let Some(index) = &mut self.index {
             *index.stacks.entry(buff).or_default() += u64::from(held.stacks - before);
         }
@@ -125,7 +138,7 @@ impl<'a> Stacker<'a> {
             self.buffers.gaps.clear();
             self.changed = true;
         }
-        true
+        Some(self.list.0[at])
     }
 
     /// Removes all of a group but `own`, unless one is stronger.

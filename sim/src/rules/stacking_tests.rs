@@ -1,7 +1,7 @@
 //! A [`Stacker`], with an index or without, equals the rule applied one buff at a time.
 
 use super::agent::{Agent, SheetId};
-use super::buffs::{ActiveBuff, Buffs};
+use super::buffs::{ActiveBuff, Buffs, Lasting};
 use super::plan::{Plan, Rules};
 use super::stacking::{Stacker, StackerBuffers};
 use crate::Scenario;
@@ -26,8 +26,8 @@ fn apply_by_rule(
     }
     let replaced = list.extract_if(.., |it| is_rival(it) && !is_same(it)).collect();
     let own = list.iter().position(is_same).unwrap_or(list.len());
-    list.extend((own == list.len()).then(|| ActiveBuff::new(def, buff, by, first)));
-    list[own].add_stack(def, by, first);
+    list.extend((own == list.len()).then(|| ActiveBuff::new(buff, by)));
+    list[own].add_stack((def, Lasting::of(def)), by, first);
     if plan.buffs[buff].ordered {
         let mut order: Vec<_> =
             (0..list.len()).filter(|&at| plan.buffs[list[at].buff].ordered).collect();
@@ -69,7 +69,7 @@ fn a_stacker_equals_one_application_at_a_time() {
                 let by = Agent::root(UnitId(below(20) as u32), FactionId::NEUTRAL, SheetId(0));
                 let buff = BuffId(below(BUFFS) as u16);
                 let replaced = apply_by_rule(rules, &mut expected, (buff, by, first));
-                let own = stacker.apply(buff, by, first).then_some(&stacker.buffers.replaced);
+                let own = stacker.apply((buff, by), first, None).map(|_| &stacker.buffers.replaced);
                 let name = |it: &ActiveBuff| (it.buff, it.by.unit);
                 let names = |list: &Vec<_>| list.iter().map(name).collect::<Vec<_>>();
                 assert_eq!(own.map(names), replaced.as_ref().map(names));

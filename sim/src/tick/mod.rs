@@ -98,14 +98,16 @@ pub fn step(
         let spawned = |world: &World, index: &Index| watcher.spawned(cx, world, index);
         decide::run(cx, world, indexer, controls, log, &mut buffers.decide, spawned)?
     });
-    let acted = stage!(Act, act::run(cx, world, directs, log, &mut buffers.act)?);
+    let acted =
+        stage!(Act, act::run(cx, (world, indexer.index()), directs, log, &mut buffers.act)?);
     let moved =
         stage!(Move, movement::run(cx, world, indexer.index(), log, &mut buffers.movement)?);
     let index = stage!(Index, index::run(cx, &mut world.units, indexer));
     let found = stage!(Query, query::run(cx, world, index, &mut buffers.query)?);
     let candidates = stage!(Sort, sort::run(cx, world, found, &mut buffers.sort));
     let verdicts = stage!(Resolve, {
-        let verdicts = resolve::run(cx, world, candidates, directs, acted, &mut buffers.resolve)?;
+        let verdicts =
+            resolve::run(cx, (world, index), candidates, directs, acted, &mut buffers.resolve)?;
         let resolved = verdicts.blocks;
         watcher.resolved(
             cx,
@@ -114,7 +116,7 @@ pub fn step(
         verdicts
     });
     stage!(Commit, {
-        commit::run(cx, world, moved, verdicts, log, &mut buffers.commit)?;
+        commit::run(cx, (world, index), moved, verdicts, log, &mut buffers.commit)?;
         watcher.committed(cx, world, log);
     });
     Ok(())

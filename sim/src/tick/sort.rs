@@ -195,7 +195,7 @@ impl Share {
 
 fn settle_clashes(cx: &Context, world: &World, found: Found, shares: &mut [Share]) {
     let units = Combatants::lock(&world.units);
-    let view = View::new(cx, units.columns(), &world.sheets);
+    let view = View::new(cx, units.columns(), world);
     let mut blows = Vec::new();
     let mut highest: FxHashMap<(UnitId, UnitId), i64> = FxHashMap::default();
     for (block, candidates) in shares.iter_mut().flat_map(|it| it.blocks.iter_mut().enumerate()) {

@@ -118,7 +118,7 @@ pub enum EventKind<'a> {
         absorbed: f64,
         /// What went beyond the last of the health.
         overkill: f64,
-        /// `hit`, `pulse`, `script`, `window`, `trigger` or `end`.
+        /// `hit`, `pulse`, `script`, `window`, `trigger`, `end`, `apply` or `expire`.
         from: &'static str,
         /// The attack, buff, action or trigger behind it.
         name: Option<&'a str>,
@@ -234,6 +234,44 @@ pub enum EventKind<'a> {
         /// Where it stands.
         position: [f32; 2],
     },
+    /// A unit went without an action that only a cost stood against.
+    #[non_exhaustive]
+    Refused {
+        /// The unit.
+        source: UnitId,
+        /// The action's name.
+        action: &'a str,
+        /// The pool that held too little, or `health`.
+        pool: &'a str,
+    },
+    /// A unit paid for an action.
+    #[non_exhaustive]
+    Cost {
+        /// The unit.
+        source: UnitId,
+        /// The action's name.
+        action: &'a str,
+        /// The pool that paid, or `health`.
+        pool: &'a str,
+        /// What was taken from it.
+        amount: f64,
+    },
+    /// An effect filled or drained a pool. Regeneration is no event.
+    #[non_exhaustive]
+    Gain {
+        /// Whose effect it was.
+        source: UnitId,
+        /// The unit with the pool.
+        target: UnitId,
+        /// The pool's name.
+        pool: &'a str,
+        /// What it really gained; below 0 for a drain.
+        amount: f64,
+        /// As in [`EventKind::Damage`].
+        from: &'static str,
+        /// The attack, buff, action or trigger behind it.
+        name: Option<&'a str>,
+    },
 }
 
 impl<'a> Event<'a> {
@@ -283,6 +321,18 @@ impl<'a> Event<'a> {
                     facing: degrees(facing),
                     lock,
                 }
+            }
+            Record::Refusal { unit, action, pool } => {
+                let (action, pool) = (&model.actions[action].name, model.pool_name(pool));
+                EventKind::Refused { source: unit, action, pool }
+            }
+            Record::Cost { unit, action, pool, amount } => {
+                let (action, pool) = (&model.actions[action].name, model.pool_name(pool));
+                EventKind::Cost { source: unit, action, pool, amount }
+            }
+            Record::Gain { source, target, pool, amount, origin } => {
+                let ((from, name), pool) = (origin.names(model), &model.pools[pool].name);
+                EventKind::Gain { source, target, pool, amount, from, name }
             }
             Record::Taunt { source, target, ticks } => EventKind::Taunt { source, target, ticks },
             Record::Teleport { source, target, from, to } => {

@@ -12,13 +12,16 @@ use super::sheets::Sheets;
 use super::sparse::Slot;
 use crate::base::ids::{Tick, UnitId};
 use crate::base::prefetch::{fetch, warm};
-use crate::model::{Brain, CancelOn, KindId, StatusId};
+use crate::model::{Brain, CancelOn, KindId, Set, StatusId};
 use crate::rules::actor::{Actor, Extras, Intent, Playing, Pull, Timers};
 use crate::rules::agent::{Agent, SheetId};
+use crate::rules::buff_values::{self, BuffValues};
 use crate::rules::buffs::{Buffs, SpareLists};
 use crate::rules::plan::Rules;
-use crate::rules::sheet::SheetKey;
+use crate::rules::pools::Pools;
 use crate::rules::sheet::{SPENDABLE, Sheet};
+use crate::rules::sheet_key::{Individual, SheetKey};
+use crate::rules::stats::Stats;
 use crate::spatial::Footprint;
 use glam::Vec2;
 
@@ -35,6 +38,16 @@ reads! {
         condition: read Condition,
         timers: read_sparse Timers,
         extras: read_sparse Option<Box<Extras>>,
+        individual: read_sparse Individual,
+        pools: read_sparse Pools,
+        buff_values: read_sparse BuffValues,
+    }
+}
+
+reads! {
+    /// Whom the brains have found.
+    Targets in TargetsGuard {
+        mind: read_sparse Mind,
     }
 }
 
@@ -75,6 +88,9 @@ writes! {
         timers: write_sparse Timers,
         extras: write_sparse Option<Box<Extras>>,
         mind: read_sparse Mind,
+        health: read Health,
+        pools: read_sparse Pools,
+        individual: read_sparse Individual,
     }
 }
 
@@ -91,6 +107,9 @@ pub struct ActorMut<'a> {
     pub intent: Slot<'a, Intent>,
     pub timers: Slot<'a, Timers>,
     pub extras: Slot<'a, Option<Box<Extras>>>,
+    health: &'a Health,
+    pools: &'a Pools,
+    pub individual: &'a Individual,
 }
 
 impl Actors<'_> {
@@ -110,6 +129,9 @@ impl Actors<'_> {
             intent: self.intent.slot(row),
             timers: self.timers.slot(row),
             extras: self.extras.slot(row),
+            health: &self.health[row],
+            pools: self.pools.get(row),
+            individual: self.individual.get(row),
         }
     }
 
@@ -129,14 +151,6 @@ impl Actors<'_> {
         self.rows.of(id).filter(|&row| !self.condition[row].dead)
     }
 
-    pub fn condition(&self, row: usize) -> Condition {
-        self.condition[row]
-    }
-
-    pub fn playing(&self, row: usize) -> &Playing {
-        &self.playing[row]
-    }
-
     pub fn timers(&self, row: usize) -> &Timers {
         &self.timers[row]
     }
@@ -145,7 +159,9 @@ impl Actors<'_> {
     #[inline]
     pub fn agent(&self, row: usize) -> Agent {
         let (Identity { id, kind, faction }, condition) = (self.identity[row], self.condition[row]);
-        Agent::root(id, faction, if condition.dead { SheetId::bare(kind) } else { condition.sheet })
+        let sheet =
+            if condition.dead { self.individual[row].bare_sheet(kind) } else { condition.sheet };
+        Agent::root(id, faction, sheet)
     }
 
     #[inline]
@@ -163,7 +179,22 @@ impl Actors<'_> {
     pub fn stride(&self, row: usize, (model, plan): Rules, sheets: &Sheets, now: Tick) -> Vec2 {
         let (playing, timers, buffs) = (&self.playing[row], &self.timers[row], &self.buffs[row]);
         let (sheet, extras) = (&sheets[self.condition[row].sheet], self.extras[row].as_deref());
-        let actor = Actor { model, plan, now, sheet, playing, timers, buffs, extras };
+        let (id, health) = (&self.identity[row].id, &self.health[row].0);
+        let (pools, individual) = (&self.pools[row], &self.individual[row]);
+        let actor = Actor {
+            model,
+            plan,
+            now,
+            sheet,
+            playing,
+            timers,
+            buffs,
+            extras,
+            id,
+            health,
+            pools,
+            individual,
+        };
         let drifts = actor.def().brain == Some(Brain::Drift);
         let heading = if drifts { self.facing[row].0 } else { self.intent[row].heading };
         let ground = model.world.map.as_ref().map_or(1.0, |map| map.speed_at(self.position[row].0));
@@ -193,7 +224,22 @@ impl ActorMut<'_> {
     #[inline(always)]
     pub fn actor<'a>(&'a self, (model, plan): Rules<'a>, sheet: &'a Sheet, now: Tick) -> Actor<'a> {
         let (playing, timers, extras) = (&*self.playing, &*self.timers, self.extras.as_deref());
-        Actor { model, plan, now, sheet, playing, timers, buffs: self.buffs, extras }
+        let (id, health, Self { buffs, pools, individual, .. }) =
+            (&self.identity.id, &self.health.0, self);
+        Actor {
+            model,
+            plan,
+            now,
+            sheet,
+            playing,
+            timers,
+            buffs,
+            extras,
+            id,
+            health,
+            pools,
+            individual,
+        }
     }
 }
 
@@ -281,7 +327,7 @@ impl Movers<'_> {
 }
 
 writes! {
-    /// For `commit`: the only way to health, buffs and sheets.
+    /// For `commit`: the only way to health, pools, buffs and sheets.
     Recipients in RecipientsGuard {
         pub identity: read Identity,
         pub health: write Health,
@@ -297,10 +343,36 @@ writes! {
         timers: write_sparse Timers,
         extras: write_sparse Option<Box<Extras>>,
         knockbacks: write_sparse Knockbacks,
+        individual: write_sparse Individual,
+        pub pools: write_sparse Pools,
+        buff_values: write_sparse BuffValues,
     }
 }
 
 impl Recipients<'_> {
+    /// As they are, or would be, with that sheet.
+    #[inline(always)]
+    pub fn stats<'a>(&'a self, row: usize, rules: Rules<'a>, sheet: &'a Sheet) -> Stats<'a> {
+        Stats { rules, sheet, own: &self.individual[row].values }
+    }
+
+    /// The sheet is then to be settled.
+    pub fn see_statuses(&mut self, row: usize, statuses: Set<StatusId>) {
+        self.individual[row].statuses = statuses;
+    }
+
+    /// As [`Self::edit_buffs`], for buffs that may keep values.
+    #[inline(always)]
+    pub fn edit_buff_values<R>(
+        &mut self,
+        row: usize,
+        edit: impl FnOnce(&mut Buffs, &mut Slot<BuffValues>) -> R,
+    ) -> R {
+        let result = edit(&mut self.buffs[row], &mut self.buff_values.slot(row));
+        self.due[row] = BuffsDue::from(self.buffs[row].due());
+        result
+    }
+
     #[inline(always)]
     pub fn condition(&self, row: usize) -> Condition {
         self.condition[row]
@@ -349,7 +421,15 @@ impl Recipients<'_> {
     /// It changes no timer.
     #[inline(always)]
     pub fn settle_buffs(&mut self, row: usize, rules: Rules) -> SheetKey {
-        self.buffs[row].settle(rules, self.identity[row].kind)
+        let kind = self.identity[row].kind;
+        if !rules.1.formulas.has_individuals {
+            return self.buffs[row].settle(rules, kind);
+        }
+        if !self.buff_values[row].0.is_empty() {
+            self.buff_values[row].keep_those_of(rules.0, &self.buffs[row]);
+        }
+        let own = (&self.individual[row], &self.buff_values[row]);
+        buff_values::settle(rules, kind, &mut self.buffs[row], own)
     }
 
     #[inline(always)]
@@ -403,7 +483,7 @@ impl Recipients<'_> {
 
     /// Its row lies still until the next `index` stage.
     pub fn kill(&mut self, row: usize, spare: &mut SpareLists) {
-        self.condition[row].dead = true;
+        (self.condition[row].dead, self.health[row].0) = (true, 0.0);
         self.edit_buffs(row, |buffs| buffs.remove(spare, |_| true));
         (self.step[row].0, self.shoved[row].0) = (Vec2::ZERO, false);
     }

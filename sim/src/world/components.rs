@@ -6,6 +6,9 @@ use crate::brain::Memory;
 use crate::model::{FactionId, KindId, StatusId};
 use crate::rules::actor::{Extras, Intent, Timers};
 use crate::rules::agent::SheetId;
+use crate::rules::buff_values::BuffValues;
+use crate::rules::pools::Pools;
+use crate::rules::sheet_key::Individual;
 use bytemuck::{Pod, TransparentWrapper, Zeroable};
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -84,6 +87,18 @@ impl Blank for Timers {
         invulnerable_until: Tick(0),
         last_tick: None,
     };
+}
+
+impl Blank for Individual {
+    const BLANK: &'static Self = &Self::PLAIN;
+}
+
+impl Blank for Pools {
+    const BLANK: &'static Self = &Self(SmallVec::new_const());
+}
+
+impl Blank for BuffValues {
+    const BLANK: &'static Self = &Self(Vec::new());
 }
 
 impl Blank for Option<Box<Extras>> {

@@ -1,16 +1,18 @@
 //! The dead who have a name, or whom an instance or a buff may still credit.
 
 use super::components::{Identity, Score};
+use super::sparse::Blank;
 use super::units::Columns;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{ActionId, Model};
+use crate::model::{ActionId, Model, Set, VariantId};
+use crate::rules::sheet_key::Individual;
 use glam::Vec2;
 use std::sync::OnceLock;
 
 /// The ids of one plot.
 const PLOT: usize = 64;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Grave {
     pub identity: Identity,
     pub position: Vec2,
@@ -18,6 +20,8 @@ pub struct Grave {
     pub action: ActionId,
     pub frame: u32,
     pub score: Score,
+    /// Absent where its variant is the plain one.
+    pub individual: Option<Box<Individual>>,
 }
 
 impl Grave {
@@ -30,7 +34,14 @@ impl Grave {
             action: units.playing[row].action,
             frame: units.playing[row].frame(model, now),
             score: units.score[row],
+            individual: (units.individual[row].variant != VariantId::PLAIN).then(|| {
+                Box::new(Individual { statuses: Set::EMPTY, ..units.individual[row].clone() })
+            }),
         }
+    }
+
+    pub fn individual(&self) -> &Individual {
+        self.individual.as_deref().unwrap_or(Individual::BLANK)
     }
 }
 

@@ -17,5 +17,5 @@ mod state;
 pub mod units;
 
 pub use columns::{Exclusive, Rows};
-pub use queued::{Direct, Origin, Parties, StrikeId, Summoned, Teleport};
+pub use queued::{Direct, Moment, Origin, Parties, StrikeId, Summoned, Teleport};
 pub use state::{Work, World};

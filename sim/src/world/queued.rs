@@ -3,8 +3,9 @@
 use super::causes::{Causes, Link};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{ActionId, AttackId, BuffId, Effect, EffectId, FactionId, KindId, Model, Set};
-use crate::model::{TagId, Ties, TriggerId};
+use crate::model::{TagId, Ties, TriggerId, VariantId};
 use crate::rules::agent::{Agent, CauseId};
+use crate::rules::dice::Dice;
 use glam::Vec2;
 
 /// An instance's number on one tick, from `query` on.
@@ -20,6 +21,9 @@ pub enum Origin {
     Window(ActionId),
     Trigger(TriggerId),
     End(AttackId),
+    /// A buff's `on_apply` and `on_expire`.
+    Apply(BuffId),
+    Expire(BuffId),
 }
 
 /// The parties of an effect.
@@ -38,6 +42,33 @@ pub struct Direct {
     pub parties: Parties,
     /// What `of = "event"` means.
     pub event: f64,
+    /// Blank unless its list has a formula.
+    pub moment: Moment,
+}
+
+/// What an effect's formulas know of its occasion, besides `event`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    pub dice: Dice,
+    pub magnitude: f64,
+    pub crit: bool,
+}
+
+impl Moment {
+    pub const NONE: Self = Self { dice: Dice(0), magnitude: 0.0, crit: false };
+
+    #[inline(always)]
+    pub fn of(dice: Dice) -> Self {
+        Self { dice, ..Self::NONE }
+    }
+}
+
+impl Direct {
+    /// One that no formula and no event has a say in.
+    #[inline(always)]
+    pub fn plain(effect: EffectId, parties: Parties) -> Self {
+        Self { effect, parties, event: 0.0, moment: Moment::NONE }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +81,9 @@ pub struct Summoned {
     pub facing: Vec2,
     pub lifetime: Option<u32>,
     pub ties: Ties,
+    pub variant: VariantId,
+    /// The summoner, where the variant's formulas may read it.
+    pub by: Option<Agent>,
     pub cause: CauseId,
 }
 
@@ -68,7 +102,7 @@ impl Parties {
         let link = match self.origin {
             Origin::Hit(attack, _) => Link::Attack(attack),
             Origin::Pulse(buff) => Link::Buff(buff),
-            // Those of a trigger and of an end were added as they were queued.
+            // The others were added as they were queued.
             _ => return self.by.cause,
         };
         causes.extend(self.by.cause, link, now, self.by.unit)
@@ -93,6 +127,8 @@ impl Origin {
             Self::Hit(attack, _) => ("hit", Some(&model.attacks[attack].name)),
             Self::End(attack) => ("end", Some(&model.attacks[attack].name)),
             Self::Pulse(buff) => ("pulse", Some(&model.buffs[buff].name)),
+            Self::Apply(buff) => ("apply", Some(&model.buffs[buff].name)),
+            Self::Expire(buff) => ("expire", Some(&model.buffs[buff].name)),
             Self::Script => ("script", None),
             Self::Window(action) => ("window", Some(&model.actions[action].name)),
             Self::Trigger(trigger) => ("trigger", Some(&model.triggers[trigger].name)),
@@ -102,7 +138,9 @@ impl Origin {
     pub fn tags(self, model: &Model) -> Set<TagId> {
         match (self.attack(), self) {
             (Some(attack), _) => model.attacks[attack].tags,
-            (_, Self::Pulse(buff)) => model.buffs[buff].tags,
+            (_, Self::Pulse(buff) | Self::Apply(buff) | Self::Expire(buff)) => {
+                model.buffs[buff].tags
+            }
             _ => Set::EMPTY,
         }
     }

@@ -1,9 +1,11 @@
 //! The sheets in use, each worked out once.
 
-use crate::model::{BuffId, DamageTypeId};
+use crate::model::{AttributeId, BuffId, DamageTypeId};
 use crate::rules::agent::SheetId;
+use crate::rules::offense::size;
 use crate::rules::plan::{Rules, TagClass};
-use crate::rules::sheet::{Defenses, Protection, Quirks, Sheet, SheetKey};
+use crate::rules::sheet::{Defenses, Protection, Quirks, Sheet};
+use crate::rules::sheet_key::SheetKey;
 use rustc_hash::FxHashMap;
 use std::ops::Index;
 
@@ -28,6 +30,10 @@ pub struct Sheets {
 }
 
 impl Sheets {
+    /// These stand for a `size` and a `life_steal` that do not follow from the sheet alone.
+    pub const OWN_SIZE: f32 = -1.0;
+    pub const OWN_LIFE_STEAL: f64 = f64::INFINITY;
+
     pub fn new(rules @ (model, plan): Rules) -> Self {
         let (crowded_at, damage_types) = (model.units.len() + ROOMY, model.damage_types.len());
         let mut sheets =
@@ -55,10 +61,12 @@ impl Sheets {
         }
         for class in 0..self.classes {
             let offense = sheet.offense(TagClass(class));
-            put(&mut self.reach, at * self.classes + class, (offense.size, offense.life_steal));
+            let size = offense.fixed(AttributeId::AREA).map_or(Self::OWN_SIZE, size);
+            let life_steal = offense.fixed(AttributeId::LIFE_STEAL).unwrap_or(Self::OWN_LIFE_STEAL);
+            put(&mut self.reach, at * self.classes + class, (size, life_steal));
         }
         put(&mut self.defenses, at, sheet.defenses(model));
-        put(&mut self.quirks, at, Quirks::of(&sheet, &self.defenses[at]));
+        put(&mut self.quirks, at, Quirks::of(model, &sheet, &self.defenses[at]));
         put(&mut self.list, at, sheet);
         self.known.insert(key, id);
         id

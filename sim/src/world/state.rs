@@ -161,7 +161,8 @@ impl World {
         let buffs = living.flat_map(|(buffs, _)| &buffs.0).map(|held| &held.by);
         let instances = self.instances.iter().map(|instance| &instance.by);
         let deferred = self.deferred.iter().map(|direct| &direct.parties.by);
-        buffs.chain(instances).chain(deferred).for_each(visit);
+        let summoners = self.summons.iter().flat_map(|summoned| &summoned.by);
+        buffs.chain(instances).chain(deferred).chain(summoners).for_each(visit);
     }
 
     fn sweep_sheets(&mut self) {

@@ -14,7 +14,10 @@ use crate::base::prefetch::fetch;
 use crate::model::{ActionId, FactionId, KindId};
 use crate::rules::actor::{Extras, Intent, Playing, Timers};
 use crate::rules::agent::SheetId;
+use crate::rules::buff_values::BuffValues;
 use crate::rules::buffs::Buffs;
+use crate::rules::pools::Pools;
+use crate::rules::sheet_key::Individual;
 use crate::spatial::Footprint;
 use glam::Vec2;
 use hecs::Entity;
@@ -98,6 +101,9 @@ components! {
     extras: Option<Box<Extras>>,
     knockbacks: Knockbacks,
     mind: Mind,
+    individual: Individual,
+    pools: Pools,
+    buff_values: BuffValues,
 }
 
 pub struct Units {

@@ -5,6 +5,7 @@
 //!     fracas run extremes/NAME.toml --events events.jsonl
 //!     xxhsum -H3 events.jsonl
 
+use crate::released_line;
 use fracas_sim::{Options, Scenario, Simulation};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -36,8 +37,7 @@ fn each_has_the_events_and_the_hash_of_the_release() {
         for _ in 0..ticks {
             simulation.step().unwrap();
             for event in simulation.events() {
-                lines.update(&serde_json::to_vec(&event).unwrap());
-                lines.update(b"\n");
+                lines.update(released_line(&event).as_bytes());
             }
         }
         assert_eq!((simulation.hash(), lines.digest()), (hash, digest), "{name}");

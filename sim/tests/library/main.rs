@@ -7,7 +7,7 @@ mod hashes;
 mod release;
 mod stresses;
 
-use fracas_sim::{Options, Overrides, Scenario, Simulation, Source, Work};
+use fracas_sim::{Event, EventKind, Options, Overrides, Scenario, Simulation, Source, Work};
 use std::io;
 
 /// The built-in scenarios that are no part of the crowd library.
@@ -19,6 +19,15 @@ impl Source for BuiltIn {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         fracas_scenarios::file(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into())
     }
+}
+
+/// An event as release 0.1.0 wrote it: its heals and deaths did not say where they came from.
+fn released_line(event: &Event) -> String {
+    let mut line = serde_json::to_string(event).unwrap();
+    if let EventKind::Death { .. } | EventKind::Heal { .. } = event.kind {
+        line.replace_range(line.find(r#","from""#).unwrap().., "}");
+    }
+    line + "\n"
 }
 
 fn crowds() -> impl Iterator<Item = &'static str> {

@@ -8,6 +8,7 @@
 //! A recording carries its scenario and scale, and is long enough for its deaths, triggers and
 //! shields. The files and the digests never change.
 
+use crate::released_line;
 use fracas_sim::{Options, Recording, Simulation};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -57,8 +58,7 @@ fn events_are_the_same_and_in_the_same_order() {
         let mut lines = Xxh3::new();
         replay(name, 2, true, |simulation| {
             for event in simulation.events() {
-                lines.update(&serde_json::to_vec(&event).unwrap());
-                lines.update(b"\n");
+                lines.update(released_line(&event).as_bytes());
             }
         });
         assert_eq!(lines.digest(), digest, "{name}: compare `--events` with the release's");

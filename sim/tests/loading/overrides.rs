@@ -64,7 +64,7 @@ fn bad_scales_and_lengths_of_run_are_named() {
 fn a_shorter_run_keeps_later_expectations_loadable() {
     for scenario in [with(|overrides| overrides.ticks = Some(3)), set("ticks=3")] {
         let scenario = scenario.unwrap();
-        assert_eq!((scenario.ticks(), scenario.expectation_count()), (3, 15));
+        assert_eq!((scenario.ticks(), scenario.expectation_count()), (3, 16));
     }
 }
 

@@ -49,6 +49,7 @@ fn likely_slips_are_pointed_out() {
     }
     assert_warns("units.a.attributes.move_speed = -6", 2, "below 0 counts as 0");
     assert_warns("buffs.a.replaces = true", 2, "without `group`");
+    assert_warns("triggers.a = { on = 'hit', do = [{ damage = '30%' }] }", 2, "without `of`");
     let spawn = |keys: &str| {
         format!(
             "units.a = {{}}\nworld.bounds = [[0, 0], [9, 9]]\n\

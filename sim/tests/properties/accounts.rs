@@ -1,7 +1,7 @@
 //! The books of a random fight balance.
 
 use crate::generator::{Fight, TICKS, for_each_fight};
-use crate::{load, start};
+use crate::start;
 use fracas_sim::{EventKind, Outcome, Simulation, UnitId, UnitState};
 use std::collections::{HashMap, HashSet};
 use toml::Table;
@@ -90,34 +90,25 @@ fn every_value_stays_finite_and_health_within_its_range() {
     });
 }
 
-/// The attributes of each kind of unit that has never had a buff.
-fn pristine_attributes(fight: &Fight) -> HashMap<String, Vec<f64>> {
-    let mut file: Table = fight.text.parse().unwrap();
-    let mut spawns = Vec::new();
-    for (name, unit) in file["units"].as_table_mut().unwrap() {
-        unit.as_table_mut().unwrap().remove("buffs");
-        spawns.push(format!("unit = '{name}'\nfaction = 'red'").parse::<Table>().unwrap());
-    }
-    file["spawn"].as_array_mut().unwrap().extend(spawns.into_iter().map(Into::into));
-    let simulation = start(&load(&file.to_string()));
-    simulation
-        .units()
-        .map(|it| (it.unit.to_owned(), it.attributes.into_values().collect()))
-        .collect()
-}
-
 #[test]
 fn modifiers_that_have_gone_leave_no_residue() {
     let mut recoveries = 0;
-    for_each_fight(120, |fight| {
-        let (pristine, mut modified) = (pristine_attributes(fight), HashSet::new());
+    for_each_fight(200, |fight| {
+        let (mut pristine, mut modified) = (HashMap::new(), HashSet::new());
         after_each_tick(fight, |simulation| {
             for unit in simulation.units().filter(|unit| unit.alive) {
-                if unit.attributes.values().eq(&pristine[unit.unit]) {
-                    recoveries += usize::from(modified.remove(&unit.id) && unit.stacks.is_empty());
-                } else {
-                    assert!(!unit.stacks.is_empty(), "{unit:?} against {:?}", pristine[unit.unit]);
-                    modified.insert(unit.id);
+                // Units roll attributes of their own, and a modifier may ask for a status.
+                let key = (unit.id, unit.statuses.join(" "));
+                let values: Vec<f64> = unit.attributes.values().copied().collect();
+                if unit.stacks.is_empty() {
+                    assert_eq!(
+                        *pristine.entry(key.clone()).or_insert(values.clone()),
+                        values,
+                        "{unit:?}"
+                    );
+                    recoveries += usize::from(modified.remove(&key));
+                } else if pristine.get(&key).is_some_and(|first| *first != values) {
+                    modified.insert(key);
                 }
             }
         });
@@ -132,6 +123,7 @@ struct Account {
     absorbed: f64,
     overkill: f64,
     healed: f64,
+    paid: f64,
     buffs_changed: bool,
     ended_itself: bool,
 }
@@ -149,6 +141,9 @@ fn accounts(simulation: &Simulation) -> HashMap<UnitId, Account> {
             }
             EventKind::Heal { target, amount, .. } => {
                 accounts.entry(target).or_default().healed += amount
+            }
+            EventKind::Cost { source, pool: "health", amount, .. } => {
+                accounts.entry(source).or_default().paid += amount
             }
             EventKind::Buff { target, .. } => {
                 accounts.entry(target).or_default().buffs_changed = true
@@ -170,6 +165,8 @@ fn damage_taken_is_health_lost_plus_absorbed_plus_overkill() {
         let figures = |unit: &UnitState| [unit.health, unit.attributes["max_health"], unit.shield];
         after_each_tick(fight, |simulation| {
             let accounts = accounts(simulation);
+            let pooled = simulation.units().filter(|unit| !unit.pools.is_empty());
+            let pooled: HashSet<_> = pooled.map(|unit| unit.id).collect();
             let living = simulation.units().filter(|unit| unit.alive);
             let after: Vec<_> = living.map(|unit| (unit.id, figures(&unit))).collect();
             for &(id, [health, most, shield]) in &before {
@@ -181,11 +178,16 @@ fn damage_taken_is_health_lost_plus_absorbed_plus_overkill() {
                     continue;
                 }
                 let slack = 1e-12 * (most + shield + account.taken);
-                let (lost, place) = (health + account.healed - new_health, (simulation.tick(), id));
+                let (lost, place) =
+                    (health + account.healed - account.paid - new_health, (simulation.tick(), id));
                 let rest = account.taken - lost - account.absorbed - account.overkill;
                 assert!(rest.abs() <= slack, "{place:?} lost {lost}: {account:?}");
                 if left.is_some() && !account.buffs_changed {
-                    assert!((shield - new_shield - account.absorbed).abs() <= slack, "{place:?}");
+                    let by_pools = account.absorbed - (shield - new_shield);
+                    assert!(
+                        by_pools.abs() <= slack || (by_pools > 0.0 && pooled.contains(&id)),
+                        "{place:?}"
+                    );
                 }
                 with_shield += usize::from(account.absorbed > 0.0);
                 with_overkill += usize::from(account.overkill > 0.0);

@@ -73,11 +73,16 @@ impl Writer {
     }
 
     fn expand(&mut self, mut rest: &str) {
-        while let Some(at) = rest.find(['<', '(', ';']) {
+        while let Some(at) = rest.find(['<', '(', ';', '`']) {
             self.text += &rest[..at];
             let (mark, after) = rest[at..].split_at(1);
             if mark == ";" {
                 self.text.push('\n');
+                rest = after;
+                continue;
+            }
+            if let Some((formula, after)) = after.split_once('`').filter(|_| mark == "`") {
+                self.text += &format!("\"{formula}\"");
                 rest = after;
                 continue;
             }

@@ -5,6 +5,7 @@ mod census;
 mod delivery;
 mod docs;
 mod files;
+mod formulas;
 mod imports;
 mod judge;
 mod layout;

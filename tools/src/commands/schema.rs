@@ -80,6 +80,10 @@ fn form(takes: &Type) -> Value {
         Type::Whole(least, most) => range("integer", least.into(), most.into()),
         Type::Fraction(least, most) => or_text(Type::Number(least, most)),
         Type::Time(least, most) => or_text(Type::Whole(least.into(), most.into())),
+        Type::Computed(plain @ (Type::Fraction(..) | Type::Time(..))) => form(plain),
+        Type::Computed(number) => or_text(*number),
+        Type::Formula(..) => form(&Type::Text),
+        Type::FlagOr(other) => json!({ "anyOf": [form(&Type::Flag), form(other)] }),
         Type::Words(words) => json!({ "enum": words }),
         // The editor begins a new key with the first.
         Type::Or(pair @ Type::Pair(..), words) => {

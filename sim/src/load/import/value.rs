@@ -28,7 +28,7 @@ pub fn read(cell: &Cell, takes: Type, mark: Option<char>, report: &Report) -> Op
         return Some(node(TomlValue::Bool(flag)));
     }
     let value = match *takes.form() {
-        Type::Text | Type::Name(_) => TomlValue::Text(text.to_owned()),
+        Type::Text | Type::Name(_) | Type::Formula(..) => TomlValue::Text(text.to_owned()),
         Type::List(_) | Type::Few(..) if text.starts_with('{') => {
             return parse::value_at(&format!("[{text}]"), span, report);
         }
@@ -55,7 +55,7 @@ pub fn number(cell: &Cell, takes: Type) -> Option<Number> {
 }
 
 fn flag(text: &str, takes: Type) -> Option<bool> {
-    let Type::Flag = takes else { return None };
+    let (Type::Flag | Type::FlagOr(_)) = takes else { return None };
     let text = text.to_lowercase();
     FLAGS.iter().find_map(|words| words.iter().position(|word| *word == text)).map(|nth| nth == 1)
 }

@@ -79,7 +79,9 @@ impl CauseGraph<'_> {
             }
         }
         for (id, buff) in model.buffs.iter().filter(|(id, _)| notes.buffs[*id].is_some()) {
-            self.add_effects(Vertex::Buff(id), buff.on_pulse, buff.tags);
+            for effects in [buff.on_pulse, buff.on_apply, buff.on_expire] {
+                self.add_effects(Vertex::Buff(id), effects, buff.tags);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod cycles;
 mod notes;
 mod precision;
+mod unread;
 mod upgrade;
 
 pub use notes::{Consequence, LintNotes};
@@ -14,6 +15,7 @@ use crate::model::{Layout, Model};
 pub fn check(model: &Model, notes: &LintNotes, report: &Report) {
     precision::check(model, notes, report);
     cycles::check(model, notes, report);
+    unread::check(model, notes, report);
     spawns_lie_within_bounds(model, notes, report);
 }
 

@@ -1,7 +1,7 @@
 //! What the checks need to know beside the model.
 
 use crate::load::report::Span;
-use crate::model::{AttackId, BuffId, EffectId, SpawnId, Table, TriggerId};
+use crate::model::{AttackId, AttributeId, BuffId, EffectId, SpawnId, Table, TriggerId};
 
 /// The spans say where the model's parts are written. A definition that nothing uses has none.
 pub struct LintNotes {
@@ -9,6 +9,8 @@ pub struct LintNotes {
     pub effects: Table<EffectId, Span>,
     pub bounds: Span,
     pub spawns: Table<SpawnId, Span>,
+    /// Those that the file declares, used or not.
+    pub attributes: Table<AttributeId, Option<Span>>,
     pub attacks: Table<AttackId, Option<Span>>,
     pub buffs: Table<BuffId, Option<Span>>,
     pub triggers: Table<TriggerId, Option<Span>>,

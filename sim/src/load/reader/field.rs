@@ -91,6 +91,10 @@ impl<'a> Field<'a> {
         self.context.report
     }
 
+    pub fn tick_rate(self) -> u32 {
+        self.context.tick_rate.get()
+    }
+
     pub fn is_given(self) -> bool {
         self.node.is_some()
     }
@@ -210,7 +214,7 @@ impl<'a> Field<'a> {
 
     /// What it takes, apart from built-in words.
     fn form(self) -> &'static Type {
-        if let Type::Or(form, _) = self.takes { form } else { self.takes }
+        if let Type::Or(form, _) | Type::FlagOr(form) = self.takes { form } else { self.takes }
     }
 
     fn within(self, key: &'a str, node: Option<&'a TomlNode>) -> Self {

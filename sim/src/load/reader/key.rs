@@ -20,6 +20,7 @@ pub const FACTOR: Type = Type::Fraction(0.0, LARGEST);
 pub const SHARE: Type = Type::Fraction(0.0, 1.0);
 pub const COUNT: Type = Type::Whole(1, Limits::LONGEST as u64);
 pub const TIME: Type = Type::Time(0, Limits::LONGEST);
+pub const CONDITION: Type = Type::Formula(-LARGEST, LARGEST);
 pub const SOME_TIME: Type = Type::Time(1, Limits::LONGEST);
 
 /// What a key takes. Two numbers are its least and its most.
@@ -35,6 +36,12 @@ pub enum Type {
     Whole(i64, u64),
     /// Ticks, or text such as `"0.5s"` or `"250ms"`.
     Time(u32, u32),
+    /// A value of that type, or a formula, whose result is held within its range.
+    Computed(&'static Type),
+    /// A formula in text, whose result is held within this range.
+    Formula(f64, f64),
+    /// A flag, or a value of that type.
+    FlagOr(&'static Type),
     /// One of these, in any letter case.
     Words(&'static [&'static str]),
     /// A value of that type, or one of these words.
@@ -88,7 +95,10 @@ pub struct KeyTable {
 impl Type {
     /// What it takes, apart from built-in words.
     pub(crate) fn form(&self) -> &Self {
-        if let Self::Or(form, _) = self { form } else { self }
+        match self {
+            Self::Or(form, _) | Self::FlagOr(form) | Self::Computed(form) => form.form(),
+            _ => self,
+        }
     }
 }
 

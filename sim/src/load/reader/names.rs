@@ -106,6 +106,18 @@ impl<I: Id> Names<I> {
         list.items().filter_map(|item| self.find(item)).collect()
     }
 
+    /// The ids of a list in which no name may stand twice.
+    pub fn find_distinct(&mut self, list: Field) -> Vec<I> {
+        let mut seen = HashMap::new();
+        let find = |item: Field| {
+            let id = self.find(item)?;
+            let Some(first) = seen.insert(id.index(), item.span()) else { return Some(id) };
+            item.report().defined_twice(&quoted(self.name(id)), first, item.span());
+            None
+        };
+        list.items().filter_map(find).collect()
+    }
+
     /// The entries of a table whose keys are such names, by id.
     pub fn keyed<'a>(&mut self, table: Field<'a>) -> Vec<(I, Field<'a>)> {
         self.keyed_entries(table.entries())
@@ -132,6 +144,15 @@ impl<I: Id> Names<I> {
 
     pub fn name(&self, id: I) -> &str {
         &self.entries[id].text
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.entries.values().iter().map(|name| name.text.as_str())
+    }
+
+    /// Where each name is defined.
+    pub fn places(&self) -> Table<I, Option<Span>> {
+        self.entries.values().iter().map(|name| name.span).collect()
     }
 
     pub fn to_table(&self) -> Table<I, String> {
@@ -164,7 +185,7 @@ impl<I: Id> Names<I> {
         }
     }
 
-    fn resolve(&mut self, name: &str, span: Span, report: &Report) -> Option<I> {
+    pub fn resolve(&mut self, name: &str, span: Span, report: &Report) -> Option<I> {
         let id = self.lookup(name);
         match id {
             Some(id) => {
@@ -224,8 +245,11 @@ impl<I: Id> Mentions<I> {
     }
 
     pub fn mention_key(&mut self, entry: Field) -> Option<I> {
-        let (name, span) = (entry.key(), entry.key_span());
-        let id = self.names.lookup(name).or_else(|| self.names.add(name, span, entry.report()));
+        self.mention_name(entry.key(), entry.key_span(), entry.report())
+    }
+
+    pub fn mention_name(&mut self, name: &str, span: Span, report: &Report) -> Option<I> {
+        let id = self.names.lookup(name).or_else(|| self.names.add(name, span, report));
         id.inspect(|&id| self.mentions.push((id, span)))
     }
 

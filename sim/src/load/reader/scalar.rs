@@ -15,7 +15,7 @@ enum Scalar {
 }
 
 /// Each gives `None` too where the value is of another sort that its key takes.
-impl Field<'_> {
+impl<'a> Field<'a> {
     pub fn number(self) -> Option<f64> {
         if let Scalar::Number(number) = self.scalar()? { Some(number) } else { None }
     }
@@ -28,6 +28,49 @@ impl Field<'_> {
     pub fn whole<T: TryFrom<i128>>(self) -> Option<T> {
         let Scalar::Whole(number) = self.scalar()? else { return None };
         Some(T::try_from(number).ok().expect("its row's range fits the model's field"))
+    }
+
+    /// A number, a whole number, or a time in ticks.
+    pub fn amount(self) -> Option<f64> {
+        match self.scalar()? {
+            Scalar::Number(number) => Some(number),
+            Scalar::Whole(number) => Some(number as f64),
+            _ => None,
+        }
+    }
+
+    /// Whether it is text, and no plain share or time of a key that takes those.
+    pub fn is_formula(self) -> bool {
+        let Some(TomlValue::Text(text)) = self.value() else { return false };
+        match self.plain_type() {
+            Type::Fraction(..) => hundredths(text).is_none(),
+            Type::Time(..) => seconds(text).is_none(),
+            _ => true,
+        }
+    }
+
+    pub fn is_percentage(self) -> bool {
+        matches!(self.value(), Some(TomlValue::Text(text)) if hundredths(text).is_some())
+    }
+
+    pub fn formula_text(self) -> Option<&'a str> {
+        if self.is_text() { self.text() } else { self.expected("a formula, in quotes") }
+    }
+
+    /// The least and the most that its key takes, and whether that is a whole number.
+    pub fn range(self) -> ([f64; 2], bool) {
+        match self.plain_type() {
+            Type::Number(least, most)
+            | Type::Fraction(least, most)
+            | Type::Formula(least, most) => ([least, most], false),
+            Type::Whole(least, most) => ([least as f64, most as f64], true),
+            Type::Time(least, most) => ([least.into(), most.into()], true),
+            _ => panic!("`{}` takes no number", self.key),
+        }
+    }
+
+    fn plain_type(self) -> Type {
+        if let Type::Computed(plain) = *self.takes { *plain } else { *self.takes }
     }
 
     pub fn flag(self) -> Option<bool> {
@@ -77,7 +120,8 @@ impl Field<'_> {
     fn check(self) -> Option<Scalar> {
         const TIME: &str = "a whole number of ticks, or text such as \"0.5s\" or \"250ms\"";
         match (*self.takes, self.value()?) {
-            (Type::Flag, TomlValue::Bool(flag)) => Some(Scalar::Flag(*flag)),
+            (Type::Flag | Type::FlagOr(_), TomlValue::Bool(flag)) => Some(Scalar::Flag(*flag)),
+            (Type::FlagOr(_), _) => self.expected("true, false or a list in [ ]"),
             (Type::Flag, _) => self.expected("true or false"),
             (Type::Fraction(least, most), TomlValue::Text(text)) => match hundredths(text) {
                 Some(number) => self.in_range(number, least, most),
@@ -109,7 +153,7 @@ impl Field<'_> {
                 let word = word.or_else(|| self.expected(&format!("a number or {}", known())));
                 word.copied().map(Scalar::Word)
             }
-            (Type::Or(number, _), _) => self.with_type(number).check(),
+            (Type::Or(number, _) | Type::Computed(number), _) => self.with_type(number).check(),
             _ => panic!("`{}` takes no number, flag or word", self.key),
         }
     }

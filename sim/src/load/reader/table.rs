@@ -77,6 +77,11 @@ impl<'a> TableReader<'a> {
         row.unwrap_or_else(|| panic!("`{key}` has no row in {}", self.keys.what))
     }
 
+    /// Whether its keys are the [`KeyTable`] of this name.
+    pub fn is_of(&self, table: &str) -> bool {
+        self.keys.name == table
+    }
+
     /// Whether the key is given. This does not count as asking for it.
     pub fn has(&self, key: &str) -> bool {
         self.field.entry(key).is_some()

@@ -2,9 +2,10 @@
 
 use super::catalog::Catalog;
 use super::effect::{self, EffectList};
-use super::traits;
+use super::formula::Setting;
+use super::{pool, traits};
 use crate::load::reader::{Field, TableReader};
-use crate::model::{ActionDef, Cancel, Command, Reacts, Window, salt_of};
+use crate::model::{ActionDef, Cancel, Command, Input, Reacts, Window, salt_of};
 
 /// An absent field gives the built-in action of one frame.
 pub fn read(field: Field, catalog: &mut Catalog) -> ActionDef {
@@ -12,13 +13,20 @@ pub fn read(field: Field, catalog: &mut Catalog) -> ActionDef {
     // Where the length is at fault, no frame is blamed for lying past it.
     let unknown_length = if field.is_given() { u32::MAX } else { 1 };
     let frames = fields.get("frames").whole().unwrap_or(unknown_length);
+    let setting = Setting::OWNER.with(Input::Level);
+    let cooldown = catalog.quantity(fields.get("cooldown"), setting).unwrap_or_default();
+    let rate = catalog.quantity(fields.get("rate"), setting);
     ActionDef {
         name: field.key().to_owned(),
         salt: salt_of(field.key()),
         frames,
         next: catalog.actions.find(fields.get("next")),
         priority: fields.whole("priority"),
-        cooldown: fields.whole("cooldown"),
+        cooldown: cooldown.fixed as u32,
+        cooldown_formula: cooldown.formula,
+        rate: rate.filter(|rate| rate.fixed != 1.0 || rate.formula.is_some()),
+        costs: pool::costs(fields.get("cost"), setting, catalog),
+        when: catalog.formula(fields.get("when"), setting),
         charges: fields.whole("charges"),
         cancels: (fields.get("cancels").items())
             .filter_map(|item| cancel(item, frames, catalog))

@@ -103,13 +103,7 @@ fn attack_box(field: Field, catalog: &mut Catalog) -> Option<AttackBox> {
 
 fn targets(list: Field) -> Targets {
     let listed: Vec<_> = list.items().filter_map(Field::word).collect();
-    relations(&listed)
-}
-
-pub fn relations(words: &[&str]) -> Targets {
-    let [enemy, ally, neutral, own] =
-        ["enemy", "ally", "neutral", "self"].map(|it| words.contains(&it));
-    Targets { enemy, ally, neutral, own }
+    Targets::named(&listed)
 }
 
 fn falloff(field: Field, first_box: Option<&AttackBox>) -> Falloff {

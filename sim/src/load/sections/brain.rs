@@ -73,7 +73,9 @@ impl TreeBuilder<'_> {
             return self.add(field, field.word().map(leaf::of_word).map(Node::Leaf), []);
         }
         let fields = field.table();
-        let Some(main) = fields.alternative() else { return };
+        // Beside `find`, `when` is no node of its own.
+        let main = if fields.has("find") { fields.one_of(&["find"]) } else { fields.alternative() };
+        let Some(main) = main else { return };
         match main.key() {
             "brain" => self.ready_made_tree(main),
             "sequence" => {

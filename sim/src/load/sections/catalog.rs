@@ -6,8 +6,9 @@ use crate::load::lint::Consequence;
 use crate::load::reader::{Field, Mentions, NameId, Names, TableReader};
 use crate::load::report::{Report, Span};
 use crate::model::{
-    ActionId, AttackId, BrainId, BuffId, CancelTagId, CategoryId, Effect, EffectId, FactionId,
-    GroupId, KeyId, KindId, PartId, SpawnId, StatusId, Table, TagId, TriggerId,
+    ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, Effect, EffectId,
+    FactionId, FormulaDef, FormulaId, GroupId, KeyId, KindId, PartId, PoolId, SpawnId, StatusId,
+    Table, TagId, TriggerId, UnitTagId, Variant, VariantId, salt_of,
 };
 
 const IDLE: &str = "idle";
@@ -23,6 +24,7 @@ pub struct Definitions<'a> {
     pub attacks: Vec<Field<'a>>,
     pub buffs: Vec<Field<'a>>,
     pub triggers: Vec<Field<'a>>,
+    pub pools: Vec<Field<'a>>,
     pub brains: Vec<Field<'a>>,
     pub items: Vec<Field<'a>>,
     pub affixes: Vec<Field<'a>>,
@@ -43,6 +45,7 @@ impl<'a> Definitions<'a> {
             attacks: entries("attacks"),
             buffs: entries("buffs"),
             triggers: entries("triggers"),
+            pools: entries("pools"),
             brains: ready_made::definitions(top.get("brains"), ready_made_brains),
             items: entries("items"),
             affixes: entries("affixes"),
@@ -52,6 +55,24 @@ impl<'a> Definitions<'a> {
     }
 }
 
+#[derive(Default)]
+pub struct Formulas {
+    pub table: Table<FormulaId, FormulaDef>,
+    pub places: Table<FormulaId, Span>,
+    /// The next one's.
+    pub salt: u64,
+}
+
+impl Formulas {
+    /// The formulas that follow are this definition's, and roll by its name.
+    pub fn begin(&mut self, definition: Field) {
+        self.salt = salt_of(definition.key());
+    }
+}
+
+/// An attribute, and a formula that it follows from.
+pub type Derivation = (AttributeId, FormulaId);
+
 pub struct Catalog {
     pub vocabulary: Vocabulary,
     pub units: Names<KindId>,
@@ -59,6 +80,7 @@ pub struct Catalog {
     pub attacks: Names<AttackId>,
     pub buffs: Names<BuffId>,
     pub triggers: Names<TriggerId>,
+    pub pools: Names<PoolId>,
     pub brains: Names<BrainId>,
     pub items: Names<NameId>,
     pub affixes: Names<NameId>,
@@ -73,6 +95,7 @@ pub struct Catalog {
     pub spawn_names: Names<NameId>,
     pub named_spawns: Table<NameId, SpawnId>,
     pub tags: Mentions<TagId>,
+    pub unit_tags: Mentions<UnitTagId>,
     pub cancel_tags: Mentions<CancelTagId>,
     pub categories: Mentions<CategoryId>,
     pub parts: Mentions<PartId>,
@@ -83,6 +106,9 @@ pub struct Catalog {
     pub launches: Vec<(AttackId, Span)>,
     /// The launches with `lock`.
     pub locks: Vec<(AttackId, Span)>,
+    pub formulas: Formulas,
+    pub derivations: Vec<Derivation>,
+    pub variants: Table<VariantId, Variant>,
     copies: usize,
 }
 
@@ -100,6 +126,7 @@ impl Catalog {
             attacks: Names::of_definitions("attack", &mut definitions.attacks),
             buffs: Names::of_definitions("buff", &mut definitions.buffs),
             triggers: Names::of_definitions("trigger", &mut definitions.triggers),
+            pools: Names::of_definitions("pool", &mut definitions.pools),
             brains: ready_made::names(&mut definitions.brains),
             items: Names::of_definitions("item", &mut definitions.items),
             affixes: Names::of_definitions("affix", &mut definitions.affixes),
@@ -114,6 +141,7 @@ impl Catalog {
             spawn_names: Names::new("spawn name", &[]),
             named_spawns: Table::default(),
             tags: Mentions::new("tag", &[]),
+            unit_tags: Mentions::new("unit tag", &[]),
             cancel_tags: Mentions::new("cancel tag", &[]),
             categories: Mentions::new("category", &[]),
             parts: Mentions::new("part", &[]),
@@ -123,6 +151,9 @@ impl Catalog {
             effect_places: Table::default(),
             launches: Vec::new(),
             locks: Vec::new(),
+            formulas: Formulas::default(),
+            derivations: Vec::new(),
+            variants: [Variant::default()].into_iter().collect(),
             copies: 0,
         };
         catalog.gather_groups(&definitions.buffs);
@@ -158,6 +189,7 @@ impl Catalog {
         self.attacks.warn_of_unused(report);
         self.buffs.warn_of_unused(report);
         self.triggers.warn_of_unused(report);
+        self.pools.warn_of_unused(report);
         self.brains.warn_of_unused(report);
         self.items.warn_of_unused(report);
         self.affixes.warn_of_unused(report);

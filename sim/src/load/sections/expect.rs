@@ -31,6 +31,11 @@ pub fn read(list: Field, own_ticks: u32, ticks: u32, catalog: &mut Catalog) -> V
                         add(field, field.number().map(|value| Expected::Attribute(id, value)));
                     }
                 }
+                "pools" => {
+                    for (pool, field) in catalog.pools.keyed(field) {
+                        add(field, field.number().map(|value| Expected::Pool(pool, value)));
+                    }
+                }
                 "stacks" => {
                     for (buff, field) in catalog.buffs.keyed(field) {
                         add(field, field.whole().map(|stacks| Expected::Stacks(buff, stacks)));

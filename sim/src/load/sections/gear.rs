@@ -25,10 +25,26 @@ struct Item<'a> {
 
 impl<'a> GearTables<'a> {
     pub fn read(definitions: &Definitions<'a>, catalog: &mut Catalog) -> Self {
-        let affix = |field: &Field| traits::read(&field.table(), catalog);
+        let affix = |field: &Field| {
+            catalog.formulas.begin(*field);
+            traits::read(&field.table(), catalog)
+        };
         let affixes = definitions.affixes.iter().map(affix).collect();
         let items = definitions.items.iter().map(|&field| item(field, &affixes, catalog)).collect();
         Self { items, affixes }
+    }
+
+    /// Affixes that are on no item.
+    pub fn affixes(&self, list: Field, catalog: &mut Catalog) -> Vec<Gear> {
+        let ids = catalog.affixes.find_distinct(list);
+        if !catalog.may_copy(ids.iter().map(|&id| size(&self.affixes[id])).sum(), list) {
+            return Vec::new();
+        }
+        let gear = |id| Gear {
+            label: format!("affix {}", catalog.affixes.name(id)),
+            traits: self.affixes[id].clone(),
+        };
+        ids.into_iter().map(gear).collect()
     }
 
     /// Each listed item, followed by its affixes.
@@ -60,6 +76,7 @@ impl<'a> GearTables<'a> {
 
 fn item<'a>(field: Field<'a>, known: &Table<NameId, Traits>, catalog: &mut Catalog) -> Item<'a> {
     let fields = field.table();
+    catalog.formulas.begin(field);
     let traits = traits::read(&fields, catalog);
     let affixes: Vec<_> = catalog.affixes.find_all(fields.get("affixes"));
     let size = size(&traits) + affixes.iter().map(|&affix| size(&known[affix])).sum::<usize>();

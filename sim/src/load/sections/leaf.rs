@@ -1,11 +1,11 @@
 //! The nodes of a brain that look at the world or steer the unit.
 
-use super::attack::relations;
 use super::catalog::Catalog;
+use super::formula::Setting;
 use super::scale::Scale;
 use crate::load::reader::key::LENGTH;
 use crate::load::reader::{Field, TableReader, Type, unread};
-use crate::model::{Distance, Find, Leaf, Pick, Predicate, Walk};
+use crate::model::{Distance, Find, Leaf, Pick, Predicate, Targets, Walk};
 
 /// A node that takes no value.
 pub fn of_word(word: &str) -> Leaf {
@@ -51,6 +51,7 @@ impl LeafReader<'_> {
                 Predicate::HasBuff(whose(), self.catalog.buffs.find(main)?, stacks)
             }
             "has_status" => Predicate::HasStatus(whose(), self.catalog.statuses.find(main)?),
+            "when" => Predicate::When(self.catalog.formula(main, Setting::parties())?),
             "ready" => Predicate::Ready(self.catalog.actions.find(main)?),
             key => unread(key),
         })
@@ -77,10 +78,11 @@ impl LeafReader<'_> {
         }
         let radius = fields.single("radius");
         Some(Find {
-            of: relations(fields.get("of").word().as_slice()),
+            of: Targets::named(fields.get("of").word().as_slice()),
             within: fields.get("within").single().unwrap_or(self.sight),
             unit: self.catalog.units.find(fields.get("unit")),
             below: fields.get("below").number(),
+            when: self.catalog.formula(fields.get("when"), Setting::parties()),
             among: fields.get("among").whole(),
             pick: match main.word()? {
                 "nearest" => Pick::Nearest,

@@ -2,14 +2,18 @@
 
 mod action;
 mod attack;
+mod attribute;
 mod brain;
 mod buff;
 mod catalog;
 pub mod effect;
 mod expect;
+mod formula;
 mod gear;
 mod layout;
 mod leaf;
+mod modifier;
+mod pool;
 mod reaction;
 pub mod ready_made;
 mod rules;
@@ -20,6 +24,7 @@ mod spawn;
 mod traits;
 mod trigger;
 mod unit;
+mod variant;
 mod vocabulary;
 mod world;
 
@@ -65,15 +70,19 @@ pub fn compile(
     let attacks = read_all(&definitions.attacks, catalog, attack::read);
     let buffs = read_all(&definitions.buffs, catalog, buff::read);
     let triggers = read_all(&definitions.triggers, catalog, trigger::read);
+    let pools = read_all(&definitions.pools, catalog, pool::read);
     let gear = gear::GearTables::read(&definitions, catalog);
-    let read_brain = |&brain| brain::read(brain, ready_made, scale, catalog);
-    let brains = definitions.brains.iter().map(read_brain).collect();
-    let read_unit = |&unit| unit::read(unit, &gear, &brains, catalog);
-    let units = definitions.units.iter().map(read_unit).collect();
+    let brains = read_all(&definitions.brains, catalog, |brain, catalog| {
+        brain::read(brain, ready_made, scale, catalog)
+    });
+    let units = read_all(&definitions.units, catalog, |unit, catalog| {
+        unit::read(unit, &gear, &brains, catalog)
+    });
     world::apply_rules(&mut world, &rules, &units, top.get("world").peek("map"));
     let has_map = top.get("world").peek("map").is_given();
     let layouts = layout::LayoutReader::new(scale, world.map.as_ref(), has_map);
-    let (spawns, spawn_places) = spawn::read(top.get("spawn"), layouts, &units, &actions, catalog);
+    let (spawns, spawn_places) =
+        spawn::read(top.get("spawn"), layouts, (&units, &actions, &gear), catalog);
     let script = script::read(top.get("script"), catalog);
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
     attack::check_launches(&attacks, catalog, report);
@@ -82,6 +91,8 @@ pub fn compile(
 
     let error = |span, message, misspelling| report.unknown(span, message, misspelling);
     let warn = |span, message, misspelling| report.warn_unknown(span, message, misspelling);
+    catalog.unit_tags.finish("no unit has it in its `tags`", error);
+    let attribute_ranks = modifier::attribute_ranks(catalog, report);
     let model = Model {
         format: document.format,
         name: top.get("name").text().unwrap_or(&document.stem).to_owned(),
@@ -97,8 +108,12 @@ pub fn compile(
         attacks,
         buffs,
         triggers,
+        pools,
         brains,
         effects: std::mem::take(&mut catalog.effects),
+        formulas: std::mem::take(&mut catalog.formulas.table),
+        variants: std::mem::take(&mut catalog.variants),
+        attribute_ranks,
         attributes: catalog.vocabulary.attribute_table(),
         damage_types: catalog.vocabulary.damage_type_table(),
         statuses,
@@ -119,6 +134,7 @@ pub fn compile(
         effects: std::mem::take(&mut catalog.effect_places),
         bounds: top.get("world").peek("bounds").span(),
         spawns: spawn_places,
+        attributes: catalog.vocabulary.attributes.places(),
         attacks: catalog.attacks.places_of_used(),
         buffs: catalog.buffs.places_of_used(),
         triggers: catalog.triggers.places_of_used(),
@@ -147,7 +163,11 @@ fn run_length(top: &TableReader, overrides: &Overrides, report: &Report) -> u32 
 fn read_all<I: Id, T>(
     definitions: &[Field],
     catalog: &mut Catalog,
-    read: fn(Field, &mut Catalog) -> T,
+    read: impl Fn(Field, &mut Catalog) -> T,
 ) -> Table<I, T> {
-    definitions.iter().map(|&field| read(field, catalog)).collect()
+    let read_one = |&field| {
+        catalog.formulas.begin(field);
+        read(field, catalog)
+    };
+    definitions.iter().map(read_one).collect()
 }

@@ -1,14 +1,27 @@
 //! `[rules]` and `[limits]`.
 
 use super::catalog::Catalog;
+use super::formula::Setting;
 use crate::load::reader::Field;
 use crate::load::reader::key::{Absent, KeyRow, Type};
-use crate::model::{DamageTypeId, Limits, RuleChoices, Set, Word};
+use crate::model::{DamageTypeId, Input, Limits, RuleChoices, Set, Word};
 
 pub fn read(field: Field, format: u32, catalog: &mut Catalog) -> RuleChoices {
     let fields = field.table();
     rarities(fields.get("rarity_weights"), catalog);
+    let mut in_a_blow = Setting::effect().with(Input::Crit);
+    in_a_blow.owner = None;
+    for (formula, replaced) in [
+        ("armor_formula", &["armor_factor", "armor_constant", "armor_cap"][..]),
+        ("evasion_formula", &["evasion_cap"]),
+    ] {
+        for key in replaced.iter().filter(|key| fields.has(formula) && fields.has(key)) {
+            fields.get(key).warn(format!("`{key}` does nothing beside `{formula}`"));
+        }
+    }
     RuleChoices {
+        armor_formula: catalog.formula(fields.get("armor_formula"), in_a_blow.with(Input::Damage)),
+        evasion_formula: catalog.formula(fields.get("evasion_formula"), in_a_blow),
         armor_factor: fields.number("armor_factor"),
         armor_constant: fields.number("armor_constant"),
         armor_cap: fields.number("armor_cap"),

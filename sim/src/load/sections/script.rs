@@ -16,6 +16,7 @@ pub fn read(list: Field, catalog: &mut Catalog) -> Vec<ScriptEntry> {
 
 fn entry(field: Field, catalog: &mut Catalog) -> Option<ScriptEntry> {
     let fields = field.table();
+    catalog.formulas.begin(field);
     let tick = fields.get("tick").whole();
     let unit = catalog.spawn(fields.get("unit"));
     let order = order(&fields, unit, catalog);

@@ -2,8 +2,10 @@
 
 use super::action;
 use super::catalog::Catalog;
+use super::gear::GearTables;
 use super::layout::{LayoutReader, SpawnCount};
 use super::scale::SpawnScale;
+use super::variant;
 use crate::base::ids::Tick;
 use crate::load::reader::{Field, TableReader, unread};
 use crate::load::report::{Span, quoted};
@@ -20,8 +22,7 @@ pub fn listed_units(spawns: &Table<SpawnId, SpawnDef>) -> u64 {
 pub fn read(
     list: Field,
     mut layouts: LayoutReader,
-    units: &Table<KindId, UnitDef>,
-    actions: &Table<ActionId, ActionDef>,
+    (units, actions, gear): (&Table<KindId, UnitDef>, &Table<ActionId, ActionDef>, &GearTables),
     catalog: &mut Catalog,
 ) -> (Table<SpawnId, SpawnDef>, Table<SpawnId, Span>) {
     let (mut spawns, mut places) = (Table::default(), Table::default());
@@ -32,6 +33,7 @@ pub fn read(
             break;
         }
         let fields = item.table();
+        catalog.formulas.begin(item);
         let unit = catalog.units.find(fields.get("unit"));
         let idle_frames = unit.map_or(u32::MAX, |unit| actions[units[unit].idle].frames);
         let around = fields.get("around").given();
@@ -43,6 +45,7 @@ pub fn read(
         let keep = fields.flag("keep");
         spawns.push(SpawnDef {
             unit: unit.unwrap_or(KindId(0)),
+            variant: variant::of_spawn(&fields, gear, catalog),
             faction: (catalog.factions.intern(fields.get("faction"))).unwrap_or(FactionId::NEUTRAL),
             name: name(fields.get("name"), SpawnId::from_index(spawns.len()), catalog),
             at,

@@ -1,18 +1,16 @@
 //! The keys that buffs, units, items and affixes share, and `[statuses.NAME]`.
 
 use super::catalog::Catalog;
-use super::vocabulary::Modified;
+use super::modifier;
 use crate::base::cold_sort;
-use crate::load::reader::{Field, TableReader, unread};
-use crate::model::{
-    AttributeId, BuffId, Change, Grants, Modifier, Operation, Set, StatusDef, StatusId, Table,
-    Traits,
-};
+use crate::load::reader::{Field, TableReader};
+use crate::model::{BuffId, Grants, Set, StatusDef, StatusId, Table, Traits};
 
 pub fn read(fields: &TableReader, catalog: &mut Catalog) -> Traits {
+    let in_buff = fields.is_of("buff");
     Traits {
         modifiers: (fields.get("modifiers").items())
-            .filter_map(|item| modifier(item, catalog))
+            .filter_map(|item| modifier::read(item, in_buff, catalog))
             .collect(),
         grants: grants(fields, catalog),
         triggers: catalog.triggers.find_all(fields.get("triggers")),
@@ -70,58 +68,4 @@ fn immune(list: Field, catalog: &mut Catalog) -> Vec<BuffId> {
     cold_sort::by(&mut buffs, Ord::cmp);
     buffs.dedup();
     buffs
-}
-
-fn modifier(field: Field, catalog: &mut Catalog) -> Option<Modifier> {
-    let fields = field.table();
-    let tags: Set<_> = catalog.tags.mention_all(fields.get("tags"));
-    let change = change(&fields, catalog)?;
-    let is_offense = match change {
-        Change::Attribute(attribute, _) => AttributeId::OFFENSE.contains(&attribute),
-        _ => true,
-    };
-    if !is_offense && !tags.is_empty() {
-        let offense = AttributeId::OFFENSE.map(|id| catalog.vocabulary.attributes.name(id));
-        let offense = offense.join("`, `");
-        fields.refuse("tags", &format!("can limit only modifiers of damage and of `{offense}`"));
-    }
-    Some(Modifier { change, tags })
-}
-
-fn change(fields: &TableReader, catalog: &mut Catalog) -> Option<Change> {
-    let vocabulary = &mut catalog.vocabulary;
-    let main = fields.alternative()?;
-    match main.key() {
-        "attribute" => {
-            let operation = operation(fields);
-            Some(match vocabulary.subject(main)? {
-                Modified::Attribute(attribute) => Change::Attribute(attribute, operation?),
-                Modified::Damage(damage_type) => Change::Damage(damage_type, operation?),
-            })
-        }
-        "add" => {
-            let amount = fields.get("flat").number();
-            Some(Change::Add { damage_type: vocabulary.damage_types.find(main)?, amount: amount? })
-        }
-        "convert" => {
-            let from = vocabulary.damage_types.find(main);
-            let into = vocabulary.damage_types.find(fields.get("into"));
-            let fraction = fields.get("fraction").number();
-            let keep = fields.flag("keep");
-            Some(Change::Convert { from: from?, into: into?, fraction: fraction?, keep })
-        }
-        key => unread(key),
-    }
-}
-
-fn operation(fields: &TableReader) -> Option<Operation> {
-    let field = fields.one_of(&["flat", "increased", "more", "override"])?;
-    let operation = match field.key() {
-        "flat" => Operation::Flat,
-        "increased" => Operation::Increased,
-        "more" => Operation::More,
-        "override" => Operation::Override,
-        key => unread(key),
-    };
-    field.number().map(operation)
 }

@@ -2,17 +2,23 @@
 
 use super::catalog::Catalog;
 use super::effect::{self, EffectList};
+use super::formula::Setting;
 use crate::load::reader::{Field, TableReader};
-use crate::model::{TriggerDef, TriggerOn, salt_of};
+use crate::model::{Input, TriggerDef, TriggerOn, salt_of};
 
 pub fn read(field: Field, catalog: &mut Catalog) -> TriggerDef {
     let fields = field.table();
     let on = fields.get("on").choice();
+    let knows_crit =
+        matches!(on, Some(TriggerOn::Hit | TriggerOn::Crit | TriggerOn::HitTaken) | None);
+    let list = EffectList::Trigger { knows_crit };
+    let setting = Setting::parties().with(Input::Event).only_if(Input::Crit, knows_crit);
     TriggerDef {
         name: field.key().to_owned(),
         salt: salt_of(field.key()),
         on: on.unwrap_or(TriggerOn::Hit),
-        effects: effect::list(fields.get("do"), EffectList::Trigger, catalog),
+        effects: effect::list(fields.get("do"), list, catalog),
+        when: catalog.formula(fields.get("when"), setting),
         chance: fields.number("chance"),
         cooldown: fields.whole("cooldown"),
         chain: fields.whole("chain"),

@@ -2,10 +2,8 @@
 
 use super::catalog::Catalog;
 use super::gear::GearTables;
-use super::{brain, reaction, shape, traits};
-use crate::load::reader::key::{COORDINATE, LARGEST, SMALLEST};
-use crate::load::reader::{Field, NameId, Type};
-use crate::load::report::quoted;
+use super::{attribute, brain, reaction, shape, traits};
+use crate::load::reader::{Field, NameId};
 use crate::model::{
     ActionId, AttributeId, BrainDef, BrainId, Gear, Hurtbox, Id, LayerId, Set, Table, UnitDef,
 };
@@ -42,6 +40,8 @@ pub fn read(
         rarity_weight: catalog.rarity_weights[rarity],
         experience: fields.number("experience"),
         invulnerable_after_hit: fields.whole("invulnerable_after_hit"),
+        tags: catalog.unit_tags.declare_set(fields.get("tags")),
+        pools: catalog.pools.find_distinct(fields.get("pools")),
     }
 }
 
@@ -51,23 +51,7 @@ fn attributes(table: Field, catalog: &mut Catalog) -> Table<AttributeId, f64> {
     }
     let mut values = catalog.vocabulary.defaults.clone();
     for (attribute, field) in catalog.vocabulary.base_values(table) {
-        let field = match attribute {
-            AttributeId::MAX_HEALTH | AttributeId::MAX_ENERGY => {
-                field.with_type(&Type::Number(SMALLEST, LARGEST))
-            }
-            AttributeId::MOVE_SPEED => field.with_type(&COORDINATE),
-            _ => field,
-        };
-        let value = field.number().unwrap_or_default();
-        if catalog.vocabulary.is_share(attribute) && value > 1.0 && !field.is_text() {
-            let (key, percent) = (quoted(field.key()), value * 100.0);
-            field.warn(format!(
-                "{key} is a fraction, so this is {percent}%; did you mean \"{value}%\"?"
-            ));
-        } else if attribute == AttributeId::MOVE_SPEED && value < 0.0 {
-            field.warn("a `move_speed` below 0 counts as 0");
-        }
-        values[attribute] = value;
+        values[attribute] = attribute::base_value(attribute, field, catalog);
     }
     values
 }

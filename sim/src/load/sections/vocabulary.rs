@@ -2,7 +2,9 @@
 
 use crate::load::reader::{Field, NameId, Names, TableReader};
 use crate::load::report::quoted;
-use crate::model::{AttributeDef, AttributeId, DamageTypeDef, DamageTypeId, Id, LayerId, Table};
+use crate::model::{
+    AttributeDef, AttributeId, DamageTypeDef, DamageTypeId, Id, LayerId, Party, Table,
+};
 
 /// What a modifier's `attribute` names.
 #[derive(Clone, Copy)]
@@ -70,6 +72,16 @@ impl Vocabulary {
         use AttributeId as Of;
         [Of::EVASION, Of::CRIT_CHANCE, Of::LIFE_STEAL, Of::GUARD_REDUCTION].contains(&attribute)
             || self.resistances.values().contains(&Some(attribute))
+    }
+
+    /// Of which party a blow reads it, if it reads it afresh for each.
+    pub fn side_in_a_blow(&self, attribute: AttributeId) -> Option<Party> {
+        use AttributeId as Of;
+        match attribute {
+            Of::CRIT_CHANCE | Of::CRIT_MULTIPLIER | Of::LIFE_STEAL => Some(Party::Source),
+            Of::ARMOR | Of::EVASION | Of::DAMAGE_TAKEN => Some(Party::Target),
+            _ => self.resistances.values().contains(&Some(attribute)).then_some(Party::Target),
+        }
     }
 
     pub fn attribute_table(&self) -> Table<AttributeId, AttributeDef> {

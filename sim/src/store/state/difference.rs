@@ -75,7 +75,7 @@ pub fn difference(one: &World, other: &World) -> Option<Difference> {
     let spawned = worlds.map(|world| world.units.spawned() as u32);
     let others = |side: usize, out: &mut Listing| {
         out.field("spawned", &spawned[side]);
-        out.field("graves", &worlds[side].graves.iter().copied().collect::<Vec<_>>());
+        out.field("graves", &worlds[side].graves.iter().cloned().collect::<Vec<_>>());
         other_fields(worlds[side], out);
     };
     clock

@@ -25,16 +25,17 @@ impl Fields for Encoder<'_> {
 }
 
 /// Lists the columns once for writing, reading and comparing: those always written; those written
-/// unless blank, which `extra` and `mind` follow; and the rest.
+/// unless blank, which `extra` follows; more of those; and the rest.
 macro_rules! unit_record {
-    ($($always:ident),*; $($sparse:ident),*; $($other:ident),* $(,)?) => {
+    ($($always:ident),*; $($sparse:ident),*; $($later:ident),*; $($other:ident),* $(,)?) => {
         #[inline(always)]
         pub fn put_unit(columns: &Columns, row: usize, out: &mut Encoder) {
-            let Columns { $($always,)* $($sparse,)* mind, $($other: _,)* } = columns;
+            let Columns { $($always,)* $($sparse,)* $($later,)* $($other: _,)* } = columns;
             $(let $always = &$always[row];)*
             $(let $sparse = &$sparse[row];)*
-            let (extra, mind) = (&StoredExtras::of(columns, row), &mind[row]);
-            put_fields!(out; $($always),*; $($sparse,)* extra, mind);
+            $(let $later = &$later[row];)*
+            let extra = &StoredExtras::of(columns, row);
+            put_fields!(out; $($always),*; $($sparse,)* extra, $($later),*);
         }
 
         /// Reads into a blank row, and leaves its caches as they are.
@@ -47,9 +48,7 @@ macro_rules! unit_record {
             if is_written() {
                 <Option<StoredExtras> as Stored>::take(from)?.into_iter().for_each(|it| it.put_in(columns, row));
             }
-            if is_written() {
-                columns.mind[row].take_over(from)?;
-            }
+            $(if is_written() { columns.$later[row].take_over(from)?; })*
             if written == 0 { Ok(()) } else { Err(UNKNOWN_FIELD) }
         }
 
@@ -57,7 +56,7 @@ macro_rules! unit_record {
             $(out.field(stringify!($always), &columns.$always[row]);)*
             $(out.field(stringify!($sparse), &columns.$sparse[row]);)*
             out.field("extra", &StoredExtras::of(columns, row));
-            out.field("mind", &columns.mind[row]);
+            $(out.field(stringify!($later), &columns.$later[row]);)*
         }
     };
 }
@@ -65,6 +64,7 @@ macro_rules! unit_record {
 unit_record! {
     position, facing, health, identity, playing;
     score, intent, timers, buffs;
+    mind, individual, pools, buff_values;
     // The first two make up `extra`. The others are caches.
     extras, knockbacks, condition, footprint, step, shoved, wake, due, next_thought, rows,
 }

@@ -4,11 +4,12 @@ use super::codec::{Decoder, Flaw, Known, Stored, flip_bit, has_bit, require};
 use super::fields::take_unit;
 use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{KindId, Model, SpawnId};
+use crate::model::{KindId, Model, SpawnId, VariantId};
 use crate::rules::agent::SheetId;
+use crate::rules::buff_values::{BuffValues, settle};
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
-use crate::rules::sheet::SheetKey;
+use crate::rules::sheet_key::{Individual, SheetKey};
 use crate::world::World;
 use crate::world::graves::Grave;
 use crate::world::instance::{Instance, Instances};
@@ -36,7 +37,7 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     from.known.present = alive.to_vec();
     from.known.sheets =
         keys.into_iter().map(|key| world.sheets.intern((model, plan), key)).collect();
-    load_graves(&mut world, from)?;
+    load_graves(&mut world, from, plan)?;
     load_names(&mut world, from)?;
     let instances: Vec<Instance> = Stored::take(from)?;
     require(instances.is_sorted_by(|a, b| a.key() < b.key()), "attacks out of order")?;
@@ -56,8 +57,12 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     Ok(world)
 }
 
-fn load_graves(world: &mut World, from: &mut Decoder) -> Result<(), Flaw> {
-    for grave in Vec::<Grave>::take(from)? {
+fn load_graves(world: &mut World, from: &mut Decoder, plan: &Plan) -> Result<(), Flaw> {
+    for mut grave in Vec::<Grave>::take(from)? {
+        if let Some(own) = &mut grave.individual {
+            own.bare =
+                world.sheets.intern((from.known.model, plan), own.bare_key(grave.identity.kind));
+        }
         let id = grave.identity.id;
         require(!has_bit(&from.known.present, id), "a grave of a unit that is listed already")?;
         flip_bit(&mut from.known.present, id);
@@ -141,11 +146,19 @@ impl Caches<'_> {
     #[inline(always)]
     fn set(&mut self, units: &mut ColumnsMut, row: usize) -> Result<(), Flaw> {
         let kind = units.identity[row].kind;
-        let signature = signature(kind, &units.buffs[row]);
+        let has_its_pools = units.pools[row].0.len() == self.model.units[kind].pools.len();
+        require(has_its_pools, "pools that its kind does not have")?;
+        if units.individual[row].variant != VariantId::PLAIN {
+            let key = units.individual[row].bare_key(kind);
+            units.individual[row].bare = self.sheets.intern((self.model, self.plan), key);
+        }
+        let own = (&units.individual[row], &units.buff_values[row]);
+        let signature =
+            signature(kind, &units.buffs[row]).filter(|_| own.0.is_blank() && own.1.is_blank());
         units.condition[row].sheet = match signature.and_then(|signature| self.seen.get(&signature))
         {
             Some(&sheet) => sheet,
-            None => self.settle(kind, units.buffs[row].clone(), signature)?,
+            None => self.settle(kind, (&units.buffs[row], own), signature)?,
         };
         units.footprint[row] = self.plan.footprint(kind, units.identity[row].faction);
         units.due[row] = units.buffs[row].due().into();
@@ -155,11 +168,11 @@ impl Caches<'_> {
     fn settle(
         &mut self,
         kind: KindId,
-        buffs: Buffs,
+        (buffs, own): (&Buffs, (&Individual, &BuffValues)),
         signature: Option<u128>,
     ) -> Result<SheetId, Flaw> {
         let (rules, mut settled) = ((self.model, self.plan), buffs.clone());
-        let key = settled.settle(rules, kind);
+        let key = settle(rules, kind, &mut settled, own);
         let agree = buffs.0.iter().zip(&settled.0).all(|(a, b)| a.waiting == b.waiting);
         require(agree, "a buff in force that should wait, or the reverse")?;
         let sheet = self.sheets.intern(rules, key);

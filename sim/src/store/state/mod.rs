@@ -3,6 +3,7 @@
 mod codec;
 mod difference;
 mod fields;
+mod individuals;
 mod load;
 mod parts;
 mod save;

@@ -10,19 +10,19 @@ use crate::model::{
     ActionId, AttackId, BuffId, CancelTagId, EffectId, EffectKind, FactionId, Id, KindId, SpawnId,
     Ties, TriggerId,
 };
-use crate::rules::actor::{Cooling, Extras, Intent, Playing, Pull, Request, Timers};
+use crate::rules::actor::{Cooling, Extras, Intent, Playing, Pull, Rate, Request, Timers};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::buffs::{ActiveBuff, Buffs};
+use crate::rules::dice::Dice;
 use crate::rules::keys::KeyState;
 use crate::rules::record::{HitRecord, Struck};
-use crate::rules::sheet::SheetKey;
 use crate::world::components::{Facing, Health, Identity, Knockbacks, Mind, Position, Score};
 use crate::world::extents::FieldExtent;
 use crate::world::graves::Grave;
 use crate::world::instance::Instance;
 use crate::world::minions::Minion;
 use crate::world::units::{Columns, ColumnsMut};
-use crate::world::{Direct, Origin, Parties, Summoned, Teleport, Work};
+use crate::world::{Direct, Moment, Origin, Parties, Summoned, Teleport, Work};
 use glam::Vec2;
 
 macro_rules! definitions {
@@ -67,6 +67,7 @@ pub struct StoredExtras {
     fatigue: (f64, Tick),
     taunt: Option<(UnitId, Tick)>,
     pulls: Vec<Pull>,
+    overrun: Option<(Playing, Tick)>,
 }
 
 impl StoredExtras {
@@ -84,6 +85,7 @@ impl StoredExtras {
                 fatigue,
                 taunt,
                 pulls,
+                overrun,
             } = extras.as_deref().cloned().unwrap_or_default();
             let knockbacks = knockbacks.active.clone();
             Self {
@@ -96,6 +98,7 @@ impl StoredExtras {
                 fatigue,
                 taunt,
                 pulls,
+                overrun,
             }
         })
     }
@@ -111,10 +114,20 @@ impl StoredExtras {
             fatigue,
             taunt,
             pulls,
+            overrun,
         } = self;
         let is_pulled = !pulls.is_empty();
-        let extras =
-            Extras { keys, opened, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls };
+        let extras = Extras {
+            keys,
+            opened,
+            spent_on_frame,
+            spent_by_gear,
+            energy,
+            fatigue,
+            taunt,
+            pulls,
+            overrun,
+        };
         columns.extras[row] = Some(Box::new(extras));
         if is_pulled || !knockbacks.is_empty() {
             columns.knockbacks[row] = Knockbacks { active: knockbacks, ever: true, is_pulled };
@@ -166,7 +179,11 @@ stored!(Pull { way, step, ticks_left, point; }, |pull, _| {
 stored!(Ties { ; max_alive, bound, credits_owner });
 stored!(Minion { summoner, kind, bound; });
 stored!(Teleport { unit, source, to; });
-stored!(Playing { action, zero, number; first_frame, fresh, happened });
+stored_as!(Rate as Option<f64>, |rate| Some(rate.0).filter(|_| *rate != Rate::ONE), |rate, _| {
+    let rate = rate.unwrap_or(1.0);
+    require((1e-3..=1e3).contains(&rate), "a rate that no action has").map(|()| Rate(rate))
+});
+stored!(Playing { action, zero, number; first_frame, fresh, happened, rate });
 stored!(Request { action, forced; });
 stored!(Intent { ; heading, aim, requests });
 stored!(Mind { ; target, memory });
@@ -177,7 +194,7 @@ stored!(Timers {
     last_tick
 });
 stored!(
-    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls },
+    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls, overrun },
     |extras, _| require(extras.knockbacks.iter().all(|push| push.1 > 0), "a spent knockback")
 );
 stored!(Agent { unit, offense, faction, depth; ; cause: CauseId::ROOT }, |agent, known| {
@@ -190,8 +207,7 @@ stored!(
         require((1..=most).contains(&held.stacks), "a buff with no stacks or too many")
     }
 );
-stored!(SheetKey { kind, buffs; });
-stored!(Grave { identity, position, facing, action, frame; score }, |grave, _| {
+stored!(Grave { identity, position, facing, action, frame; score, individual }, |grave, _| {
     require_direction(grave.facing)
 });
 stored!(Struck { target, hits, last; }, |struck, known| {
@@ -219,14 +235,16 @@ stored!(
     }
 );
 stored!(Parties { by, target, origin; }, |parties, known| known.require_present(parties.target));
-stored!(Direct { effect, parties; event }, |direct, known| {
+stored_as!(Dice as u64, |dice| dice.0, |bits, _| Ok(Dice(bits)));
+stored!(Moment { ; dice, magnitude, crit });
+stored!(Direct { effect, parties; event, moment }, |direct, known| {
     let effect = &known.model.effects[direct.effect];
     let is_done_at_once = effect.creates() || matches!(effect.kind, EffectKind::Action(_));
     require(!is_done_at_once, "a waiting effect of a kind that never waits")
 });
 stored!(
     Summoned {
-        summoner, kind, faction, position, facing; scatter, lifetime, ties; cause: CauseId::ROOT
+        summoner, kind, faction, position, facing; scatter, lifetime, ties, variant, by; cause: CauseId::ROOT
     },
     |summoned, _| require_direction(summoned.facing)
 );
@@ -250,6 +268,7 @@ impl Stored for Cooling {
         match *self {
             Self::Action(action) => (0u8, action).put(out),
             Self::Trigger(trigger) => (1u8, trigger).put(out),
+            Self::Charge(action) => (2u8, action).put(out),
         }
     }
 
@@ -257,6 +276,7 @@ impl Stored for Cooling {
         match u8::take(from)? {
             0 => Stored::take(from).map(Self::Action),
             1 => Stored::take(from).map(Self::Trigger),
+            2 => Stored::take(from).map(Self::Charge),
             _ => Err("a cooldown of nothing"),
         }
     }
@@ -267,6 +287,8 @@ impl Stored for Origin {
         match *self {
             Self::Trigger(trigger) => (0u8, trigger).put(out),
             Self::End(attack) => (1u8, attack).put(out),
+            Self::Apply(buff) => (3u8, buff).put(out),
+            Self::Expire(buff) => (4u8, buff).put(out),
             // These never wait for the next tick.
             Self::Hit(..) | Self::Pulse(_) | Self::Script | Self::Window(_) => 2u8.put(out),
         }
@@ -276,7 +298,9 @@ impl Stored for Origin {
         match u8::take(from)? {
             0 => Stored::take(from).map(Self::Trigger),
             1 => Stored::take(from).map(Self::End),
-            _ => Err("a waiting effect of neither a trigger nor an attack's end"),
+            3 => Stored::take(from).map(Self::Apply),
+            4 => Stored::take(from).map(Self::Expire),
+            _ => Err("a waiting effect of an origin that never waits"),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::fields::{other_fields, put_unit};
 use crate::base::cold_sort;
 use crate::base::prefetch::{ahead, fetch};
 use crate::rules::plan::Plan;
-use crate::rules::sheet::SheetKey;
+use crate::rules::sheet_key::SheetKey;
 use crate::world::World;
 use crate::world::graves::Grave;
 use crate::world::order::RowOrder;

@@ -7,19 +7,23 @@ mod performer;
 mod site;
 mod timeline;
 
-pub use output::Acted;
+pub use output::{Acted, Payment};
 
+use super::shared::conditions::{Occasion, judging};
 use super::shared::context::Context;
-use super::shared::dispatch::{Dispatcher, Occasion};
+use super::shared::dispatch::Dispatcher;
 use super::shared::limits::{Overrun, Room};
 use super::shared::log::Log;
+use super::shared::sheet_change::change_sheet;
 use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::due_by;
 use crate::rules::dice::Dice;
-use crate::world::access::Actors;
+use crate::spatial::Index;
+use crate::world::access::{Actors, Recipients};
 use crate::world::components::Wake;
+use crate::world::instance::{Instance, Opened};
 use crate::world::sheets::Sheets;
-use crate::world::{Direct, Origin, Parties, World};
+use crate::world::{Direct, Moment, Origin, Parties, World};
 use performer::Performer;
 use site::{InWindow, OwnShard};
 use timeline::Timeline;
@@ -43,29 +47,26 @@ struct ThreadBuffers {
 /// Adds the windows' effects to `directs`, and then those that the last tick deferred.
 pub fn run<'a>(
     cx: &Context,
-    world: &mut World,
+    (world, index): (&mut World, &Index),
     directs: &mut Vec<Direct>,
     log: &mut Log,
     Buffers { blocks, threads }: &'a mut Buffers,
 ) -> Result<&'a [Acted], Overrun> {
-    let World { units, sheets, instances, summons, teleports, deferred, .. } = world;
-    let (size, count) = (cx.blocks.size(), cx.blocks.count(units.row_count()));
-    let workers = cx.workers.for_work(units.row_count(), ROWS_PER_THREAD);
+    let (size, count) = (cx.blocks.size(), cx.blocks.count(world.units.row_count()));
+    let workers = cx.workers.for_work(world.units.row_count(), ROWS_PER_THREAD);
     blocks.resize_with(count, Acted::default);
     threads.resize_with(threads.len().max(workers.threads()), ThreadBuffers::default);
-    let room = Room::new(cx.model, instances.len(), directs.len(), summons.len());
-    let mut opened = std::mem::take(&mut instances.opened);
-    let mut guard = Actors::lock(units.exclusive());
-    let tasks = blocks.iter_mut().zip(instances.homes(count)).zip(guard.columns().blocks(size));
-    workers.each_with(
-        threads,
-        tasks.enumerate(),
-        |buffers, (nth, ((out, [held, free]), mut units))| {
-            let ThreadBuffers { awake, changed } = buffers;
-            let mut buffers = std::mem::take(&mut out.shard);
-            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers: &mut buffers };
-            out.expiring.clear();
-            out.verdicts.clear();
+    let room = Room::new(cx.model, world.instances.len(), directs.len(), world.summons.len());
+    let mut opened = std::mem::take(&mut world.instances.opened);
+    let (sheets, mut guard) = (&world.sheets, Actors::lock(world.units.exclusive()));
+    let tasks =
+        blocks.iter_mut().zip(world.instances.homes(count)).zip(guard.columns().blocks(size));
+    workers.each_with(threads, tasks.enumerate(), |buffers, (nth, ((out, home), mut units))| {
+        let ThreadBuffers { awake, changed } = buffers;
+        out.expiring.clear();
+        out.payments.clear();
+        out.verdicts.clear();
+        in_shard(out, home, &opened, |shard, out| {
             carry_on(cx, &mut units, nth * size, awake, changed, shard);
             perform(cx, sheets, &mut units, nth * size, changed, shard, out);
             if cx.counting {
@@ -74,28 +75,45 @@ pub fn run<'a>(
                     .extend(changed.iter().map(|&at| units.identity[usize::from(at)].kind));
             }
             if !cx.plan.windows_look_around {
+                list_windows(cx, shard, out);
                 play_windows(cx, sheets, &units, nth * size, shard, &room, out);
             }
-            out.shard = buffers;
-        },
-    );
+        });
+    });
+    drop(guard);
     if cx.plan.windows_look_around {
+        go_on_with_new_sheets(cx, world, &opened, blocks);
+        for (out, home) in blocks.iter_mut().zip(world.instances.homes(count)) {
+            in_shard(out, home, &opened, |shard, out| list_windows(cx, shard, out));
+        }
+        if blocks.iter().any(|out| out.docket.needs_judge(cx)) {
+            judging(cx, (world, index), &[], |judge| {
+                workers.each(blocks.iter_mut(), |out| out.docket.judge(&judge));
+            })?;
+        }
+        let (sheets, mut guard) = (&world.sheets, Actors::lock(world.units.exclusive()));
         let units = guard.columns();
-        workers.each(blocks.iter_mut().zip(instances.homes(count)), |(out, [held, free])| {
-            let mut buffers = std::mem::take(&mut out.shard);
-            let shard = &mut OwnShard { held, free, opened_before: &opened, buffers: &mut buffers };
-            play_windows(cx, sheets, &units, 0, shard, &room, out);
-            out.shard = buffers;
+        workers.each(blocks.iter_mut().zip(world.instances.homes(count)), |(out, home)| {
+            in_shard(out, home, &opened, |shard, out| {
+                play_windows(cx, sheets, &units, 0, shard, &room, out)
+            });
         });
     }
+    let World { instances, summons, teleports, deferred, .. } = world;
     opened.clear();
     instances.opened = opened;
+    let (first_direct, first_teleport) = (directs.len(), teleports.len());
     for acted in &mut *blocks {
         directs.append(&mut acted.directs);
         summons.append(&mut acted.summons);
         teleports.append(&mut acted.teleports);
         log.records.append(&mut acted.log.records);
-        log.unlucky.append(&mut acted.log.unlucky);
+        log.dropped.append(&mut acted.log.dropped);
+    }
+    if cx.plan.formulas.has_picks {
+        // Several units' windows may have picked the same.
+        directs[first_direct..].sort_by_key(|direct| direct.parties.by.unit);
+        teleports[first_teleport..].sort_by_key(|teleport| teleport.source);
     }
     room.check()?;
     if instances.len() as u64 > cx.model.limits.instances {
@@ -104,6 +122,44 @@ pub fn run<'a>(
     instances.even_out(count);
     directs.append(deferred);
     Ok(blocks)
+}
+
+#[inline(always)]
+fn in_shard(
+    out: &mut Acted,
+    [held, free]: &mut [Vec<Instance>; 2],
+    opened_before: &Opened,
+    work: impl FnOnce(&mut OwnShard, &mut Acted),
+) {
+    let mut buffers = std::mem::take(&mut out.shard);
+    work(&mut OwnShard { held, free, opened_before, buffers: &mut buffers }, out);
+    out.shard = buffers;
+}
+
+/// Finishes those whose attributes follow from a status that has come or gone.
+fn go_on_with_new_sheets(cx: &Context, world: &mut World, opened: &Opened, blocks: &mut [Acted]) {
+    if blocks.iter().all(|out| out.changing.is_empty()) {
+        return;
+    }
+    let mut guard = Recipients::lock(world.units.exclusive());
+    for &(row, _, statuses) in blocks.iter().flat_map(|out| &out.changing) {
+        let (units, row) = (&mut guard.columns(), row as usize);
+        units.see_statuses(row, statuses);
+        let sheet = world.sheets.intern(cx.rules(), units.settle_buffs(row, cx.rules()));
+        change_sheet(cx, &world.sheets, units, row, sheet);
+    }
+    drop(guard);
+    let (mut guard, count) = (Actors::lock(world.units.exclusive()), blocks.len());
+    let mut units = guard.columns();
+    for (out, home) in blocks.iter_mut().zip(world.instances.homes(count)) {
+        in_shard(out, home, opened, |shard, out| {
+            for (row, advanced, _) in std::mem::take(&mut out.changing) {
+                let unit = units.unit(row as usize);
+                let sheet = &world.sheets[unit.condition.sheet];
+                Performer { cx, sheet, unit, row, shard, out }.go_on(advanced);
+            }
+        });
+    }
 }
 
 /// Plays on for the awake for whom only time has passed, and lists the others.
@@ -156,6 +212,21 @@ fn perform(
     }
 }
 
+fn list_windows(cx: &Context, shard: &mut OwnShard, out: &mut Acted) {
+    for (row, by, action, window) in shard.buffers.entered.drain(..) {
+        let def = &cx.model.actions[action];
+        let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());
+        out.rows.push(row);
+        out.docket.push(Occasion {
+            effects: def.windows[window as usize].effects,
+            parties: Parties { by, target: by.unit, origin: Origin::Window(action) },
+            moment: Moment::of(dice),
+            event: 0.0,
+            here: None,
+        });
+    }
+}
+
 fn play_windows(
     cx: &Context,
     sheets: &Sheets,
@@ -163,22 +234,12 @@ fn play_windows(
     first_row: usize,
     shard: &mut OwnShard,
     room: &Room,
-    out: &mut Acted,
+    Acted { directs: queue, summons, teleports, log, docket, rows, .. }: &mut Acted,
 ) {
-    let mut entered = std::mem::take(&mut shard.buffers.entered);
-    for (row, window) in entered.drain(..) {
-        let at = row as usize - first_row;
-        let (by, action) = (units.agent(at), units.playing(at).action);
-        let (def, site) =
-            (&cx.model.actions[action], InWindow { cx, sheets, units, at, row, shard, room });
-        let parties = Parties { by, target: by.unit, origin: Origin::Window(action) };
-        let dice = Dice::new(cx.model.seed, def.salt).at(cx.now, by.unit).with(window.into());
-        let Acted { directs: queue, summons, teleports, log, .. } = out;
-        Dispatcher { cx, born: cx.now, site, queue, summons, teleports, log }.dispatch(
-            def.windows[window as usize].effects,
-            Occasion { parties, dice, event: 0.0, here: None },
-        );
+    for (row, (occasion, judgment)) in rows.drain(..).zip(docket.occasions.drain(..)) {
+        let site = InWindow { cx, sheets, units, at: row as usize - first_row, row, shard, room };
+        Dispatcher { cx, born: cx.now, site, queue, summons, teleports, log }
+            .dispatch(occasion, judgment.map(|it| (it, &docket.verdicts)));
     }
-    shard.buffers.entered = entered;
     shard.buffers.opened.clear();
 }

@@ -1,12 +1,13 @@
 //! The whole of `act` for one unit: it advances, picks among its requests, and takes its stance.
 
-use super::output::Acted;
+use super::output::{Acted, Payment};
 use super::site::OwnShard;
 use super::timeline::{Timeline, loops_unattended};
 use crate::base::ids::Tick;
 use crate::model::{ActionId, Brain, Grants, StatusId};
-use crate::rules::actor::{Extras, Request};
-use crate::rules::choice::{Admission, admit};
+use crate::rules::actor::{Actor, Cooling, Extras, Playing, Rate, Request};
+use crate::rules::choice::{Admission, Refusal, admit, cooled_after_use, ready_at};
+use crate::rules::formulas::Facts;
 use crate::rules::sheet::Sheet;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::log::Record;
@@ -31,17 +32,35 @@ impl Performer<'_, '_> {
         if !self.unit.intent.requests.is_empty() || self.has_recent_presses() {
             self.choose();
         }
+        if self.unit.playing.fresh && self.cx.plan.actions[self.unit.playing.action].is_computed {
+            self.begin();
+        }
+        if self.cx.plan.formulas.watches_statuses {
+            let statuses =
+                self.unit.actor(self.cx.rules(), self.sheet, self.cx.now).grants().statuses;
+            let seen = statuses.without(self.sheet.lasting_statuses()).within(self.sheet.watched);
+            if seen != self.unit.individual.statuses {
+                return self.out.changing.push((self.row, advanced, seen));
+            }
+        }
+        self.go_on(advanced);
+    }
+
+    /// Enters its windows and takes its stance.
+    #[inline(always)]
+    pub fn go_on(&mut self, advanced: bool) {
         let actor = self.unit.actor(self.cx.rules(), self.sheet, self.cx.now);
         let grants = actor.grants();
         let is_dazed = grants.statuses.contains(StatusId::STUNNED) && actor.is_idle();
         let (identity, condition) = (self.unit.identity, *self.unit.condition);
-        let mut timeline = Timeline {
-            cx: self.cx,
-            row: self.row,
-            identity,
-            condition,
-            playing: self.unit.playing,
-        };
+        let (cx, row) = (self.cx, self.row);
+        if let Some(playing) = actor.overrun().copied().as_mut() {
+            let is_dazed =
+                grants.statuses.contains(StatusId::STUNNED) && Actor { playing, ..actor }.is_idle();
+            Timeline { cx, row, identity, condition, playing }
+                .enter_windows(true, is_dazed, self.shard);
+        }
+        let mut timeline = Timeline { cx, row, identity, condition, playing: self.unit.playing };
         timeline.enter_windows(advanced, is_dazed, self.shard);
         let by_frames = timeline.next_turning_point();
         let by_timers = self.take_stance(grants);
@@ -82,10 +101,18 @@ impl Performer<'_, '_> {
                 .is_some_and(|extras| extras.keys.is_down(key, self.unit.facing.0, now))
         };
         let is_let_go = def.hold.is_some_and(|key| !is_down(key));
-        if !is_let_go
-            && (self.unit.timers.frozen_until > now || (is_past_end && def.hold.is_some()))
-        {
-            self.unit.playing.zero = playing.zero.wrapping_add(1);
+        let is_frozen = !is_let_go && self.unit.timers.frozen_until > now;
+        let overruns = playing.rate != Rate::ONE && is_past_end && !is_frozen;
+        if overruns && playing.windows(self.cx.model, now).next().is_some() {
+            self.unit.extras.get_or_insert_default().overrun = Some((playing, now));
+        }
+        if is_frozen || (is_past_end && def.hold.is_some() && !is_let_go) {
+            *self.unit.playing = match overruns {
+                true => {
+                    Playing { zero: now.0.wrapping_sub(def.frames - 1), rate: Rate::ONE, ..playing }
+                }
+                false => Playing { zero: playing.zero.wrapping_add(1), ..playing },
+            };
             return false;
         }
         if is_let_go || (is_past_end && !loops_unattended(self.cx, playing.action, self.idle())) {
@@ -100,6 +127,27 @@ impl Performer<'_, '_> {
             self.out.log.push(Record::Action { unit: self.unit.identity.id, action, frame });
         }
         start_action(self.cx, &mut self.unit, action, frame);
+    }
+
+    /// Works out the rate, the costs and the cooldown of an action that has started.
+    #[inline(never)]
+    fn begin(&mut self) {
+        let (now, action, unit) = (self.cx.now, self.unit.playing.action, self.unit.identity.id);
+        let def = &self.cx.model.actions[action];
+        let owner = self.unit.actor(self.cx.rules(), self.sheet, now).starting(action);
+        for cost in &def.costs {
+            let amount = owner.value_or(cost.amount.formula, cost.amount.fixed);
+            self.out.payments.push(Payment { unit, action, pool: cost.pool, amount });
+        }
+        let rate = def.rate.map_or(1.0, |rate| owner.value_or(rate.formula, rate.fixed));
+        if let Some(cooldown) = def.cooldown_formula.map(|formula| owner.value(formula) as u32) {
+            let timers = &mut *self.unit.timers;
+            let cooled =
+                cooled_after_use(def, cooldown, timers.cooled_at(Cooling::Action(action)), now);
+            timers.cool_until(Cooling::Action(action), cooled, now);
+            timers.cool_until(Cooling::Charge(action), ready_at(def, cooldown, cooled), now);
+        }
+        self.unit.playing.rate = Rate(rate);
     }
 
     #[inline(always)]
@@ -119,6 +167,14 @@ impl Performer<'_, '_> {
             let verdict = admit(&actor, statuses, request);
             if cx.explaining {
                 self.out.verdicts.push((id, request, verdict));
+            }
+            if let Err(Refusal::Lacks { pool, .. }) = verdict {
+                let action = actor.sheet.swapped(request.action);
+                self.out.log.records.extend(cx.logging.then_some(Record::Refusal {
+                    unit: id,
+                    action,
+                    pool,
+                }));
             }
             verdict.ok()
         });
@@ -155,7 +211,8 @@ impl Performer<'_, '_> {
         self.unit.step.0 = step;
 
         let is_held = cx.model.actions[self.unit.playing.action].hold.is_some();
-        let restless = is_frozen || is_held || self.has_recent_presses();
+        let has_overrun = self.unit.actor(cx.rules(), self.sheet, cx.now).overrun().is_some();
+        let restless = is_frozen || is_held || has_overrun || self.has_recent_presses();
         let by_timer = if restless { cx.now.next() } else { self.unit.timers.next_change(cx.now) };
         let starts_afresh =
             |extras: &Extras| extras.opened.is_empty() && extras.spent_on_frame == [None; 2];

@@ -1,8 +1,9 @@
-//! Where one block's new instances go. A window's effects have their own unit as source and as target,
-//! so they write nothing in any other block.
+//! Where one block's new instances go. A window's effects have their own unit as source,
+//! and write nothing in any other block.
 
 use crate::base::ids::UnitId;
 use crate::model::{ActionId, AttackId};
+use crate::rules::agent::Agent;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::dispatch::Site;
 use crate::tick::shared::limits::Room;
@@ -13,8 +14,8 @@ use glam::Vec2;
 
 #[derive(Default)]
 pub(super) struct ShardBuffers {
-    /// Rows that entered a window with effects, and which window.
-    pub entered: Vec<(u32, u32)>,
+    /// Each window with effects that a row has entered: the row, the unit, the action and the window.
+    pub entered: Vec<(u32, Agent, ActionId, u32)>,
     pub opened: Opened,
 }
 

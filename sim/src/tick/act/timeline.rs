@@ -3,7 +3,7 @@
 use super::site::OwnShard;
 use crate::base::ids::Tick;
 use crate::model::{ActionId, Window};
-use crate::rules::actor::Playing;
+use crate::rules::actor::{Playing, Rate};
 use crate::rules::agent::Agent;
 use crate::tick::shared::context::Context;
 use crate::world::components::{Condition, Identity};
@@ -52,33 +52,35 @@ impl Timeline<'_> {
     pub fn enter_windows(&mut self, advanced: bool, is_dazed: bool, out: &mut OwnShard) {
         let (cx, playing) = (self.cx, *self.playing);
         let windows = &cx.model.actions[playing.action].windows;
-        let frame = playing.elapsed(cx.now);
+        let (before, frame) = playing.step(cx.now);
         if playing.fresh {
-            (self.playing.fresh, self.playing.first_frame) = (false, frame);
+            self.playing.fresh = false;
+            // A rate counts from the frame at which the action started.
+            self.playing.first_frame =
+                if playing.rate == Rate::ONE { frame } else { playing.first_frame };
         }
         let enters = |window: &Window| match playing.fresh {
-            true => window.first <= frame && frame <= window.last,
-            false => advanced && window.first == frame,
+            true => window.first <= frame && (frame <= window.last || before < window.first),
+            false => advanced && before < window.first && window.first <= frame,
         };
+        let by = Agent::root(self.identity.id, self.identity.faction, self.condition.sheet);
         for (nth, window) in windows.iter().enumerate() {
             if !enters(window) {
                 continue;
             }
             if !window.effects.is_empty() && !is_dazed {
-                out.buffers.entered.push((self.row, nth as u32));
+                out.buffers.entered.push((self.row, by, playing.action, nth as u32));
             }
             let Some(attack) = window.attack else { continue };
             let brief = cx.plan.actions[playing.action].brief[nth];
             let opened_it = |(other_nth, other): (usize, &Window)| {
                 let was_entered =
-                    !playing.fresh && other.first < frame && other.last >= playing.first_frame;
+                    !playing.fresh && other.first <= before && other.last >= playing.first_frame;
                 other.attack == window.attack && (was_entered || (other_nth < nth && enters(other)))
             };
             if brief || !windows.iter().enumerate().any(opened_it) {
-                let by = Agent::root(self.identity.id, self.identity.faction, self.condition.sheet);
-                // No other instance can have the same key, unless an effect launches this attack.
-                let is_launched = cx.plan.attacks[attack].launched;
-                let number = if is_launched { out.take_numbers(by.unit, attack, 1) } else { 0 };
+                let is_numbered = cx.plan.attacks[attack].is_numbered;
+                let number = if is_numbered { out.take_numbers(by.unit, attack, 1) } else { 0 };
                 // `move` puts it where its owner is.
                 let free = Instance::new(attack, by, cx.now, Vec2::ZERO, Vec2::X);
                 let (playing, active, row_hint) = (Some(playing.number), !is_dazed, self.row);
@@ -95,6 +97,20 @@ impl Timeline<'_> {
         }
         let (points, frame) =
             (&self.cx.plan.actions[action].turning_points, self.playing.elapsed(now));
-        now.after(points.iter().find(|&&point| point > frame).map_or(1, |point| point - frame))
+        let frames = points.iter().find(|&&point| point > frame).map_or(1, |point| point - frame);
+        now.after(if self.playing.rate == Rate::ONE {
+            frames
+        } else {
+            self.least_ticks_for(frames)
+        })
+    }
+
+    /// It may be a tick or two early. A window that the last step passed over shuts on the next.
+    fn least_ticks_for(&self, frames: u32) -> u32 {
+        let (model, now) = (self.cx.model, self.cx.now);
+        if self.playing.windows(model, now).any(|window| window.last < self.playing.elapsed(now)) {
+            return 1;
+        }
+        ((f64::from(frames - 1) / self.playing.rate.0) as u32).max(1)
     }
 }

@@ -1,5 +1,6 @@
 //! The effects that change a unit in some other way than by its health or its buffs.
 
+use super::buffs::dispel_tag;
 use super::stores::Writer;
 use crate::base::prefetch::ahead;
 use crate::model::{AttributeId, EffectId, EffectKind, Pulls, TriggerOn};
@@ -25,6 +26,8 @@ pub fn apply(writer: &mut Writer) {
         match writer.cx.model.effects[pending.what].kind {
             EffectKind::Knockback { distance, over } => {
                 let ((point, away), over) = (away_from_source(writer, pending), over.max(1));
+                let distance =
+                    writer.resolved.amount(pending.source).map_or(distance, |it| it as f32);
                 let step = distance / over as f32;
                 if distance < 0.0 && writer.cx.model.rules.pulls == Pulls::Stop {
                     writer
@@ -34,6 +37,12 @@ pub fn apply(writer: &mut Writer) {
                     writer.units.knock_back(row, away * step, over);
                 }
             }
+            EffectKind::DispelTag(tag, count) => {
+                let count = writer.resolved.amount(pending.source).map_or(count, |it| it as u32);
+                dispel_tag(writer, row, tag, count);
+            }
+            // It comes before regeneration, and so is in the pools that `resolve` hands on.
+            EffectKind::Gain(..) => {}
             EffectKind::Taunt(ticks) => taunt(writer, pending, ticks),
             EffectKind::Knockup(ticks) => {
                 prolong(&mut writer.units.timers(row).airborne_until, now, ticks)
@@ -49,7 +58,7 @@ pub fn apply(writer: &mut Writer) {
             EffectKind::Energy(amount) => gain_energy(writer, pending, amount),
             EffectKind::Damage { .. }
             | EffectKind::Heal { .. }
-            | EffectKind::Buff(_)
+            | EffectKind::Buff(..)
             | EffectKind::Dispel(_)
             | EffectKind::Launch(_)
             | EffectKind::Teleport(_)
@@ -105,17 +114,24 @@ fn gain_energy(writer: &mut Writer, pending: &Pending<EffectId>, amount: f64) {
     let victim = bodies.rows.of(parties.target).map(|row| bodies.identity[row]);
     let victim = victim.unwrap_or_else(|| writer.graves.of(parties.target).identity);
     let sheet = units.condition(row).sheet;
+    let most = units.stats(row, cx.rules(), &sheets[sheet]).get(AttributeId::MAX_ENERGY);
     let energy = &mut units.extras(row).energy;
     *energy = positive(*energy + amount * cx.model.units[victim.kind].rarity_weight);
-    if *energy >= sheets[sheet].attributes[AttributeId::MAX_ENERGY] {
+    if *energy >= most {
         *energy = 0.0;
         // Filling and casting count as one step, so that a cast on crit needs no `chain`.
         if matches!(parties.origin, Origin::Trigger(_)) {
             parties.by.depth = parties.by.depth.saturating_sub(1);
         }
         let cue = Cue::new(Phase::Energy, TriggerOn::EnergyFull, parties, 0.0);
-        let listener =
-            Listener { model: cx.model, now: cx.now, sheets, row: writer.first_row + row, sheet };
+        let listener = Listener {
+            model: cx.model,
+            now: cx.now,
+            explaining: cx.explaining,
+            sheets,
+            row: writer.first_row + row,
+            sheet,
+        };
         listener.caused(Cue { subject: parties.by.unit, ..cue }, &mut writer.buffers.cues);
     }
 }

@@ -1,14 +1,21 @@
 //! Buffs are applied, dispelled and expire; then the sheets of those who changed are looked up anew.
 
-use super::stores::{Writer, change_sheet};
+use super::stores::{BlockBuffers, Writer};
 use crate::base::ids::UnitId;
 use crate::base::prefetch::{far_ahead, fetch};
 use crate::base::scan::set_bits;
-use crate::model::BuffId;
+use crate::model::{BuffId, TagId};
+use crate::rules::agent::Agent;
 use crate::rules::buffs::{ActiveBuff, Buffs, totals};
+use crate::rules::dice::Dice;
 use crate::rules::stacking::{LONG_LIST, Stacker, apply_alone};
 use crate::tick::resolve::Pending;
+use crate::tick::shared::conditions::{Docket, Occasion};
+use crate::tick::shared::context::Context;
 use crate::tick::shared::log::Record;
+use crate::tick::shared::sheet_change::change_sheet;
+use crate::world::causes::{Causes, Link};
+use crate::world::{Moment, Origin, Parties};
 use smallvec::SmallVec;
 
 #[inline(never)]
@@ -57,14 +64,25 @@ fn apply_to_one(writer: &mut Writer, applications: &[Pending<BuffId>]) {
     const MANY: usize = 8;
     let Writer { cx, strikes, resolved, units, buffers, .. } = writer;
     let (row, identities) = (usize::from(applications[0].offset), units.identity);
-    let changed = units.edit_buffs(row, |buffs| {
+    let changed = units.edit_buff_values(row, |buffs, values| {
         // One application may replace the whole list, and each event counts stacks.
         let is_many = applications.len() >= MANY || (cx.logging && buffs.0.len() > LONG_LIST);
         let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
         let mut stacker = if is_many { stacker.indexed() } else { stacker };
         for &Pending { source, what: buff, .. } in applications {
             let by = source.agent(&resolved.parties, *strikes);
-            if stacker.apply(buff, by, cx.now.next()) && cx.logging {
+            let (def, application) = (&cx.model.buffs[buff], resolved.application(source));
+            let kept = application.map(|application| (&mut **values, application));
+            let Some(held) = stacker.apply((buff, by), cx.now.next(), kept) else { continue };
+            if def.absorb > 0.0 && held.shield <= 0.0 {
+                buffers.emptied.push(row as u16);
+            }
+            if !def.on_apply.is_empty() {
+                let parties =
+                    Parties { by, target: identities[row].id, origin: Origin::Apply(buff) };
+                buffers.passages.push((parties, values.magnitude(cx.model, &held)));
+            }
+            if cx.logging {
                 log_application(
                     &stacker,
                     (buff, by.unit),
@@ -108,6 +126,38 @@ pub fn dispel(writer: &mut Writer) {
     writer.buffers.by_target = dispels;
 }
 
+/// Removes the oldest so many that have the tag.
+pub fn dispel_tag(writer: &mut Writer, row: usize, tag: TagId, count: u32) {
+    let (model, key) = (writer.cx.model, |held: &ActiveBuff| (held.buff, held.by.unit));
+    let tagged =
+        writer.units.buffs(row).0.iter().filter(|it| model.buffs[it.buff].tags.contains(tag));
+    let mut going: SmallVec<[_; 8]> = tagged.take(count as usize).map(key).collect();
+    going.sort_unstable();
+    remove(writer, row, |_| {}, |held| going.binary_search(&key(held)).ok().map(|_| 0));
+}
+
+/// What the passing of time does to a unit whose buffs keep values or have `on_expire`.
+#[inline(never)]
+fn pass_time(Writer { cx, units, buffers, .. }: &mut Writer, row: usize) {
+    let (model, target) = (cx.model, units.identity[row].id);
+    units.edit_buff_values(row, |buffs, values| {
+        let mut shrunk: SmallVec<[_; 4]> = SmallVec::new();
+        if !values.0.is_empty() {
+            values.pass_time(model, buffs, cx.now, |held| shrunk.push((held.buff, held.by.unit)));
+        }
+        buffers.changed[row / 64] |= u64::from(!shrunk.is_empty()) << (row % 64);
+        let record =
+            |(buff, source)| Record::Buff { source, target, buff, stacks: buffs.stacks(buff) };
+        buffers.records.extend(shrunk.into_iter().filter(|_| cx.logging).map(record));
+        for held in buffs.in_force().filter(|held| held.expires <= cx.now) {
+            if !model.buffs[held.buff].on_expire.is_empty() {
+                let parties = Parties { by: held.by, target, origin: Origin::Expire(held.buff) };
+                buffers.passages.push((parties, values.magnitude(model, held)));
+            }
+        }
+    });
+}
+
 #[inline(never)]
 pub fn expire(writer: &mut Writer) {
     let (model, now, emptied) =
@@ -117,6 +167,9 @@ pub fn expire(writer: &mut Writer) {
             near.inspect(|&&near| writer.units.buffs(near.into()).fetch());
             coming.inspect(|&&offset| writer.units.fetch_buffs(offset.into()));
             let Some(&offset) = current else { continue };
+            if writer.cx.plan.formulas.buffs_mind_time {
+                pass_time(writer, offset.into());
+            }
             let turn = |held: &ActiveBuff| held.is_over(model, now).then_some(0);
             remove(writer, offset.into(), |buffs| buffs.pass_pulses(model, now), turn);
         }
@@ -160,5 +213,36 @@ pub fn settle(Writer { cx, sheets, first_row, units, buffers, .. }: &mut Writer)
                 None => buffers.unsheeted.push(((*first_row + row) as u32, key)),
             }
         }
+    }
+}
+
+/// Lists `on_apply` and `on_expire`, by the id of the unit with the buff.
+pub fn list_passages(
+    cx: &Context,
+    blocks: &mut [BlockBuffers],
+    causes: &mut Causes,
+    docket: &mut Docket,
+) {
+    let mut all: Vec<_> = blocks.iter_mut().flat_map(|block| block.passages.drain(..)).collect();
+    all.sort_by_key(|passage| passage.0.target);
+    let numbered = all.chunk_by(|a, b| a.0.target == b.0.target).flat_map(|own| (0..).zip(own));
+    for (nth, &(Parties { by, target, origin }, magnitude)) in numbered {
+        let (buff, effects) = match origin {
+            Origin::Apply(buff) => (buff, cx.model.buffs[buff].on_apply),
+            Origin::Expire(buff) => (buff, cx.model.buffs[buff].on_expire),
+            _ => unreachable!("it is a buff's"),
+        };
+        let by = Agent { cause: causes.extend(by.cause, Link::Buff(buff), cx.now, by.unit), ..by };
+        // Unlike a pulse's dice.
+        let dice =
+            Dice::new(cx.model.seed, !cx.model.buffs[buff].salt).at(cx.now, target).with(nth);
+        let moment = Moment { magnitude, ..Moment::of(dice) };
+        docket.push(Occasion {
+            effects,
+            parties: Parties { by, target, origin },
+            moment,
+            event: 0.0,
+            here: None,
+        });
     }
 }

@@ -1,13 +1,15 @@
 //! Deaths, by id: credit for the kill, and at the very end of the commit a grave.
 
 use super::stores::BlockBuffers;
+use crate::base::ids::UnitId;
 use crate::model::TriggerOn;
 use crate::rules::agent::Agent;
 use crate::tick::resolve::{Death, Resolved};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::{Cue, Cues, Listener, Phase};
+use crate::tick::shared::cues::{Cue, Cues, Phase};
 use crate::tick::shared::log::{Log, Record};
-use crate::world::access::Recipients;
+use crate::tick::shared::view::View;
+use crate::world::access::{Combatants, Recipients};
 use crate::world::graves::Grave;
 use crate::world::minions::Minions;
 use crate::world::units::Columns;
@@ -17,33 +19,58 @@ use rustc_hash::FxHashSet;
 #[derive(Default)]
 pub struct Buffers {
     deaths: Vec<Death>,
+    /// Their ids, in order.
+    pub dying: Vec<UnitId>,
 }
 
 impl Buffers {
-    pub fn settle(
+    /// Lists who dies and offers that to triggers, before anything is written.
+    pub fn gather(
         &mut self,
         cx: &Context,
-        World { units, sheets, graves, minions, work, .. }: &mut World,
+        world: &mut World,
         blocks: &[Resolved],
-        buffers: &mut [BlockBuffers],
         cues: &mut Cues,
         log: &mut Log,
     ) {
         self.deaths.clear();
+        self.dying.clear();
         self.deaths.extend(blocks.iter().flat_map(|block| &block.wounds.deaths));
+        if self.deaths.is_empty() {
+            return;
+        }
+        let guard = Combatants::lock(&world.units);
+        let (units, fallen) = (guard.columns(), self.deaths.len());
+        if !world.minions.is_empty() {
+            self.add_orphans(&world.minions, &units);
+        }
+        let orphans = self.deaths[fallen..].iter().map(|it| units.identity[it.row as usize].kind);
+        world.work.deaths += orphans.len() as u64;
+        log.orphans.extend(orphans.filter(|_| cx.counting));
+        self.deaths.sort_unstable_by_key(|death| death.parties.target);
+        self.dying.extend(self.deaths.iter().map(|death| death.parties.target));
+        let view = View::new(cx, units, world);
+        for &Death { row, parties, blow } in &self.deaths {
+            let cue = |on| Cue::new(Phase::Death, on, parties, blow.unwrap_or(0.0));
+            if let Some(killer) = units.rows.of(parties.by.unit).filter(|_| blow.is_some()) {
+                view.listener(killer).caused(cue(TriggerOn::Kill), cues);
+            }
+            view.listener(row as usize).suffered(cue(TriggerOn::Death), cues);
+        }
+    }
+
+    pub fn settle(
+        &self,
+        cx: &Context,
+        World { units, graves, .. }: &mut World,
+        buffers: &mut [BlockBuffers],
+        log: &mut Log,
+    ) {
         if self.deaths.is_empty() {
             return;
         }
         let mut guard = Recipients::lock(units.exclusive());
         let mut units = guard.columns();
-        let fallen = self.deaths.len();
-        if !minions.is_empty() {
-            self.add_orphans(minions, &mut units);
-        }
-        let orphans = self.deaths[fallen..].iter().map(|it| units.identity[it.row as usize].kind);
-        work.deaths += orphans.len() as u64;
-        log.orphans.extend(orphans.filter(|_| cx.counting));
-        self.deaths.sort_unstable_by_key(|death| death.parties.target);
         for &Death { row, parties, blow } in &self.deaths {
             let (row, killer) = (row as usize, units.rows.of(parties.by.unit));
             units.kill(row, &mut buffers[cx.blocks.locate(row).0].stacker.spare);
@@ -55,18 +82,6 @@ impl Buffers {
                 let origin = blow.map(|_| parties.origin);
                 log.push(Record::Death { source: credited, target: parties.target, origin });
             }
-            let cue = |on| Cue::new(Phase::Death, on, parties, blow.unwrap_or(0.0));
-            let listener = |row| Listener {
-                model: cx.model,
-                now: cx.now,
-                sheets,
-                row,
-                sheet: units.condition(row).sheet,
-            };
-            if let Some(killer) = killer.filter(|_| blow.is_some()) {
-                listener(killer).caused(cue(TriggerOn::Kill), cues);
-            }
-            listener(row).suffered(cue(TriggerOn::Death), cues);
             let score = match units.rows.of(credited) {
                 _ if blow.is_none() => None,
                 Some(killer) => Some(&mut units.score[killer]),
@@ -80,15 +95,14 @@ impl Buffers {
     }
 
     /// Adds the deaths of those who are bound to the dead, and of those bound to them in turn.
-    fn add_orphans(&mut self, minions: &Minions, units: &mut Recipients) {
+    fn add_orphans(&mut self, minions: &Minions, units: &Combatants) {
         let mut dying: FxHashSet<_> = self.deaths.iter().map(|it| it.parties.target).collect();
         let mut next = 0;
         while let Some(summoner) = self.deaths.get(next).map(|death| death.parties.target) {
             for id in minions.bound_to(summoner).filter(|&id| dying.insert(id)) {
                 let row = units.rows.of(id).expect("a minion lives");
-                let by = Agent::root(id, units.identity[row].faction, units.condition(row).sheet);
+                let by = Agent::root(id, units.identity[row].faction, units.condition[row].sheet);
                 let parties = Parties { by, target: id, origin: Origin::Script };
-                units.health[row].0 = 0.0;
                 self.deaths.push(Death { row: row as u32, parties, blow: None });
             }
             next += 1;

@@ -7,21 +7,22 @@ use crate::rules::agent::Agent;
 use crate::rules::record::{HitRecord, Struck};
 use crate::tick::movement::has_flown;
 use crate::tick::query::{Found, Lane};
-use crate::tick::resolve::Verdicts;
+use crate::tick::resolve::{Crossing, Verdicts};
+use crate::tick::shared::conditions::{Docket, Occasion};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::dispatch::{Anywhere, Dispatcher, Occasion};
+use crate::tick::shared::dispatch::{Anywhere, Dispatcher};
 use crate::tick::shared::limits::Overrun;
 use crate::world::access::Combatants;
 use crate::world::causes::{Causes, Link};
 use crate::world::instance::{Instance, Instances};
-use crate::world::{Direct, Exclusive, Origin, Parties};
+use crate::world::{Exclusive, Moment, Origin, Parties};
 use glam::Vec2;
 
 const INSTANCES_PER_THREAD: usize = 2048;
 
 #[derive(Default)]
 pub struct Buffers {
-    creations: Vec<Direct>,
+    creations: Vec<Crossing>,
     shards: Vec<ShardBuffers>,
     /// Instances change shards, so the memory of their records must go round.
     spare: Vec<Vec<Struck>>,
@@ -54,15 +55,16 @@ impl Buffers {
     ) -> Result<(), Overrun> {
         let cx = dispatcher.cx;
         self.creations.extend(blocks.iter().flat_map(|block| &block.creations));
-        self.creations.sort_by_key(|creation| creation.parties.target);
-        for Direct { effect, mut parties, .. } in self.creations.drain(..) {
+        self.creations.sort_by_key(|creation| creation.struck);
+        for Crossing { mut ready, .. } in self.creations.drain(..) {
+            let parties = &mut ready.direct.parties;
             parties.by.cause = parties.cause(causes, cx.now);
             let mut here = None;
             if let Origin::Hit(_, id) = parties.origin {
                 let instance = found.strikes[id].instance(dispatcher.site.instances);
                 here = found.rest(&found.strikes[id]).or(Some(instance.position));
             }
-            dispatcher.create(&cx.model.effects[effect], parties, here);
+            dispatcher.create(ready, here);
             dispatcher.check()?;
         }
         Ok(())
@@ -97,16 +99,8 @@ impl Buffers {
         self.spare.truncate(ShardBuffers::MOST_SPARE);
     }
 
-    pub fn has_ends(&self) -> bool {
-        self.shards.iter().any(|shard| !shard.ended.is_empty())
-    }
-
-    pub fn play_ends(
-        &mut self,
-        dispatcher: &mut Dispatcher<Anywhere>,
-        causes: &mut Causes,
-    ) -> Result<(), Overrun> {
-        let cx = dispatcher.cx;
+    /// Lists the `on_end` of those that have ended.
+    pub fn list_ends(&mut self, cx: &Context, causes: &mut Causes, docket: &mut Docket) {
         self.shards.iter_mut().for_each(|shard| self.ended.append(&mut shard.ended));
         self.ended.sort_unstable_by_key(|ended| ended.0.key());
         for (instance, here) in self.ended.drain(..) {
@@ -115,11 +109,9 @@ impl Buffers {
             let parties =
                 Parties { by: Agent { cause, ..by }, target: by.unit, origin: Origin::End(attack) };
             let dice = instance.dice(cx.plan).at(Tick::NEVER, by.unit);
-            let occasion = Occasion { parties, dice, event: 0.0, here: Some(here) };
-            dispatcher.dispatch(cx.model.attacks[attack].on_end, occasion);
-            dispatcher.check()?;
+            let (effects, moment) = (cx.model.attacks[attack].on_end, Moment::of(dice));
+            docket.push(Occasion { effects, parties, moment, event: 0.0, here: Some(here) });
         }
-        Ok(())
     }
 }
 
@@ -246,7 +238,11 @@ fn has_frames_left(
 ) -> bool {
     let playing = &units.playing[row];
     let (action, frame) = (&cx.model.actions[playing.action], playing.elapsed(cx.now));
-    let may_hold = || units.timers[row].frozen_until > cx.now.next() || action.hold.is_some();
+    let may_hold = || {
+        units.timers[row].frozen_until > cx.now.next()
+            || action.hold.is_some()
+            || playing.rate.0 < 1.0
+    };
     let is_ahead = |window: &Window| window.last > frame || (window.last == frame && may_hold());
     playing.number == number
         && action.windows.iter().any(|w| w.attack == Some(attack) && is_ahead(w))

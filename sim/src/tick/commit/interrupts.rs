@@ -1,16 +1,18 @@
 //! What contacts do to the course of either party's action: notes for `cancel_on`, hit stop, staggers
 //! and reactions.
 
+use crate::base::ids::UnitId;
 use crate::base::prefetch::{ahead, fetch};
 use crate::model::{CancelOn, TriggerOn};
 use crate::rules::actor::prolong;
 use crate::tick::resolve::{AskedReaction, Resolved, Stagger};
 use crate::tick::shared::context::Context;
-use crate::tick::shared::cues::{Cue, Cues, Listener, Phase};
+use crate::tick::shared::cues::{Cue, Cues, Phase};
 use crate::tick::shared::log::{Log, Record};
 use crate::tick::shared::start::start_action;
+use crate::tick::shared::view::View;
 use crate::world::World;
-use crate::world::access::Actors;
+use crate::world::access::{Actors, Combatants};
 use crate::world::sheets::Sheets;
 
 #[derive(Default)]
@@ -22,7 +24,6 @@ pub fn run(
     cx: &Context,
     World { units, sheets, .. }: &mut World,
     blocks: &[Resolved],
-    cues: &mut Cues,
     log: &mut Log,
     Buffers { reactions }: &mut Buffers,
 ) {
@@ -45,14 +46,7 @@ pub fn run(
         for (coming, current) in ahead(&aftermath.staggers) {
             coming.inspect(|coming| units.fetch(first_row + usize::from(coming.offset)));
             if let Some(current) = current {
-                stagger(
-                    cx,
-                    sheets,
-                    units,
-                    (first_row + usize::from(current.offset), current),
-                    cues,
-                    log,
-                );
+                stagger(cx, sheets, units, (first_row + usize::from(current.offset), current), log);
             }
         }
         // After the staggers, since a start ends hit stop.
@@ -75,8 +69,7 @@ fn stagger(
     cx: &Context,
     sheets: &Sheets,
     units: &mut Actors,
-    (row, &Stagger { parties, stun, damage, guard_break, .. }): (usize, &Stagger),
-    cues: &mut Cues,
+    (row, &Stagger { parties, stun, guard_break, .. }): (usize, &Stagger),
     log: &mut Log,
 ) {
     let mut unit = units.unit(row);
@@ -95,14 +88,28 @@ fn stagger(
             guard_break,
         });
     }
-    if let Some(row) = units.rows.of(parties.by.unit).filter(|_| stun > 0 && !guard_break) {
-        let listener = Listener {
-            model: cx.model,
-            now: cx.now,
-            sheets,
-            row,
-            sheet: units.condition(row).sheet,
-        };
-        listener.caused(Cue::new(Phase::Stagger, TriggerOn::Stun, parties, damage), cues);
+}
+
+/// Offers each stun of a unit that lives on to triggers, before anything is written.
+pub fn cue_stuns(
+    cx: &Context,
+    world: &World,
+    blocks: &[Resolved],
+    dying: &[UnitId],
+    cues: &mut Cues,
+) {
+    if blocks.iter().all(|block| block.aftermath.staggers.is_empty()) {
+        return;
+    }
+    let units = Combatants::lock(&world.units);
+    let view = View::new(cx, units.columns(), world);
+    let staggers = blocks.iter().flat_map(|block| &block.aftermath.staggers);
+    for &Stagger { parties, damage, .. } in staggers.filter(|it| it.stun > 0 && !it.guard_break) {
+        let row = view.units.rows.of(parties.by.unit);
+        let row = row.filter(|&row| view.defenses(row).listens.to(TriggerOn::Stun));
+        if let Some(row) = row.filter(|_| dying.binary_search(&parties.target).is_err()) {
+            view.listener(row)
+                .caused(Cue::new(Phase::Stagger, TriggerOn::Stun, parties, damage), cues);
+        }
     }
 }

@@ -13,11 +13,13 @@ mod triggers;
 
 use super::movement::Moved;
 use super::resolve::{Resolved, Verdicts};
+use super::shared::conditions::{Docket, judging};
 use super::shared::context::Context;
 use super::shared::cues::Cues;
 use super::shared::dispatch::Dispatcher;
 use super::shared::limits::Overrun;
 use super::shared::log::Log;
+use crate::spatial::Index;
 use crate::world::access::{Actors, Bodies, Recipients};
 use crate::world::{Work, World};
 use stores::{BlockBuffers, Writer};
@@ -32,17 +34,18 @@ pub struct Buffers {
     endings: endings::Buffers,
     cues: Cues,
     triggers: triggers::Buffers,
+    docket: Docket,
 }
 
 pub fn run(
     cx: &Context,
-    world: &mut World,
+    (world, index): (&mut World, &Index),
     moved: &[Moved],
     verdicts: Verdicts,
     log: &mut Log,
     buffers: &mut Buffers,
 ) -> Result<(), Overrun> {
-    let Buffers { blocks, cues, .. } = buffers;
+    let Buffers { blocks, cues, deaths, triggers, docket, .. } = buffers;
     blocks.resize_with(verdicts.blocks.len(), BlockBuffers::default);
     cues.clear();
     count_work(&mut world.work, verdicts);
@@ -52,10 +55,19 @@ pub fn run(
         cues.add(&block.wounds.cues);
         log.records.extend(block.aftermath.records.iter().chain(&block.wounds.records));
     }
+    deaths.gather(cx, world, verdicts.blocks, cues, log);
+    interrupts::cue_stuns(cx, world, verdicts.blocks, &deaths.dying, cues);
+    triggers.clear();
+    let (has_judged, early) = (cx.plan.formulas.has_judged_triggers, cues.firings.len());
+    if has_judged && early > 0 {
+        judging(cx, (world, index), &deaths.dying, |judge| {
+            triggers.judge(&judge, &cues.firings, 0)
+        })??;
+    }
 
     write_blocks(cx, world, verdicts, blocks, |writer| writer.store_wounds());
-    buffers.deaths.settle(cx, world, verdicts.blocks, blocks, cues, log);
-    interrupts::run(cx, world, verdicts.blocks, cues, log, &mut buffers.interrupts);
+    deaths.settle(cx, world, blocks, log);
+    interrupts::run(cx, world, verdicts.blocks, log, &mut buffers.interrupts);
     write_blocks(cx, world, verdicts, blocks, |writer| {
         writer.heal();
         buffs::apply(writer);
@@ -65,7 +77,7 @@ pub fn run(
         buffs::settle(writer);
     });
     stores::give_new_sheets(cx, world, blocks);
-    for block in blocks {
+    for block in &mut *blocks {
         cues.add(&block.cues);
         block.cues.clear();
         log.records.append(&mut block.records);
@@ -73,10 +85,10 @@ pub fn run(
     if verdicts.events + cues.matched > cx.model.limits.events {
         return Err(Overrun::Events);
     }
+    log.misses.append(&mut cues.misses);
 
-    let World {
-        units, sheets, graves, instances, causes, deferred, summons, teleports, work, ..
-    } = world;
+    let World { units, sheets, graves, instances, causes, deferred, summons, teleports, .. } =
+        world;
     let units = units.exclusive();
     let (born, ending) = (cx.now.next(), &mut buffers.endings);
     if verdicts.blocks.iter().any(|block| !block.creations.is_empty()) {
@@ -89,16 +101,24 @@ pub fn run(
         )?;
     }
     ending.end_instances(cx, units, instances, verdicts.found);
-    if ending.has_ends() || !cues.firings.is_empty() {
-        let mut actors = Actors::lock(units);
-        let site = (actors.columns(), &*sheets, &*graves, instances);
-        let mut dispatcher =
-            Dispatcher::anywhere(cx, born, site, (deferred, summons, teleports), log);
-        ending.play_ends(&mut dispatcher, causes)?;
-        work.triggers += buffers.triggers.fire(&mut dispatcher, &cues.firings, causes)?;
+    ending.list_ends(cx, causes, docket);
+    buffs::list_passages(cx, blocks, causes, docket);
+    if docket.needs_judge(cx) || (has_judged && cues.firings.len() > early) {
+        judging(cx, (world, index), &[], |judge| {
+            docket.judge(&judge);
+            triggers.judge(&judge, &cues.firings, early)
+        })??;
+    }
+    if !docket.occasions.is_empty() || !cues.firings.is_empty() {
+        let mut actors = Actors::lock(world.units.exclusive());
+        let site = (actors.columns(), &world.sheets, &world.graves, &mut world.instances);
+        let queues = (&mut world.deferred, &mut world.summons, &mut world.teleports);
+        let mut dispatcher = Dispatcher::anywhere(cx, born, site, queues, log);
+        dispatcher.play(docket)?;
+        world.work.triggers += triggers.fire(&mut dispatcher, &cues.firings, &mut world.causes)?;
     }
 
-    buffers.deaths.bury(cx, world);
+    deaths.bury(cx, world);
     world.summons.sort_by_key(|summoned| summoned.summoner);
     world.work.unit_ticks += world.units.alive() as u64;
     world.tick = born;

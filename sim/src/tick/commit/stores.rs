@@ -1,20 +1,19 @@
-//! One block's rows being written: health, shields, and what contacts used up.
+//! One block's rows being written: health, shields, pools, and what contacts used up.
 
 use crate::base::ids::UnitId;
 use crate::base::prefetch::far_ahead;
 use crate::base::radix;
 use crate::model::{BuffId, CancelOn, StatusId};
 use crate::rules::actor::prolong;
-use crate::rules::agent::SheetId;
-use crate::rules::damage::health_after_max_change;
 use crate::rules::modifiers::at_most;
-use crate::rules::sheet::SheetKey;
+use crate::rules::sheet_key::SheetKey;
 use crate::rules::stacking::StackerBuffers;
 use crate::tick::query::Strikes;
 use crate::tick::resolve::{Pending, Resolved};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::Cues;
 use crate::tick::shared::log::Record;
+use crate::tick::shared::sheet_change::{change_sheet, max_health};
 use crate::world::access::{Bodies, Recipients};
 use crate::world::components::Health;
 use crate::world::graves::Graves;
@@ -28,6 +27,8 @@ use bytemuck::TransparentWrapper;
 pub struct BlockBuffers {
     pub cues: Cues,
     pub records: Vec<Record>,
+    /// The buffs with effects that were applied or ran out, each with its magnitude.
+    pub passages: Vec<(Parties, f64)>,
     /// Rows with a shield that is used up.
     pub emptied: Vec<u16>,
     /// A bit for each row whose buffs in force may have changed.
@@ -62,6 +63,9 @@ impl Writer<'_> {
             .copy_from_slice(&wounds.health);
         for &(offset, health) in &wounds.few_health {
             self.units.health[usize::from(offset)].0 = health;
+        }
+        for entry in &wounds.pools.entries {
+            self.units.pools[usize::from(entry.offset)].0[usize::from(entry.place)] = entry.pool;
         }
         self.buffers.emptied.clear();
         for [coming, near, current] in far_ahead(&wounds.shielded) {
@@ -119,7 +123,8 @@ impl Writer<'_> {
         if condition.dead {
             return;
         }
-        let after = at_most(before + amount, self.sheets.defenses(condition.sheet).max_health);
+        let most = max_health(self.cx, self.sheets, &self.units, row, condition.sheet);
+        let after = at_most(before + amount, most);
         self.units.health[row].0 = after;
         if self.cx.logging && after > before {
             let target = self.units.identity[row].id;
@@ -132,23 +137,6 @@ impl Writer<'_> {
             });
         }
     }
-}
-
-/// Gives a unit another sheet, and the health that goes with it.
-#[inline(always)]
-pub fn change_sheet(
-    cx: &Context,
-    sheets: &Sheets,
-    units: &mut Recipients,
-    row: usize,
-    sheet: SheetId,
-) {
-    let [old, new] = [units.condition(row).sheet, sheet].map(|id| sheets.defenses(id).max_health);
-    if new != old {
-        let (rule, health) = (cx.model.rules.health_on_max_change, &mut units.health[row].0);
-        *health = health_after_max_change(rule, *health, old, new);
-    }
-    units.set_sheet(row, sheets, sheet);
 }
 
 pub fn give_new_sheets(cx: &Context, world: &mut World, blocks: &mut [BlockBuffers]) {

@@ -1,6 +1,7 @@
 //! `decide`: units spawn, and players, brains and then the script make their requests.
 
 mod minions;
+mod newborn;
 mod placing;
 mod players;
 mod spawn;
@@ -9,18 +10,20 @@ mod think;
 pub use think::{Finding, Note, Objection, Rehearsal, Thoughts, Visit, Why, rehearse};
 
 use super::index::Indexer;
+use super::shared::conditions::{Docket, Occasion, judging};
 use super::shared::context::Context;
-use super::shared::dispatch::{Dispatcher, Occasion};
+use super::shared::dispatch::Dispatcher;
 use super::shared::limits::Overrun;
 use super::shared::log::Log;
 use crate::base::ids::Tick;
-use crate::model::{KeyId, Order, Set, SpawnId};
+use crate::model::{KeyId, Order, ScriptEntry, Set, SpawnId};
+use crate::rules::agent::Agent;
 use crate::rules::dice::Dice;
 use crate::rules::keys::Controls;
 use crate::rules::plan::Rules;
 use crate::spatial::{Index, direction};
-use crate::world::access::{ActorMut, Actors};
-use crate::world::{Direct, Origin, Parties, World};
+use crate::world::access::{ActorMut, Actors, Combatants};
+use crate::world::{Direct, Moment, Origin, Parties, World};
 use glam::Vec2;
 
 const SCRIPT_SALT: u64 = 1;
@@ -71,42 +74,64 @@ pub fn run<'a>(
     players::obey(cx, world, controls);
     controls.clear();
     before_thoughts(world, indexer.index());
-    let thoughts = think::run(cx, world, indexer.index(), &mut buffers.thinking)?;
+    let thoughts = think::run(cx, world, indexer.index(), log, &mut buffers.thinking)?;
     buffers.directs.clear();
-    play_script(cx, world, &mut buffers.directs, log)?;
+    play_script(cx, world, indexer.index(), &mut buffers.directs, log)?;
     Ok((&mut buffers.directs, thoughts))
 }
 
 fn play_script(
     cx: &Context,
     world: &mut World,
+    index: &Index,
     directs: &mut Vec<Direct>,
     log: &mut Log,
 ) -> Result<(), Overrun> {
     let script = &cx.model.script;
-    let first = script.partition_point(|entry| entry.tick < cx.now);
-    if script.get(first).is_none_or(|entry| entry.tick > cx.now) {
+    let due = &script[script.partition_point(|entry| entry.tick < cx.now)..];
+    let due = &due[..due.partition_point(|entry| entry.tick == cx.now)];
+    if due.is_empty() {
         return Ok(());
     }
+    let (mut docket, mut entries) = (Docket::default(), Vec::new());
+    for (nth, entry) in (0..).zip(due) {
+        if let Some(occasion) = occasion(cx, world, (nth, entry)) {
+            docket.push(occasion);
+            entries.push(nth);
+        }
+    }
+    if docket.needs_judge(cx) {
+        judging(cx, (world, index), &[], |judge| docket.judge(&judge))?;
+    }
+    let mut occasions = entries.into_iter().zip(docket.occasions).peekable();
     let mut units = Actors::lock(world.units.exclusive());
     let site = (units.columns(), &world.sheets, &world.graves, &mut world.instances);
     let queues = (directs, &mut world.summons, &mut world.teleports);
     let mut dispatcher = Dispatcher::anywhere(cx, cx.now, site, queues, log);
-    for (nth, entry) in (0..).zip(script[first..].iter().take_while(|entry| entry.tick == cx.now)) {
-        let Some(&id) = world.named.get(&entry.unit) else { continue };
-        let Some(row) = dispatcher.site.units.rows.of(id) else { continue };
-        if let Order::Do { effects, target } = entry.order {
-            let Some(&target) = world.named.get(&target) else { continue };
-            let parties =
-                Parties { by: dispatcher.site.units.agent(row), target, origin: Origin::Script };
-            let dice = Dice::new(cx.model.seed, SCRIPT_SALT).at(cx.now, id).with(nth);
-            dispatcher.dispatch(effects, Occasion { parties, dice, event: 0.0, here: None });
+    for (nth, entry) in (0..).zip(due) {
+        if let Some((_, (occasion, judgment))) = occasions.next_if(|it| it.0 == nth) {
+            dispatcher.dispatch(occasion, judgment.map(|it| (it, &docket.verdicts)));
             dispatcher.check()?;
-        } else {
+        } else if let Some(&id) = world.named.get(&entry.unit)
+            && let Some(row) = dispatcher.site.units.rows.of(id)
+            && !matches!(entry.order, Order::Do { .. })
+        {
             obey(cx, dispatcher.site.units.unit(row), &entry.order);
         }
     }
     Ok(())
+}
+
+/// That of this tick's nth entry, if it is a `do` whose unit lives and whose target has spawned.
+fn occasion(cx: &Context, world: &World, (nth, entry): (u64, &ScriptEntry)) -> Option<Occasion> {
+    let Order::Do { effects, target } = entry.order else { return None };
+    let (id, target) = (*world.named.get(&entry.unit)?, *world.named.get(&target)?);
+    let guard = Combatants::lock(&world.units);
+    let (units, row) = (guard.columns(), guard.columns().rows.of(id)?);
+    let by = Agent::root(id, units.identity[row].faction, units.condition[row].sheet);
+    let parties = Parties { by, target, origin: Origin::Script };
+    let moment = Moment::of(Dice::new(cx.model.seed, SCRIPT_SALT).at(cx.now, id).with(nth));
+    Some(Occasion { effects, parties, moment, event: 0.0, here: None })
 }
 
 fn obey(cx: &Context, mut unit: ActorMut, order: &Order) {

@@ -1,22 +1,22 @@
 //! Bringing units into the world.
 
+use super::newborn::{Nursery, OwnValues, listed_values};
 use super::{minions, placing};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{ActionId, Model, SpawnId, Waves};
+use crate::model::{Model, SpawnId, VariantId, Waves};
 use crate::rules::actor::Playing;
-use crate::rules::agent::{Agent, SheetId};
-use crate::rules::buffs::Buffs;
 use crate::rules::dice::{Dice, Purpose};
-use crate::rules::stacking::{LONG_LIST, Stacker, StackerBuffers};
+use crate::rules::formulas::Facts;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::landing;
 use crate::tick::shared::limits::Overrun;
 use crate::tick::shared::log::{Log, Record};
+use crate::tick::shared::scope::{Scope, Side};
+use crate::tick::shared::view::View;
 use crate::world::World;
-use crate::world::access::Bodies;
+use crate::world::access::{Bodies, Combatants};
 use crate::world::components::Identity;
 use crate::world::order::RowOrder;
-use crate::world::sheets::Sheets;
 use crate::world::units::ColumnsMut;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
@@ -54,18 +54,11 @@ impl Agenda {
     }
 }
 
-/// What the new units of one kind and faction have in common.
-struct Template {
-    buffs: Buffs,
-    sheet: SheetId,
-    health: f64,
-    idle: ActionId,
-}
-
 /// What sets one new unit apart from others of its kind.
 #[derive(Clone, Copy)]
 struct Newcomer {
     identity: Identity,
+    variant: VariantId,
     position: Vec2,
     facing: Vec2,
     frame: u32,
@@ -125,7 +118,7 @@ pub fn run(
         }
         world.kept.close(entry);
     }
-    let mut tied = Vec::new();
+    let (mut tied, mut summoned_values) = (Vec::new(), summoned_values(cx, world));
     for summoned in world.summons.drain(..) {
         let identity = Identity {
             id: world.units.take_ids(1),
@@ -139,19 +132,24 @@ pub fn run(
         let position = landing::scattered(cx.model, summoned.position, summoned.scatter, dice);
         let (facing, lifetime) = (summoned.facing, summoned.lifetime);
         welcome(
-            Newcomer { identity, position, facing, frame: 0, lifetime },
+            Newcomer { identity, variant: summoned.variant, position, facing, frame: 0, lifetime },
             Some(summoned.summoner),
         );
     }
     let order = order.sorted(newcomers.iter().map(|newcomer| newcomer.position).zip(0..));
-    let mut templates = FxHashMap::default();
+    let mut nursery = Nursery::default();
     world.units.append(newcomers.len(), |mut units, first_row| {
         for (nth, number) in order.into_iter().enumerate() {
             let newcomer = &newcomers[number as usize];
-            let Identity { kind, faction, .. } = newcomer.identity;
-            let make = || template(cx, &mut world.sheets, newcomer.identity);
-            let template = templates.entry((kind, faction)).or_insert_with(make);
-            newcomer.embody(cx, template, &mut units, first_row + nth);
+            let (Newcomer { identity, variant, .. }, row) = (*newcomer, first_row + nth);
+            let dice = dice_of(cx, identity.id);
+            let values = (summoned_values.remove(&identity.id)).unwrap_or_else(|| {
+                listed_values(cx, identity.kind, &cx.model.variants[variant], dice)
+            });
+            let (scenario, own) = ((cx, &mut world.sheets), (identity, variant, values));
+            let idle = nursery.equip(scenario, own, dice, (&mut units, row));
+            units.playing[row] = Playing::new(idle, newcomer.frame, cx.now, 0);
+            newcomer.place(cx, &mut units, row);
         }
         Ok(())
     })?;
@@ -216,6 +214,7 @@ fn listed_newcomer(cx: &Context, (entry, at): (SpawnId, Vec2), place: u32, id: U
     let frames = cx.model.actions[cx.model.units[spawn.unit].idle].frames;
     Newcomer {
         identity: Identity { id, kind: spawn.unit, faction: spawn.faction },
+        variant: spawn.variant,
         position,
         facing: placing::facing(spawn, at, position, dice),
         frame: spawn
@@ -225,40 +224,28 @@ fn listed_newcomer(cx: &Context, (entry, at): (SpawnId, Vec2), place: u32, id: U
     }
 }
 
-fn template(cx: &Context, sheets: &mut Sheets, identity: Identity) -> Template {
-    let Identity { id, kind, faction } = identity;
-    let def = &cx.model.units[kind];
-    let bare = SheetId::bare(kind);
-    let (mut buffs, mut buffers) = (Buffs::default(), StackerBuffers::default());
-    let mut stacker = Stacker::new(cx.rules(), &mut buffs, &mut buffers);
-    if def.buffs.len() > LONG_LIST {
-        stacker = stacker.indexed();
-    }
-    for &buff in def.buffs.iter().filter(|&&buff| !sheets[bare].is_immune(buff)) {
-        stacker.apply(buff, Agent::root(id, faction, bare), cx.now);
-    }
-    stacker.finish();
-    let sheet = sheets.intern(cx.rules(), buffs.settle(cx.rules(), kind));
-    buffs.0.iter_mut().for_each(|held| held.by.offense = sheet);
-    let (health, idle) = (sheets[sheet].max_health(), sheets[sheet].swapped(def.idle));
-    Template { buffs, sheet, health, idle }
+/// The base values of those about to be summoned, by the ids that they will take.
+fn summoned_values(cx: &Context, world: &World) -> FxHashMap<UnitId, OwnValues> {
+    let units = Combatants::lock(&world.units);
+    let view = &View::new(cx, units.columns(), world);
+    let ids = (world.units.spawned() as u32..).map(UnitId);
+    let values = ids.zip(&world.summons).filter_map(|(id, summoned)| {
+        let source = Side::kept(view, summoned.by.as_ref()?);
+        let scope = Scope::between(view, source, source, dice_of(cx, id));
+        let formulas =
+            cx.model.variants[summoned.variant].attributes.iter().filter_map(|it| it.1.formula);
+        Some((id, formulas.map(|formula| scope.value(formula)).collect()))
+    });
+    values.collect()
 }
 
 impl Newcomer {
-    /// The row is blank.
-    fn embody(&self, cx: &Context, template: &Template, units: &mut ColumnsMut, row: usize) {
-        let Identity { id, kind, faction } = self.identity;
+    fn place(&self, cx: &Context, units: &mut ColumnsMut, row: usize) {
         units.identity[row] = self.identity;
         (units.position[row].0, units.facing[row].0) = (self.position, self.facing);
-        units.health[row].0 = template.health;
-        units.playing[row] = Playing::new(template.idle, self.frame, cx.now, 0);
         if let Some(ticks) = self.lifetime {
             units.timers[row].last_tick = Some(cx.now.after(ticks.saturating_sub(1)));
         }
-        units.buffs[row].0.extend_from_slice(&template.buffs.0);
-        units.buffs[row].0.iter_mut().for_each(|held| held.by.unit = id);
-        units.condition[row].sheet = template.sheet;
-        units.footprint[row] = cx.plan.footprint(kind, faction);
-        units.due[row] = template.buffs.due().into();
+        units.footprint[row] = cx.plan.footprint(self.identity.kind, self.identity.faction);
     }
 }

@@ -3,6 +3,7 @@
 use super::homing::{face_target, home_in};
 use crate::base::prefetch::fetch;
 use crate::model::{Delivery, Model, StatusId};
+use crate::rules::actor::Playing;
 use crate::rules::modifiers::at_most;
 use crate::spatial::{Neighbor, direction};
 use crate::tick::shared::context::Context;
@@ -123,8 +124,11 @@ fn follow(view: &View, instance: &mut Instance) {
     stand_at(view, instance, row);
     let Some(number) = instance.playing else { return };
     let playing = &view.units.playing[row];
-    let is_in_window = playing.number == number
-        && playing.windows(view.model, view.now).any(|w| w.attack == Some(instance.attack));
+    let holds_it = |playing: &Playing| {
+        playing.number == number
+            && playing.windows(view.model, view.now).any(|w| w.attack == Some(instance.attack))
+    };
+    let is_in_window = holds_it(playing) || view.actor(row).overrun().is_some_and(holds_it);
     let is_stunned = view.units.condition[row].has(StatusId::STUNNED);
     instance.active = is_in_window && !(is_stunned && view.actor(row).is_idle());
 }

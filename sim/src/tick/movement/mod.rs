@@ -110,7 +110,7 @@ pub fn run<'a>(
     });
 
     let units = Combatants::lock(&world.units);
-    let view = View::new(cx, units.columns(), &world.sheets);
+    let view = View::of(cx, units.columns(), &world.sheets, &world.graves);
     let allowance = Allowance::new(cx.model.limits.bystanders);
     shortlists.clear();
     let seeker = Seeker { view: &view, index, shortlists, allowance: &allowance };

@@ -35,7 +35,7 @@ pub fn run<'a>(
     Buffers { lanes, strikes, odd_bodies, threads }: &'a mut Buffers,
 ) -> Result<Found<'a>, Overrun> {
     let units = Combatants::lock(&world.units);
-    let view = &View::new(cx, units.columns(), &world.sheets);
+    let view = &View::new(cx, units.columns(), world);
     let (shards, count) = (&world.instances.shards, world.instances.len());
     // A few wide instances can be as much work as many small ones.
     let last_found: u64 = lanes.iter().map(|lane| lane.total.candidates).sum();

@@ -39,6 +39,12 @@ impl BlowBatch {
         } = protection;
     }
 
+    #[inline(always)]
+    pub fn protection(&self, at: usize) -> Protection {
+        let (armor, unresisted) = (self.armor[at], self.unresisted[at]);
+        Protection { armor, unresisted, damage_taken: self.damage_taken[at] }
+    }
+
     /// Mitigates the first so many. Whether each does some damage.
     #[inline(never)]
     pub fn mitigate(&mut self, level: Level, rules: &RuleChoices, count: usize) -> bool {
@@ -49,9 +55,7 @@ impl BlowBatch {
     fn mitigate_each(&mut self, rules: &RuleChoices, count: usize) -> bool {
         let mut harmless = 0u64;
         for at in 0..count.min(BATCH) {
-            let (armor, unresisted) = (self.armor[at], self.unresisted[at]);
-            let protection = Protection { armor, unresisted, damage_taken: self.damage_taken[at] };
-            self.amount[at] = mitigate(rules, protection, self.amount[at]).taken;
+            self.amount[at] = mitigate(rules, self.protection(at), self.amount[at]).taken;
             harmless |= if self.amount[at] > 0.0 { 0 } else { 1 };
         }
         harmless == 0

@@ -22,6 +22,9 @@ pub fn follow(block: &Block, contact: &Contact, out: &mut Aftermath) {
     if block.cx.logging {
         out.records.push(Record::Contact(record(block, contact)));
     }
+    if contact.outcome == Outcome::Hit && block.is_help(contact.candidate) {
+        return;
+    }
     let mut broke_guard = false;
     match contact.outcome {
         Outcome::Hit => land(block, contact, parties, out),
@@ -64,7 +67,7 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
         out.victim_stops.push((row as u32, attack.victim_hit_stop));
     }
     if attack.poise_damage > 0.0
-        && attack.poise_damage > view.defenses(row).poise
+        && attack.poise_damage > view.stats(row).get(AttributeId::POISE)
         && !view.units.condition[row].has(StatusId::SUPER_ARMOR)
     {
         out.staggers.push(Stagger {
@@ -75,7 +78,7 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
             guard_break: false,
         });
     }
-    let cue = |on| Cue::new(Phase::Contact, on, parties, damage);
+    let cue = |on| Cue { crit: contact.crit, ..Cue::new(Phase::Contact, on, parties, damage) };
     for (on, happened) in [(TriggerOn::Hit, true), (TriggerOn::Crit, contact.crit)] {
         if happened && strike.source_listens.to(on) {
             view.listener(strike.source_row as usize).caused(cue(on), &mut out.cues);
@@ -92,7 +95,7 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
 #[inline(never)]
 fn tire_guard(block: &Block, offset: u16, cost: f64, out: &mut Aftermath) -> bool {
     let actor = block.view.actor(block.row(offset));
-    let stamina = actor.sheet.attributes[AttributeId::GUARD_STAMINA];
+    let stamina = actor.stats().get(AttributeId::GUARD_STAMINA);
     if stamina <= 0.0 || cost <= 0.0 {
         return false;
     }

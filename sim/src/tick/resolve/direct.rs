@@ -3,17 +3,21 @@
 use super::block::Block;
 use super::blows::{BATCH, BlowBatch};
 use super::output::{Blow, BlowNotes, Crossing, Fate, Pending, Resolved, Source};
-use super::program::{BlowStep, Terms, step_elsewhere};
+use super::program::{BlowStep, Step, Terms, step_elsewhere};
 use crate::base::prefetch::{far_ahead, fetch};
 use crate::base::scan::{due_by, keep_if};
-use crate::model::Route;
+use crate::model::{EffectKind, Route};
+use crate::rules::buff_values::Application;
 use crate::rules::damage::Factors;
 use crate::rules::dice::{Dice, Purpose};
+use crate::rules::formulas::Facts;
 use crate::rules::modifiers::positive;
 use crate::rules::outcome::is_invulnerable;
-use crate::rules::plan::TagClass;
-use crate::rules::sheet::Quirks;
-use crate::world::{Direct, Origin, Parties};
+use crate::rules::sheet::{Protection, Quirks};
+use crate::tick::shared::conditions::Ready;
+use crate::tick::shared::log::Why;
+use crate::tick::shared::scope::{Scope, Side};
+use crate::world::{Direct, Moment, Origin, Parties};
 
 /// It has no crit, part or falloff. `stacks` are a pulse's, and otherwise 1.
 pub fn deal(
@@ -27,51 +31,90 @@ pub fn deal(
     let (view, model, row) = (block.view, block.view.model, block.row(offset));
     let (effect, origin, target) =
         (&model.effects[direct.effect], direct.parties.origin, view.units.condition[row]);
+    // A unit's own windows and hits hurt it even so.
     if target.defends
         && matches!(effect.route(), Route::Damage { .. })
-        && !matches!(origin, Origin::Hit(..) | Origin::Window(_))
+        && !(matches!(origin, Origin::Hit(..) | Origin::Window(_))
+            && block.id(offset) == direct.parties.by.unit)
         && is_invulnerable(&view.actor(row).grants(), origin.tags(model))
     {
         return block.note(direct, Fate::Warded, out);
     }
-    let (class, meets_armor) = match (origin.attack(), origin) {
-        (Some(attack), _) => (view.plan.attacks[attack].class, true),
-        (_, Origin::Pulse(buff)) => (view.plan.buffs[buff].class, model.rules.armor_on_pulses),
-        _ => (TagClass::UNTAGGED, true),
-    };
-    let sheet = &view.sheets[direct.parties.by.offense];
-    let (offense, attack, event) = (sheet.offense(class), origin.attack(), direct.event);
+    // A blow's parties are the source and the recipient; a formula's are the effect's.
+    let scope = &Scope::on(view, direct, Side::at(view, row));
+    let own_scope = || Scope { target: Side::of(view, direct.parties.target), ..*scope };
+    let value = effect.formula.map(|formula| own_scope().value(formula));
     let (source, earlier) = (out.list(direct.parties), out.breakdowns.len());
+    let (attacker, quirks) = (scope.attacker(), view.sheets.quirks()[target.sheet.0 as usize]);
+    let is_plain = !(quirks.has(Quirks::PROTECTION_VARIES)
+        || attacker.offense.penetrates()
+        || model.rules.armor_formula.is_some());
     let blow = |step: BlowStep| {
-        let factors = Factors { repeat: stacks.into(), ..Factors::NONE };
-        let raw = positive(step.size.on(view, target.sheet)) * factors.product();
-        let mut protection = view.sheets.protection().of(target.sheet, step.damage_type);
-        protection.armor = if meets_armor { protection.armor } else { 0.0 };
-        let (damage_type, notes) = (
-            step.damage_type,
-            BlowNotes::new(
-                false,
-                view.sheets.quirks()[target.sheet.0 as usize].has(Quirks::WATCHES),
-            ),
-        );
+        let (factors, damage_type) =
+            (Factors { repeat: stacks.into(), ..Factors::NONE }, step.damage_type);
+        let raw = positive(step.size.on(view, row)) * factors.product();
+        let (amount, protection) = if is_plain {
+            let protection = view.sheets.protection().of(target.sheet, damage_type);
+            let meets_armor = model.rules.armor_on_pulses || !matches!(origin, Origin::Pulse(_));
+            (
+                raw,
+                Protection {
+                    armor: if meets_armor { protection.armor } else { 0.0 },
+                    ..protection
+                },
+            )
+        } else {
+            let (protection, is_armored) = block.protection(scope, origin, damage_type);
+            (scope.mitigate(protection, raw, is_armored).taken, Protection::NONE)
+        };
+        let notes = BlowNotes::new(false, quirks.has(Quirks::WATCHES));
         out.blows.push(Pending { source, offset, what: Blow { damage_type, notes, amount: 0.0 } });
-        blows.set(blows.waiting, raw, protection);
+        blows.set(blows.waiting, amount, protection);
         blows.waiting += 1;
         if blows.waiting == BATCH {
             block.flush(blows, out);
         }
         if block.cx.explaining {
-            block.break_down((&step, source, offset), (factors, raw, protection), out);
+            block.break_down((&step, *direct, scope), (factors, raw), out);
         }
     };
-    if let Some(step) = (Terms { model, source: sheet, offense, attack, event }).steps(effect, blow)
-    {
+    let terms = Terms { source: attacker, attack: origin.attack(), event: direct.event };
+    if let Some(step) = terms.steps(direct.effect, value, blow) {
+        match (step, &effect.kind) {
+            (_, &EffectKind::Buff(buff, fixed)) if view.plan.buffs[buff].keeps_values => {
+                let new =
+                    Application::new(&model.buffs[buff], value.unwrap_or(fixed), &own_scope());
+                out.applications.push((source, new));
+            }
+            (Step::Alter, _) => out.amounts.extend(value.map(|value| (source, value))),
+            _ => {}
+        }
         block.set_aside((direct.effect, step), Pending { source, offset, what: stacks }, out);
     }
     if block.cx.explaining {
         let breakdowns = out.breakdowns.split_off(earlier);
         block.note(direct, Fate::Dealt(breakdowns), out);
     }
+}
+
+/// Takes the nth effect of a hit or a pulse on the unit at `offset`, where that effect is computed.
+pub fn judge_and_deal(
+    block: &Block,
+    (offset, stacks): (u16, u16),
+    (nth, direct): (u32, Direct),
+    scope: &Scope,
+    blows: &mut BlowBatch,
+    out: &mut Resolved,
+) {
+    let (effect, struck) = (&block.view.model.effects[direct.effect], direct.parties.target);
+    block.judge.effect((nth, direct), scope, &mut |verdict| match verdict {
+        Err(dropped) => block.note(&dropped.direct, Fate::Dropped(dropped.why), out),
+        Ok(ready) if effect.creates() => out.creations.push(Crossing { ready, struck, stacks }),
+        Ok(ready) if effect.goes_to_source() || effect.pick.is_some() => {
+            out.outgoing.push(Crossing { ready, struck, stacks });
+        }
+        Ok(Ready { direct, .. }) => deal(block, offset, &direct, stacks, blows, out),
+    });
 }
 
 /// Finds the rows whose buffs are due, and deals their pulses.
@@ -109,10 +152,16 @@ fn pulse_unit(block: &Block, offset: u16, blows: &mut BlowBatch, out: &mut Resol
             out.pulsed.push(parties);
         }
         for (nth, id) in (0..).zip(def.on_pulse.ids()) {
-            let (effect, direct) =
-                (&view.model.effects[id], Direct { effect: id, parties, event: 0.0 });
-            if effect.chance < 1.0 && !dice().passes(Purpose::Effect(nth), effect.chance) {
-                block.note(&direct, Fate::Unlucky, out);
+            let (effect, direct) = (&view.model.effects[id], Direct::plain(id, parties));
+            if view.plan.formulas.is_computed(id) {
+                let row = block.row(offset);
+                let magnitude = view.units.buff_values[row].magnitude(view.model, held);
+                let direct =
+                    Direct { moment: Moment { magnitude, ..Moment::of(dice()) }, ..direct };
+                let scope = &Scope::on(view, &direct, Side::at(view, row));
+                judge_and_deal(block, (offset, held.stacks), (nth, direct), scope, blows, out);
+            } else if effect.chance < 1.0 && !dice().passes(Purpose::Effect(nth), effect.chance) {
+                block.note(&direct, Fate::Dropped(Why::Unlucky(None)), out);
             } else if let Some(step) = step_elsewhere(effect) {
                 let source = out.list(parties);
                 block.set_aside((id, step), Pending { source, offset, what: held.stacks }, out);
@@ -126,8 +175,8 @@ fn pulse_unit(block: &Block, offset: u16, blows: &mut BlowBatch, out: &mut Resol
 /// Deals what hits and pulses elsewhere do to these rows, and sorts it in.
 pub fn take_incoming(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
     let mut incoming = std::mem::take(&mut out.incoming);
-    // Stable: those of one target came from one block, in order.
-    incoming.sort_by_key(|(_, crossing)| crossing.direct.parties.target);
+    // Stable: those of one unit that was struck came from one block, in order.
+    incoming.sort_by_key(|(_, crossing)| crossing.struck);
     let before = [
         out.blows.len(),
         out.heals.len(),
@@ -135,8 +184,8 @@ pub fn take_incoming(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
         out.dispels.len(),
         out.alterations.len(),
     ];
-    for (offset, Crossing { direct, stacks }) in &incoming {
-        deal(block, *offset, direct, *stacks, blows, out);
+    for (offset, Crossing { ready, stacks, .. }) in &incoming {
+        deal(block, *offset, &ready.direct, *stacks, blows, out);
     }
     block.flush(blows, out);
     out.incoming = incoming;

@@ -4,24 +4,30 @@
 
 use super::block::Block;
 use super::blows::{BATCH, BlowBatch, drop_harmless};
-use super::contacts;
+use super::computed::{self, Columns, Scopes};
 use super::judging::Judged;
 use super::output::{Blow, Contact, Fate, Pending, Resolved, Source, Steal};
-use super::program::{BlowStep, Column, Needs, ProgramId, Programs};
+use super::program::{BlowStep, Column, Needs, Part, ProgramId, Programs, Step};
+use super::{contacts, direct};
 use crate::base::scan::set_bits;
-use crate::model::{DamageTypeId, Route, TriggerOn};
+use crate::model::{DamageTypeId, EffectId, TriggerOn};
 use crate::rules::dice::{Dice, Odds, Purpose};
 use crate::rules::modifiers::positive;
 use crate::rules::outcome::Outcome;
+use crate::rules::sheet::Quirks;
 use crate::tick::query::Strike;
+use crate::tick::shared::log::Why;
+use crate::tick::shared::scope::Scope;
 use crate::tick::sort::Candidate;
 use crate::world::Direct;
+use crate::world::sheets::Sheets;
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct HitBuffers {
     pub programs: Programs,
     judged: Judged,
+    columns: Columns,
     /// For each step, a bit for each hit that passed its roll.
     passed: Vec<u128>,
     /// Each with its hit.
@@ -39,19 +45,30 @@ struct Hits<'a> {
 pub fn resolve_batch(
     block: &Block,
     (candidates, coming): (&[Candidate], &[Candidate]),
-    HitBuffers { programs, judged, passed, raw_steals }: &mut HitBuffers,
+    HitBuffers { programs, judged, columns, passed, raw_steals }: &mut HitBuffers,
     blows: &mut BlowBatch,
     out: &mut Resolved,
 ) {
     programs.make_room(candidates.len());
-    judged.judge(block, candidates, coming, programs);
+    let scopes = &mut Scopes::new();
+    judged.judge(block, (candidates, coming), programs, (columns, scopes));
     let hits = Hits { block, candidates, judged };
     let has_contacts = judged.needs.has(Needs::CONTACTS) || block.cx.logging;
-    let mut dealt = if has_contacts { Some([0.0; BATCH]) } else { None };
-    hits.deal_blows(programs, blows, dealt.as_mut(), raw_steals, out);
-    hits.deal_effects(programs, passed, out);
+    let is_dealt_read = has_contacts || judged.needs.has(Needs::COMPUTED_EFFECTS);
+    let mut dealt = if is_dealt_read { Some([0.0; BATCH]) } else { None };
+    if judged.needs.has(Needs::COMPUTED_BLOWS) {
+        columns.size_effects((block, candidates), (judged, scopes), programs, out);
+    }
+    if judged.needs.has(Needs::OWN_LIFE_STEAL) {
+        hits.note_life_steal(scopes, out);
+    }
+    hits.deal_blows((programs, columns, scopes), blows, dealt.as_mut(), raw_steals, out);
+    for (scope, &damage) in scopes.iter_mut().zip(dealt.iter().flatten()) {
+        scope.event = damage;
+    }
+    hits.deal_effects((programs, scopes), passed, blows, out);
     out.counts.hits += candidates.len() as u64;
-    if let Some(dealt) = &dealt {
+    if let Some(dealt) = dealt.as_ref().filter(|_| has_contacts) {
         hits.follow_contacts(dealt, out);
     }
     if block.cx.explaining {
@@ -71,9 +88,21 @@ impl Hits<'_> {
     }
 
     #[inline(never)]
+    fn note_life_steal(self, scopes: &[Scope], out: &mut Resolved) {
+        for (at, (&Candidate { strike, offset, .. }, scope)) in
+            self.candidates.iter().zip(scopes).enumerate()
+        {
+            if self.block.strikes[strike].life_steal == Sheets::OWN_LIFE_STEAL {
+                out.life_steals
+                    .insert((strike, offset), computed::life_steal(self.judged, at, scope));
+            }
+        }
+    }
+
+    #[inline(never)]
     fn deal_blows(
         self,
-        programs: &mut Programs,
+        (programs, columns, scopes): (&mut Programs, &mut Columns, &mut [Scope]),
         blows: &mut BlowBatch,
         mut dealt: Option<&mut [f64; BATCH]>,
         raw_steals: &mut Vec<(usize, Steal)>,
@@ -87,16 +116,26 @@ impl Hits<'_> {
         let (mut types, mut all_harm) = ([DamageTypeId::TRUE; BATCH], true);
         for nth in 0..depth {
             self.size_blows(programs.blow_column(nth, &judged.program[..count]), blows, &mut types);
+            if judged.quirks.has(Quirks::PROTECTION_VARIES) || judged.needs.has(Needs::PENETRATING)
+            {
+                computed::protect((judged, scopes), (programs, &types), blows);
+            }
             for (at, first) in
                 first_modified.iter_mut().flat_map(|all| &mut all[..count]).enumerate()
             {
-                let steps = programs.table()[judged.program[at]].steps[0];
-                if let Some(step) =
-                    steps.nth(&programs.blows, nth).filter(|_| judged.deals_blows(at))
-                {
-                    blows.amount[at] =
-                        self.size_with_care(programs, (at, step), first, raw_steals, out);
-                }
+                let program = &programs.table()[judged.program[at]];
+                let step =
+                    program.steps[0].nth(&programs.blows, nth).filter(|_| judged.deals_blows(at));
+                let step = step.and_then(|step| match program.needs.has(Needs::COMPUTED_BLOWS) {
+                    true => columns.blow((at, count), (step, &scopes[at]), first),
+                    false => happens(step, judged.dice[at], first).then_some(*step),
+                });
+                let size =
+                    |step| self.size_with_care((programs, scopes), (at, &step), raw_steals, out);
+                blows.amount[at] = step.map_or(0.0, size);
+            }
+            if let Some(formula) = block.view.model.rules.armor_formula {
+                columns.armor(formula, (scopes, &types), blows);
             }
             all_harm &= blows.mitigate(block.cx.level, &block.view.model.rules, count);
             let made = (0..count).map(|at| {
@@ -149,42 +188,44 @@ impl Hits<'_> {
         }
     }
 
-    /// A blow's raw damage, with what [`Needs::CAREFUL_BLOWS`] and `explain` add. `first` is its
-    /// hit's first modified effect that has happened.
+    /// The raw damage of a blow that happens, with what [`Needs::CAREFUL_BLOWS`] and `explain` add.
     #[inline(always)]
     fn size_with_care(
         self,
-        programs: &Programs,
+        (programs, scopes): (&Programs, &[Scope]),
         (at, step): (usize, &BlowStep),
-        first: &mut Option<u32>,
         raw_steals: &mut Vec<(usize, Steal)>,
         out: &mut Resolved,
     ) -> f64 {
         let (Self { block, judged, .. }, candidate) = (self, self.candidates[at]);
-        let happens = step.chance.is_none_or(|(odds, effect)| {
-            let passes = judged.dice[at].beats(odds);
-            *first = first.or((passes && step.modified.is_some()).then_some(effect));
-            passes && (!step.is_added || *first == Some(effect))
-        });
-        let (strike, sheet) = (&block.strikes[candidate.strike], judged.sheet[at]);
-        let raw = positive(step.size.on(block.view, sheet)) * judged.factor[at];
-        let steals = strike.life_steal > 0.0 && judged.outcome[at] == Outcome::Hit;
-        if steals && !judged.notes[at].steals() && happens {
-            let (victim, amount) = (block.id(candidate.offset), raw * strike.life_steal);
+        let strike = &block.strikes[candidate.strike];
+        let raw =
+            positive(step.size.on(block.view, block.row(candidate.offset))) * judged.factor[at];
+        if strike.life_steal > 0.0
+            && judged.outcome[at] == Outcome::Hit
+            && !judged.notes[at].steals()
+        {
+            let share = out.life_steals.of(strike, (candidate.strike, candidate.offset));
+            let (victim, amount) = (block.id(candidate.offset), raw * share);
             raw_steals.push((at, Steal { thief_row: strike.source_row, victim, amount }));
         }
-        if block.cx.explaining && happens {
+        if block.cx.explaining {
             let factors =
                 judged.factors(block, candidate, at, &programs.table()[judged.program[at]]);
-            let protection = block.view.sheets.protection().of(sheet, step.damage_type);
-            let parties = (step, Source::hit(candidate.strike), candidate.offset);
-            block.break_down(parties, (factors, raw, protection), out);
+            let direct = block.direct(candidate, step.effect, &scopes[at]);
+            block.break_down((step, direct, &scopes[at]), (factors, raw), out);
         }
-        if happens { raw } else { 0.0 }
+        raw
     }
 
     #[inline(never)]
-    fn deal_effects(self, programs: &mut Programs, passed: &mut Vec<u128>, out: &mut Resolved) {
+    fn deal_effects(
+        self,
+        (programs, scopes): (&mut Programs, &[Scope]),
+        passed: &mut Vec<u128>,
+        blows: &mut BlowBatch,
+        out: &mut Resolved,
+    ) {
         let Self { block, candidates, judged } = self;
         let ids = &judged.program[..candidates.len()];
         passed.clear();
@@ -205,11 +246,31 @@ impl Hits<'_> {
                         .filter(|_| (bits >> first) as u64 >> (at - first) & 1 == 1)
                     {
                         let pending = Pending { source: Source::hit(strike), offset, what: 1 };
-                        block.set_aside((step.effect, step.step), pending, out);
+                        match step.step {
+                            Step::Computed => {
+                                self.compute((at, step.effect), &scopes[at], blows, out)
+                            }
+                            _ => block.set_aside((step.effect, step.step), pending, out),
+                        }
                     }
                 }
             }
         }
+    }
+
+    #[inline(never)]
+    fn compute(
+        self,
+        (at, effect): (usize, EffectId),
+        scope: &Scope,
+        blows: &mut BlowBatch,
+        out: &mut Resolved,
+    ) {
+        let (block, candidate) = (self.block, self.candidates[at]);
+        let nth = effect.0
+            - block.view.model.attacks[block.strikes[candidate.strike].attack].on_hit.start;
+        let direct = block.direct(candidate, effect, scope);
+        direct::judge_and_deal(block, (candidate.offset, 1), (nth, direct), scope, blows, out);
     }
 
     /// Notes the hits, and hands on each contact that there is more to.
@@ -224,7 +285,7 @@ impl Hits<'_> {
                 (&block.strikes[candidate.strike], judged.outcome[at] == Outcome::Hit);
             let attack = &block.view.plan.attacks[strike.attack];
             let mut is_notable = !is_hit | logging;
-            if attack.notes_hits {
+            if attack.notes_hits && !(is_hit && block.is_help(*candidate)) {
                 let target = &defenses[judged.sheet[at].0 as usize];
                 struck[counts[0] % BATCH] = candidate.offset;
                 counts[0] += usize::from(is_hit);
@@ -235,7 +296,7 @@ impl Hits<'_> {
                 );
                 is_notable |= attack.has_aftermath
                     | target.reacts_to_hits
-                    | ((attack.poise_damage > 0.0) & (attack.poise_damage > target.poise))
+                    | ((attack.poise_damage > 0.0) & (attack.poise_damage > target.least_poise))
                     | strike.source_listens.to(TriggerOn::Hit)
                     | (strike.source_listens.to(TriggerOn::Crit) & judged.crit[at]);
             }
@@ -261,15 +322,26 @@ impl Hits<'_> {
         let (block, Candidate { strike: id, offset, .. }) = (self.block, self.candidates[at]);
         let (model, parties) = (block.view.model, block.strikes[id].parties(id, block.id(offset)));
         for (nth, effect) in (0..).zip(model.attacks[block.strikes[id].attack].on_hit.ids()) {
-            let (def, direct) = (&model.effects[effect], Direct { effect, parties, event: 0.0 });
-            let is_blow = !def.to_self && matches!(def.route(), Route::Damage { .. });
-            if self.judged.outcome[at] == Outcome::Guarded && !is_blow {
+            let (def, direct) = (&model.effects[effect], Direct::plain(effect, parties));
+            if self.judged.outcome[at] == Outcome::Guarded && def.own_blow().is_none() {
                 block.note(&direct, Fate::Guarded, out);
-            } else if !self.judged.dice[at].passes(Purpose::Effect(nth), def.chance) {
-                block.note(&direct, Fate::Unlucky, out);
+            } else if !self.judged.dice[at].passes(Purpose::Effect(nth), def.chance)
+                && def.pick.is_none()
+            {
+                block.note(&direct, Fate::Dropped(Why::Unlucky(None)), out);
             }
         }
     }
+}
+
+/// `first` is the hit's first modified effect that has happened.
+#[inline(always)]
+fn happens(step: &BlowStep, dice: Dice, first: &mut Option<u32>) -> bool {
+    step.chance.is_none_or(|(odds, effect)| {
+        let passes = dice.beats(odds);
+        *first = first.or((passes && step.modified.is_some()).then_some(effect));
+        passes && (!matches!(step.part, Part::Added(_)) || *first == Some(effect))
+    })
 }
 
 /// A bit for each hit that passes. No branch waits for a roll, since it would often be guessed wrong.

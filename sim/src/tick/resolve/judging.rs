@@ -3,13 +3,14 @@
 
 use super::block::Block;
 use super::blows::BATCH;
+use super::computed::{self, Columns, Scopes};
 use super::output::BlowNotes;
 use super::program::{Needs, Program, ProgramId, Programs};
 use crate::base::prefetch::fetch;
 use crate::model::{AttributeId, Delivery};
 use crate::rules::agent::SheetId;
 use crate::rules::damage::{Factors, falloff};
-use crate::rules::dice::Dice;
+use crate::rules::dice::{Dice, Purpose};
 use crate::rules::modifiers::{positive, power};
 use crate::rules::outcome::Outcome;
 use crate::rules::sheet::Quirks;
@@ -28,8 +29,11 @@ pub struct Judged {
     pub factor: [f64; BATCH],
     pub outcome: [Outcome; BATCH],
     pub crit: [bool; BATCH],
+    /// The factor of its crit, where its program has [`Needs::OWN_CRITS`].
+    pub own_crit: [f64; BATCH],
     pub notes: [BlowNotes; BATCH],
     pub needs: Needs,
+    pub quirks: Quirks,
 }
 
 impl Default for Judged {
@@ -42,19 +46,21 @@ impl Default for Judged {
             outcome: [Outcome::Hit; BATCH],
             crit: [false; BATCH],
             notes: [BlowNotes::default(); BATCH],
+            own_crit: [1.0; BATCH],
             needs: Needs::NONE,
+            quirks: Quirks::default(),
         }
     }
 }
 
 impl Judged {
     /// `coming` are the next batch's.
-    pub fn judge(
+    pub fn judge<'a>(
         &mut self,
-        block: &Block,
-        candidates: &[Candidate],
-        coming: &[Candidate],
+        block: &Block<'a>,
+        (candidates, coming): (&[Candidate], &[Candidate]),
         programs: &mut Programs,
+        (columns, scopes): (&mut Columns, &mut Scopes<'a>),
     ) {
         self.outcome = [Outcome::Hit; BATCH];
         let (mut quirks, mut is_unusual, mut done) = (Quirks::default(), false, 0);
@@ -65,8 +71,21 @@ impl Judged {
             programs.compile(block.view, &block.strikes[candidate.strike]);
         }
         self.roll_crits(candidates.len(), programs, (block.strikes, coming));
+        self.quirks = quirks;
+        let rules = &block.view.model.rules;
+        if self.needs.has(Needs::SCOPES)
+            || quirks.has(Quirks::EVASION_VARIES | Quirks::PROTECTION_VARIES)
+            || rules.armor_formula.or(rules.evasion_formula).is_some()
+            || block.cx.explaining
+        {
+            computed::gather(block, candidates, self, scopes);
+            columns.roll(block, self, scopes, programs);
+        }
         if quirks.has(Quirks::EVADES) {
             self.evade(block, candidates.len());
+        }
+        if self.needs.has(Needs::HELP) {
+            self.let_help_land(block, candidates);
         }
         if is_unusual || quirks.has(Quirks::SCALES) {
             self.defend(block, candidates, programs);
@@ -149,11 +168,28 @@ impl Judged {
         let (defenses, mut any) = (block.view.sheets.all_defenses(), false);
         for at in 0..count.min(BATCH) {
             let evades = self.dice[at].beats(defenses[self.sheet[at].0 as usize].evasion);
-            self.outcome[at] = if evades { Outcome::Evaded } else { Outcome::Hit };
+            self.outcome[at] = if evades { Outcome::Evaded } else { self.outcome[at] };
             self.factor[at] = std::hint::select_unpredictable(evades, 0.0, self.factor[at]);
             any |= evades;
         }
         self.needs = self.needs | if any { Needs::CONTACTS } else { Needs::NONE };
+    }
+
+    /// For a chance that is not the sheet's.
+    #[inline(always)]
+    pub fn roll_evasion(&mut self, at: usize, chance: f64) {
+        if self.dice[at].passes(Purpose::Evade, chance) {
+            (self.outcome[at], self.factor[at]) = (Outcome::Evaded, 0.0);
+            self.needs = self.needs | Needs::CONTACTS;
+        }
+    }
+
+    /// Help has no blows, so its factor does not matter.
+    #[inline(never)]
+    fn let_help_land(&mut self, block: &Block, candidates: &[Candidate]) {
+        for (at, _) in candidates.iter().enumerate().filter(|(_, it)| block.is_help(**it)) {
+            self.outcome[at] = Outcome::Hit;
+        }
     }
 
     #[inline(never)]
@@ -203,8 +239,11 @@ impl Judged {
     ) -> Factors {
         let (view, row, hurtbox) =
             (block.view, block.row(candidate.offset), candidate.manner.hurtbox());
-        let mut factors =
-            Factors { crit: program.crit_factors[usize::from(self.crit[at])], ..Factors::NONE };
+        let crit = match program.needs.has(Needs::OWN_CRITS) {
+            true => self.own_crit[at],
+            false => program.crit_factors[usize::from(self.crit[at])],
+        };
+        let mut factors = Factors { crit, ..Factors::NONE };
         factors.part = match hurtbox {
             0 => view.sheets.defenses(self.sheet[at]).multiplier,
             _ => view.hurtboxes(row)[hurtbox].multiplier,
@@ -224,12 +263,15 @@ impl Judged {
                     false if from == to => center.distance(from),
                     false => center.distance(nearest_on_segment(from, to, center)),
                 };
-                factors.falloff = falloff(attack.falloff, distance, program.radius);
+                let radius = program.radius.unwrap_or_else(|| {
+                    let size = view.size_and_life_steal(strike.instance(block.instances)).0;
+                    attack.boxes[0].shape.form.radius().unwrap_or(0.0) * size
+                });
+                factors.falloff = falloff(attack.falloff, distance, radius);
             }
         }
         if self.outcome[at] == Outcome::Guarded {
-            factors.guard =
-                positive(1.0 - view.sheet(row).attributes[AttributeId::GUARD_REDUCTION]);
+            factors.guard = positive(1.0 - view.stats(row).get(AttributeId::GUARD_REDUCTION));
         } else if self.outcome[at] != Outcome::Hit {
             factors.guard = 0.0;
         }

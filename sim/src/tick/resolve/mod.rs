@@ -3,35 +3,37 @@
 
 mod block;
 mod blows;
+mod computed;
 mod contacts;
 mod direct;
 mod hits;
 mod judging;
+mod ledger;
 mod output;
+mod pools;
 mod program;
 mod wounds;
 
 pub use output::{
-    AskedReaction, Attempt, Breakdown, Contact, Death, Fate, Pending, Resolved, Source, Stagger,
-    Verdicts,
+    AskedReaction, Attempt, Breakdown, Contact, Crossing, Death, Fate, Pending, Resolved, Source,
+    Stagger, Verdicts,
 };
 
 use super::act::Acted;
 use super::query::Strike;
+use super::shared::conditions::{Judge, judging};
 use super::shared::context::Context;
 use super::shared::cues::Turns;
 use super::shared::limits::{Allowance, Overrun};
-use super::shared::view::View;
 use super::sort::Candidates;
 use crate::base::prefetch::fetch;
 use crate::model::Route;
 use crate::rules::damage_sum::DamageSum;
-use crate::world::access::Combatants;
+use crate::spatial::Index;
 use crate::world::{Direct, World};
 use block::Block;
 use blows::{BATCH, BlowBatch};
 use hits::HitBuffers;
-use output::Crossing;
 use std::mem::take;
 
 const WORK_PER_THREAD: usize = 8192;
@@ -58,18 +60,31 @@ struct ThreadBuffers {
 /// `directs` are this tick's effects that need no contact, in commit order.
 pub fn run<'a>(
     cx: &Context,
-    world: &World,
+    (world, index): (&World, &Index),
     candidates: Candidates<'a>,
     directs: &[Direct],
     acted: &[Acted],
-    Buffers { blocks, threads }: &'a mut Buffers,
+    buffers: &'a mut Buffers,
 ) -> Result<Verdicts<'a>, Overrun> {
-    let units = Combatants::lock(&world.units);
-    let view = &View::new(cx, units.columns(), &world.sheets);
+    let work = |judge: Judge| resolve(cx, (world, judge), candidates, directs, acted, buffers);
+    let events = judging(cx, (world, index), &[], work)??;
+    Ok(Verdicts { found: candidates.found, blocks: &buffers.blocks, events })
+}
+
+/// Returns the number of events.
+fn resolve(
+    cx: &Context,
+    (world, judge): (&World, Judge),
+    candidates: Candidates,
+    directs: &[Direct],
+    acted: &[Acted],
+    Buffers { blocks, threads }: &mut Buffers,
+) -> Result<u64, Overrun> {
+    let view = judge.view;
     let (rows, size, found) = (world.units.row_count(), cx.blocks.size(), candidates.found);
     let block = |nth: usize| {
         let (first_row, instances, strikes) = (nth * size, &world.instances, found.strikes);
-        Block { cx, view, instances, strikes, first_row, len: size.min(rows - first_row) }
+        Block { cx, view, judge, instances, strikes, first_row, len: size.min(rows - first_row) }
     };
     let locate = |id| view.units.rows.of(id).map(|row| cx.blocks.locate(row));
     let recipient = |it: &Direct| locate(it.parties.recipient(&cx.model.effects[it.effect]));
@@ -81,6 +96,10 @@ pub fn run<'a>(
     }
     for (nth, offset) in acted.iter().flat_map(|it| &it.expiring).filter_map(|&id| locate(id)) {
         blocks[nth].expiring.push(offset);
+    }
+    for payment in acted.iter().flat_map(|it| &it.payments) {
+        locate(payment.unit)
+            .inspect(|&(nth, offset)| blocks[nth].payments.push((offset, *payment)));
     }
 
     let allowance = Allowance::new(cx.model.limits.events);
@@ -98,13 +117,13 @@ pub fn run<'a>(
     allowance.total(Overrun::Events)?;
     let events = blocks.iter().map(Resolved::event_count).sum();
 
-    // What a hit or a pulse does to its source goes to the source's block.
+    // What a hit or a pulse does to another unit goes to that unit's block.
     let mut crossings = 0;
     for from in 0..blocks.len() {
         crossings += blocks[from].outgoing.len();
         for at in 0..blocks[from].outgoing.len() {
             let crossing = blocks[from].outgoing[at];
-            recipient(&crossing.direct)
+            recipient(&crossing.ready.direct)
                 .inspect(|&(to, offset)| blocks[to].incoming.push((offset, crossing)));
         }
     }
@@ -114,7 +133,7 @@ pub fn run<'a>(
         disturbed,
         |buffers, (nth, out)| {
             let is_blow = |it: &(u16, Crossing)| {
-                matches!(cx.model.effects[it.1.direct.effect].route(), Route::Damage { .. })
+                matches!(cx.model.effects[it.1.ready.direct.effect].route(), Route::Damage { .. })
             };
             let has_blows = out.incoming.iter().any(is_blow);
             if has_blows {
@@ -122,10 +141,15 @@ pub fn run<'a>(
                 *out = Resolved {
                     inbox: take(&mut out.inbox),
                     expiring: take(&mut out.expiring),
+                    payments: take(&mut out.payments),
                     incoming: take(&mut out.incoming),
                     ..Resolved::default()
                 };
-                resolve_block(&block(nth), candidates, &Allowance::new(u64::MAX), buffers, out);
+                // It has been counted against the limits once.
+                let (mut block, unlimited) = (block(nth), &Allowance::new(u64::MAX));
+                (block.judge.picker.seeker.allowance, block.judge.picker.allowance) =
+                    (unlimited, unlimited);
+                resolve_block(&block, candidates, unlimited, buffers, out);
             }
             direct::take_incoming(&block(nth), &mut buffers.blows, out);
             if has_blows {
@@ -133,8 +157,12 @@ pub fn run<'a>(
             }
         },
     );
+    if cx.plan.formulas.has_pools {
+        let workers = cx.workers.for_work(rows, WORK_PER_THREAD);
+        workers.each(blocks.iter_mut().enumerate(), |(nth, out)| pools::close(&block(nth), out));
+    }
     send_steals(cx, blocks);
-    Ok(Verdicts { found, blocks, events })
+    Ok(events)
 }
 
 /// For each target: hits, then pulses, then the other effects. Whether all found room.

@@ -1,16 +1,21 @@
 //! What `resolve` hands on, for one block of targets. Each list is in commit order for any one target.
 
+use super::ledger::Ledger;
 use crate::base::ids::UnitId;
 use crate::model::{ActionId, BuffId, DamageTypeId, EffectId};
 use crate::rules::agent::Agent;
+use crate::rules::buff_values::Application;
 use crate::rules::damage::{Factors, Mitigated};
 use crate::rules::damage_sum::DamageSum;
 use crate::rules::outcome::Outcome;
-use crate::tick::query::{Found, Strikes};
+use crate::tick::act::Payment;
+use crate::tick::query::{Found, Strike, Strikes};
+use crate::tick::shared::conditions::Ready;
 use crate::tick::shared::cues::Cues;
-use crate::tick::shared::log::Record;
+use crate::tick::shared::log::{Record, Why};
 use crate::tick::sort::Candidate;
 use crate::world::instance::InstanceKey;
+use crate::world::sheets::Sheets;
 use crate::world::{Direct, Parties, StrikeId};
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -45,7 +50,8 @@ lists! {
         pub(super) inbox: Vec<(u16, Direct)>,
         /// Summoned units whose last tick this is.
         pub(super) expiring: Vec<u16>,
-        /// What hits and pulses on these rows do to their sources, and those that came to these rows.
+        pub(super) payments: Vec<(u16, Payment)>,
+        /// What hits and pulses on these rows do to others, and those that came to these rows.
         pub(super) outgoing: Vec<Crossing>,
         pub(super) incoming: Vec<(u16, Crossing)>,
         /// All, where events are kept; for the census, those that are no hits.
@@ -62,8 +68,12 @@ lists! {
         pub buffs: Vec<Pending<BuffId>>,
         pub dispels: Vec<Pending<BuffId>>,
         pub alterations: Vec<Pending<EffectId>>,
+        /// What formulas gave for some of those, in the order of their sources.
+        pub(super) amounts: Vec<(Source, f64)>,
+        pub(super) applications: Vec<(Source, Application)>,
+        pub(super) life_steals: LifeSteals,
         /// Launches and summonses.
-        pub creations: Vec<Direct>,
+        pub creations: Vec<Crossing>,
         /// Rows with a buff that pulses or ends.
         pub due: Vec<u16>,
         /// Those of them with a buff that ever pulses.
@@ -111,6 +121,7 @@ lists! {
         pub shields: Vec<Shield>,
         /// For each of `shielded` and each type of damage, the first shield that may still take it.
         pub(super) next_shields: Vec<usize>,
+        pub pools: Ledger,
         /// Those whom `undying` saved.
         pub saved: Vec<u16>,
         pub deaths: Vec<Death>,
@@ -186,7 +197,7 @@ impl BlowNotes {
 }
 
 /// Names an effect's parties in four bytes: an instance that hit this very unit, or a listed entry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Source(u32);
 
 impl Source {
@@ -227,10 +238,30 @@ pub struct Steal {
     pub amount: f64,
 }
 
-/// An effect of a hit or a pulse on its own source.
+/// The share of each hit that has its own, by instance and target.
+#[derive(Default)]
+pub(super) struct LifeSteals(rustc_hash::FxHashMap<(StrikeId, u16), f64>);
+
+impl LifeSteals {
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn insert(&mut self, hit: (StrikeId, u16), share: f64) {
+        self.0.insert(hit, share);
+    }
+
+    #[inline(always)]
+    pub fn of(&self, strike: &Strike, hit: (StrikeId, u16)) -> f64 {
+        if strike.life_steal == Sheets::OWN_LIFE_STEAL { self.0[&hit] } else { strike.life_steal }
+    }
+}
+
+/// An effect of a hit or a pulse that does not stay with the unit that was struck.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
-    pub direct: Direct,
+pub struct Crossing {
+    pub ready: Ready,
+    pub struck: UnitId,
     pub stacks: u16,
 }
 
@@ -280,14 +311,16 @@ pub struct Death {
 /// The arithmetic of one blow.
 #[derive(Clone, Copy, Debug)]
 pub struct Breakdown {
-    pub parties: Parties,
+    pub direct: Direct,
     pub recipient: UnitId,
     pub damage_type: DamageTypeId,
+    pub is_added: bool,
     pub base: f64,
     /// Absent where the source's modifiers do not apply.
     pub modified: Option<f64>,
     pub factors: Factors,
     pub raw: f64,
+    pub is_armored: bool,
     pub mitigated: Mitigated,
 }
 
@@ -299,8 +332,7 @@ pub struct Attempt {
 
 pub enum Fate {
     Dealt(Vec<Breakdown>),
-    /// Its `chance` failed.
-    Unlucky,
+    Dropped(Why),
     /// A guard let only damage through.
     Guarded,
     /// Its recipient is invulnerable to it.
@@ -314,6 +346,17 @@ impl Resolved {
         Source(Source::LISTED + self.parties.len() as u32 - 1)
     }
 
+    /// What an alteration's formula gave, if it has one.
+    #[inline(always)]
+    pub fn amount(&self, source: Source) -> Option<f64> {
+        find(&self.amounts, source).copied()
+    }
+
+    /// That of a buff that keeps values.
+    pub fn application(&self, source: Source) -> Option<&Application> {
+        find(&self.applications, source)
+    }
+
     pub fn event_count(&self) -> u64 {
         let changes = self.buffs.len() + self.dispels.len() + self.alterations.len();
         let elsewhere = self.creations.len() + self.outgoing.len();
@@ -323,4 +366,9 @@ impl Resolved {
     pub fn blow_count(&self) -> u64 {
         self.counts.folded_blows + self.blows.len() as u64
     }
+}
+
+#[inline(always)]
+fn find<T>(list: &[(Source, T)], source: Source) -> Option<&T> {
+    list.binary_search_by_key(&source, |entry| entry.0).ok().map(|at| &list[at].1)
 }

@@ -3,15 +3,16 @@
 //! A hit runs its program's steps and adds only what belongs to its target: rolls, factors and
 //! mitigation. Pulses and other effects make the same steps, one at a time.
 
-use crate::model::{Amount, AttackId, Basis, BuffId, DamageTypeId, Delivery, Effect, EffectId};
-use crate::model::{Falloff, LifeStealFrom, Model, Route};
-use crate::rules::agent::SheetId;
-use crate::rules::damage::{base_amount, convert};
+use crate::model::{Amount, AttackId, AttributeId, Basis, BuffId, DamageTypeId, Delivery, Effect};
+use crate::model::{EffectId, Falloff, LifeStealFrom, Route};
+use crate::rules::damage::{base_amount, converted_share};
 use crate::rules::dice::{Odds, Purpose};
 use crate::rules::modifiers::positive;
-use crate::rules::sheet::{Offense, Sheet};
+use crate::rules::offense::Attacker;
+use crate::rules::stats::Stats;
 use crate::tick::query::Strike;
 use crate::tick::shared::view::View;
+use crate::world::sheets::Sheets;
 
 /// An amount, before the factors of a hit.
 #[derive(Clone, Copy)]
@@ -23,8 +24,8 @@ pub struct Size {
 
 impl Size {
     #[inline(always)]
-    pub fn on(self, view: &View, target: SheetId) -> f64 {
-        if self.is_share { self.value * view.sheets[target].max_health() } else { self.value }
+    pub fn on(self, view: &View, row: usize) -> f64 {
+        if self.is_share { self.value * view.max_health(row) } else { self.value }
     }
 }
 
@@ -36,14 +37,19 @@ pub struct BlowStep {
     pub damage_type: DamageTypeId,
     /// With its effect's place in the list. Absent where it always happens.
     pub chance: Option<(Odds, u32)>,
-    /// Added damage, which goes with the first modified effect that happens.
-    pub is_added: bool,
+    pub effect: EffectId,
+    pub part: Part,
 }
 
-impl BlowStep {
-    const fn of(size: Size, damage_type: DamageTypeId) -> Self {
-        Self { size, modified: None, damage_type, chance: None, is_added: false }
-    }
+/// Which of an effect's blows one is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// The one blow of an effect with `of`.
+    Whole,
+    /// What keeps the effect's type, or else what the offense's nth conversion takes.
+    Converted(Option<u16>),
+    /// The offense's nth added damage, which goes with the first modified effect that happens.
+    Added(u16),
 }
 
 /// Any effect but damage to the target.
@@ -56,6 +62,8 @@ pub enum Step {
     Create,
     /// It is for the source, whose own block takes it.
     Cross,
+    /// It takes both parties to say what it does, and whether.
+    Computed,
 }
 
 #[derive(Clone, Copy)]
@@ -67,54 +75,94 @@ pub struct EffectStep {
 
 /// What an effect's amounts follow from.
 pub struct Terms<'a> {
-    pub model: &'a Model,
-    pub source: &'a Sheet,
-    pub offense: &'a Offense,
+    pub source: Attacker<'a>,
     /// The attack whose skill level counts.
     pub attack: Option<AttackId>,
     pub event: f64,
 }
 
-impl Terms<'_> {
+impl<'a> Terms<'a> {
     #[inline(always)]
-    fn size(&self, amount: &Amount, of: Basis) -> Size {
+    fn effect(&self, id: EffectId) -> &'a Effect {
+        &self.source.stats.rules.0.effects[id]
+    }
+
+    /// `value` is that of the effect's formula.
+    #[inline(always)]
+    fn size(&self, amount: &Amount, value: Option<f64>, of: Basis) -> Size {
+        let own = value.unwrap_or(amount.base);
         let value = match of {
-            Basis::Absolute => {
-                base_amount(self.model, amount, self.source, self.offense, self.attack)
-            }
-            Basis::MaxHealth => amount.base,
-            Basis::Event => amount.base * self.event,
+            Basis::Absolute => base_amount(amount, own, &self.source, self.attack),
+            Basis::MaxHealth => own,
+            Basis::Event | Basis::Hit => own * self.event,
         };
         Size { value, is_share: of == Basis::MaxHealth }
     }
 
+    /// Each blow that a damage effect may come to, with its type.
     #[inline(always)]
-    fn modified_blow(&self, damage_type: DamageTypeId, base: f64) -> BlowStep {
-        let modified = self.offense.damage[damage_type].apply(base);
+    fn parts(&self, own: DamageTypeId, of: Basis) -> impl Iterator<Item = (Part, DamageTypeId)> {
+        let is_modified = of == Basis::Absolute;
+        let conversions = (0..).zip(&self.source.offense.conversions);
+        let converted = conversions.filter(move |(_, it)| is_modified && it.from == own);
+        std::iter::once((if is_modified { Part::Converted(None) } else { Part::Whole }, own))
+            .chain(converted.map(|(nth, it)| (Part::Converted(Some(nth)), it.into)))
+    }
+
+    /// Absent where nothing comes of that part.
+    #[inline(always)]
+    pub fn blow(&self, effect: EffectId, value: Option<f64>, part: Part) -> Option<BlowStep> {
+        let Route::Damage { amount, damage_type, of } = self.effect(effect).route() else {
+            return None;
+        };
+        let (size, offense) = (self.size(amount, value, of), self.source.offense);
+        let whole = BlowStep { size, modified: None, damage_type, chance: None, effect, part };
+        let (damage_type, base) = match part {
+            Part::Whole => return Some(whole),
+            Part::Converted(None) if offense.conversions.is_empty() => (damage_type, size.value),
+            Part::Converted(nth) => {
+                let nth = nth.map(usize::from);
+                let share = converted_share(&self.source.conversions(), damage_type, nth)?;
+                (nth.map_or(damage_type, |nth| offense.conversions[nth].into), size.value * share)
+            }
+            Part::Added(nth) => (offense.added[usize::from(nth)].0, self.source.added(nth.into())?),
+        };
+        let modified = self.source.modify(damage_type, base);
         let size = Size { value: positive(modified), is_share: false };
-        BlowStep { modified: Some([base, modified]), ..BlowStep::of(size, damage_type) }
+        Some(BlowStep { size, modified: Some([base, modified]), damage_type, ..whole })
     }
 
     /// What an effect does to its recipient: some blows, or else one other step.
     #[inline(always)]
-    pub fn steps(&self, effect: &Effect, mut blow: impl FnMut(BlowStep)) -> Option<Step> {
-        Some(match effect.route() {
-            Route::Damage { amount, damage_type, of } => {
-                let size = self.size(amount, of);
-                if of == Basis::Absolute {
-                    let part = |damage_type, base| blow(self.modified_blow(damage_type, base));
-                    convert(self.offense, damage_type, size.value, part);
-                } else {
-                    blow(BlowStep::of(size, damage_type));
-                }
+    pub fn steps(
+        &self,
+        id: EffectId,
+        value: Option<f64>,
+        blow: impl FnMut(BlowStep),
+    ) -> Option<Step> {
+        Some(match self.effect(id).route() {
+            Route::Damage { damage_type, of, .. } => {
+                self.parts(damage_type, of)
+                    .filter_map(|it| self.blow(id, value, it.0))
+                    .for_each(blow);
                 return None;
             }
-            Route::Heal { amount, of } => Step::Heal(self.size(amount, of)),
+            Route::Heal { amount, of } => Step::Heal(self.size(amount, value, of)),
             Route::Buff(buff) => Step::Buff(buff),
             Route::Dispel(buff) => Step::Dispel(buff),
             Route::Alter => Step::Alter,
             Route::Launch(_) | Route::Summon(_) | Route::Teleport(_) => Step::Create,
         })
+    }
+
+    /// Its amount follows from an attribute that is the source's own.
+    fn is_personal(&self, effect: &Effect) -> bool {
+        let (Route::Damage { amount, .. } | Route::Heal { amount, .. }) = effect.route() else {
+            return false;
+        };
+        amount.scale.iter().any(|it| self.source.stats.sheet.is_personal(it.0))
+            || amount.per_level != 0.0
+                && self.source.offense.fixed(AttributeId::BONUS_LEVELS).is_none()
     }
 }
 
@@ -142,6 +190,19 @@ impl Needs {
     pub const CONTACTS: Self = Self(4);
     /// A blow has a chance, is not an amount of its own, or steals raw damage.
     pub const CAREFUL_BLOWS: Self = Self(8);
+    /// Its attack is help to allies.
+    pub const HELP: Self = Self(16);
+    /// Its blows have no size until both parties are known.
+    pub const COMPUTED_BLOWS: Self = Self(32);
+    /// It has a [`Step::Computed`].
+    pub const COMPUTED_EFFECTS: Self = Self(64);
+    /// These differ from source to source, or from blow to blow.
+    pub const OWN_CRITS: Self = Self(128);
+    pub const OWN_LIFE_STEAL: Self = Self(256);
+    pub const PENETRATING: Self = Self(512);
+    /// Any that needs both parties.
+    pub const SCOPES: Self = Self(32 | 64 | 128 | 256 | 512);
+    const FLAGS: u32 = 10;
 
     #[inline(always)]
     pub fn has(self, need: Self) -> bool {
@@ -149,21 +210,23 @@ impl Needs {
     }
 
     /// The numbers of steps are kept as so many bits each, so that the union holds the greatest.
-    const MOST_STEPS: u32 = 12;
+    const MOST_STEPS: u32 = 11;
 
     fn steps([blows, effects]: [Steps; 2]) -> Self {
         let bits = |steps: Steps| (1 << steps.count.min(Self::MOST_STEPS)) - 1;
-        Self(bits(blows) << 8 | bits(effects) << (8 + Self::MOST_STEPS))
+        Self(bits(blows) << Self::FLAGS | bits(effects) << (Self::FLAGS + Self::MOST_STEPS))
     }
 
     /// The most blows (`nth` 0) or other effects (1) of one program, unless they are many.
     #[inline(always)]
     pub fn most_steps(self, nth: u32) -> Option<usize> {
-        let count = (self.0 >> (8 + nth * Self::MOST_STEPS)).trailing_ones().min(Self::MOST_STEPS);
+        let count = (self.0 >> (Self::FLAGS + nth * Self::MOST_STEPS))
+            .trailing_ones()
+            .min(Self::MOST_STEPS);
         (count < Self::MOST_STEPS).then_some(count as usize)
     }
 
-    fn only_if(self, is_needed: bool) -> Self {
+    pub fn only_if(self, is_needed: bool) -> Self {
         if is_needed { self } else { Self::NONE }
     }
 }
@@ -199,8 +262,8 @@ pub struct Program {
     pub crit_factors: [f64; 2],
     /// Its blows, and its other effects.
     pub steps: [Steps; 2],
-    /// The radius that its falloff goes by.
-    pub radius: f32,
+    /// The radius that its falloff goes by, unless each source has its own.
+    pub radius: Option<f32>,
     pub needs: Needs,
 }
 
@@ -263,7 +326,7 @@ impl Default for Programs {
             crit: Odds::NEVER,
             crit_factors: [1.0; 2],
             steps: [Steps { first: 0, count: 0 }; 2],
-            radius: 0.0,
+            radius: None,
             needs: Needs::NONE,
         };
         Self {
@@ -337,50 +400,93 @@ impl Programs {
 
     pub fn compile(&mut self, view: &View, strike: &Strike) {
         let (id, source, key) = (strike.attack, strike.by.offense, strike.program_key());
-        let (model, source, plan) = (view.model, &view.sheets[source], &view.plan.attacks[id]);
-        let (attack, offense) = (&model.attacks[id], source.offense(plan.class));
-        let terms = Terms { model, source, offense, attack: Some(id), event: 0.0 };
+        let (model, sheet, plan) = (view.model, &view.sheets[source], &view.plan.attacks[id]);
+        let (attack, offense) = (&model.attacks[id], sheet.offense(plan.class));
+        // No step that is worked out here reads what is one unit's own.
+        let stats = Stats { rules: (model, view.plan), sheet, own: &[] };
+        let terms =
+            Terms { source: Attacker { stats, offense, blow: None }, attack: Some(id), event: 0.0 };
         let (first_blow, first_effect) = (self.blows.len() as u32, self.effects.len() as u32);
+        let is_computed =
+            |id| view.plan.formulas.is_computed(id) || terms.is_personal(&model.effects[id]);
+        let mut own_blows =
+            attack.on_hit.ids().filter(|&id| model.effects[id].own_blow().is_some());
+        let computes_blows = own_blows.any(|id| offense.varies() || is_computed(id));
         // Whether an earlier effect has brought the added damage: surely, or perhaps.
         let (mut has_added, mut may_have_added) = (offense.added.is_empty(), false);
         for (nth, id) in (0..).zip(attack.on_hit.ids()) {
-            let (effect, first) = (&model.effects[id], self.blows.len());
-            let odds = Odds::of(Purpose::Effect(nth), effect.chance);
-            let step =
-                step_elsewhere(effect).or_else(|| terms.steps(effect, |it| self.blows.push(it)));
-            self.effects.extend(step.map(|step| EffectStep { odds, effect: id, step }));
-            let is_certain = effect.chance >= 1.0;
-            let needs_roll = !is_certain || (may_have_added && !has_added);
-            let is_modified = matches!(effect.route(), Route::Damage { of: Basis::Absolute, .. });
-            if step.is_none() && is_modified && !has_added {
-                let added =
-                    offense.added.iter().map(|&(kind, base)| terms.modified_blow(kind, base));
-                self.blows.extend(added.map(|blow| BlowStep { is_added: true, ..blow }));
+            let (effect, odds) =
+                (&model.effects[id], Odds::of(Purpose::Effect(nth), model.effects[id].chance));
+            let (Route::Damage { damage_type, of, .. }, Some(_)) =
+                (effect.route(), effect.own_blow())
+            else {
+                let (odds, step) = match is_computed(id) {
+                    true => (Odds::ALWAYS, Some(Step::Computed)),
+                    false => {
+                        (odds, step_elsewhere(effect).or_else(|| terms.steps(id, None, |_| {})))
+                    }
+                };
+                self.effects.extend(step.map(|step| EffectStep { odds, effect: id, step }));
+                continue;
+            };
+            let is_certain =
+                effect.chance >= 1.0 && effect.when.or(effect.chance_formula).is_none();
+            let chance = (!is_certain || (may_have_added && !has_added)).then_some((odds, nth));
+            let adds = of == Basis::Absolute && !has_added;
+            let added = (0..)
+                .zip(&offense.added)
+                .filter(|_| adds)
+                .map(|(nth, it)| (Part::Added(nth), it.0));
+            for (part, damage_type) in terms.parts(damage_type, of).chain(added) {
+                let size = Size { value: 0.0, is_share: false };
+                self.blows.extend(match computes_blows {
+                    true => Some(BlowStep {
+                        size,
+                        modified: None,
+                        damage_type,
+                        chance: None,
+                        effect: id,
+                        part,
+                    }),
+                    false => terms.blow(id, None, part).map(|blow| BlowStep { chance, ..blow }),
+                });
+            }
+            if adds {
                 (has_added, may_have_added) = (is_certain, true);
             }
-            self.blows[first..]
-                .iter_mut()
-                .for_each(|it| it.chance = needs_roll.then_some((odds, nth)));
         }
         let steps = [(first_blow, self.blows.len()), (first_effect, self.effects.len())]
             .map(|(first, end)| Steps { first, count: end as u32 - first });
+        let crits = offense
+            .fixed(AttributeId::CRIT_CHANCE)
+            .zip(offense.fixed(AttributeId::CRIT_MULTIPLIER));
+        let (size, life_steal) = view.sheets.size_and_life_steal(source, plan.class);
+        let is_computed = |it: &EffectStep| matches!(it.step, Step::Computed);
         let (steals, from_raw) =
-            (offense.life_steal > 0.0, model.rules.life_steal_from == LifeStealFrom::Raw);
+            (life_steal > 0.0, model.rules.life_steal_from == LifeStealFrom::Raw);
         let is_careful = |blow: &BlowStep| blow.chance.is_some() || blow.modified.is_none();
         let fades =
             attack.falloff != Falloff::None || matches!(attack.delivery, Delivery::Jumps { .. });
         let needs = Needs::steps(steps)
             | Needs::STEALING.only_if(steals && !from_raw)
             | Needs::FADING.only_if(fades)
+            | Needs::HELP.only_if(plan.may_help)
+            | Needs::COMPUTED_BLOWS.only_if(computes_blows)
+            | Needs::COMPUTED_EFFECTS
+                .only_if(self.effects[first_effect as usize..].iter().any(is_computed))
+            | Needs::OWN_CRITS.only_if(crits.is_none())
+            | Needs::OWN_LIFE_STEAL.only_if(life_steal == Sheets::OWN_LIFE_STEAL)
+            | Needs::PENETRATING.only_if(offense.penetrates())
             | Needs::CONTACTS.only_if(plan.notes_hits)
             | Needs::CAREFUL_BLOWS.only_if(
                 steals && from_raw || self.blows[first_blow as usize..].iter().any(is_careful),
             );
         self.table.0[self.filled.len()] = Program {
-            crit: Odds::of(Purpose::Crit, offense.crit_chance),
-            crit_factors: [1.0, offense.crit_multiplier],
+            crit: Odds::of(Purpose::Crit, crits.map_or(0.0, |it| it.0)),
+            crit_factors: [1.0, crits.map_or(1.0, |it| positive(it.1))],
             steps,
-            radius: attack.boxes[0].shape.form.radius().unwrap_or(0.0) * offense.size,
+            radius: (size != Sheets::OWN_SIZE)
+                .then(|| attack.boxes[0].shape.form.radius().unwrap_or(0.0) * size),
             needs,
         };
         let program = ProgramId(self.filled.len() as u16);

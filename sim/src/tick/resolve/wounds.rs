@@ -1,17 +1,20 @@
 //! Takes each target's blows in order, on a copy of its health and shields, and hands on what is left.
 
 use super::block::Block;
-use super::output::{Blow, BlowNotes, Death, Pending, Resolved, Shield, Shielded, Steal, Wounds};
+use super::output::{
+    Blow, BlowNotes, Death, LifeSteals, Pending, Resolved, Shield, Shielded, Steal, Wounds,
+};
 use crate::base::prefetch::{FAR, NEAR, fetch};
 use crate::model::{StatusId, TriggerOn};
 use crate::rules::agent::Agent;
 use crate::rules::modifiers::at_most;
-use crate::tick::query::Strike;
+use crate::tick::act::Payment;
 use crate::tick::shared::cues::{Cue, Phase};
 use crate::tick::shared::log::{DamageRecord, Record};
 use crate::world::components::Health;
 use crate::world::{Origin, Parties};
 use bytemuck::TransparentWrapper;
+use std::cmp::Reverse;
 
 /// What has happened to one row so far.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +28,7 @@ struct Folder<'a> {
     block: &'a Block<'a>,
     blows: &'a [Pending<Blow>],
     listed: &'a [Parties],
+    life_steals: &'a LifeSteals,
     marks: &'a mut [Marks],
     out: &'a mut Wounds,
 }
@@ -42,14 +46,18 @@ pub fn fold(
     FoldBuffers { marks, health }: &mut FoldBuffers,
     resolved: &mut Resolved,
 ) {
-    let Resolved { blows, expiring, parties, wounds: out, .. } = resolved;
-    if blows.is_empty() && expiring.is_empty() {
+    let Resolved { blows, expiring, payments, parties, life_steals, wounds: out, .. } = resolved;
+    if block.view.plan.formulas.has_pools {
+        out.pools.open(block.view, block.row(0), block.identities());
+    }
+    if blows.is_empty() && expiring.is_empty() && payments.is_empty() {
         return;
     }
     let before = Health::peel_slice(&block.view.units.health[block.first_row..][..block.len]);
-    let wounded = || blows.iter().map(|blow| blow.offset).chain(expiring.iter().copied());
+    let others = || expiring.iter().copied().chain(payments.iter().map(|it| it.0));
+    let wounded = || blows.iter().map(|blow| blow.offset).chain(others());
     // For more, copying every row costs less than picking them out.
-    let are_few = 8 * (blows.len() + expiring.len()) < block.len;
+    let are_few = 8 * (blows.len() + expiring.len() + payments.len()) < block.len;
     let mut all = std::mem::take(&mut out.health);
     let health = if are_few {
         health.resize(block.len, 0.0);
@@ -61,7 +69,20 @@ pub fn fold(
     };
     marks.resize(block.cx.blocks.size(), Marks::default());
     let logging = block.cx.logging;
-    let mut folder = Folder { block, blows, listed: parties, marks, out };
+    for &(offset, payment @ Payment { unit, action, pool, amount }) in payments.iter() {
+        let health = &mut health[usize::from(offset)];
+        let amount = match pool {
+            Some(_) => out.pools.pay(offset, &payment),
+            None => pay_with_health(health, amount),
+        };
+        out.records.extend((logging && amount > 0.0).then_some(Record::Cost {
+            unit,
+            action,
+            pool,
+            amount,
+        }));
+    }
+    let mut folder = Folder { block, blows, listed: parties, life_steals, marks, out };
     let mut rest = &blows[..];
     loop {
         rest = &rest[if logging { 0 } else { take_plain_blows(rest, health) }..];
@@ -86,6 +107,13 @@ pub fn fold(
     marked.for_each(|offset| marks[usize::from(offset)] = Marks::default());
 }
 
+/// Returns what was paid. No cost kills: one that was not tried, and is too high, leaves 1 health.
+fn pay_with_health(health: &mut f64, cost: f64) -> f64 {
+    let paid = if *health > cost { cost } else { *health - at_most(1.0, *health) };
+    *health -= paid;
+    paid
+}
+
 /// Takes blows from the front for as long as they only wound, and returns how many.
 #[inline(never)]
 fn take_plain_blows(blows: &[Pending<Blow>], health: &mut [f64]) -> usize {
@@ -107,7 +135,15 @@ impl Folder<'_> {
         let watcher = notes.is_watched().then(defenses);
         let is_shielded = watcher.is_some_and(|it| it.has_shield);
         let listens = watcher.is_some_and(|it| it.listens.to_wounds());
-        let unabsorbed = if is_shielded { self.absorb(blow) } else { amount };
+        let mut unabsorbed = if is_shielded { self.absorb(blow) } else { amount };
+        if watcher.is_some_and(|it| it.has_barrier) {
+            unabsorbed = self.out.pools.absorb(
+                self.block.view.model,
+                blow.offset,
+                blow.what.damage_type,
+                unabsorbed,
+            );
+        }
         let mut lost = at_most(unabsorbed, before);
         *health = before - lost;
         if *health <= 0.0 && lost > 0.0 && self.survives(blow) {
@@ -115,7 +151,9 @@ impl Folder<'_> {
             lost = before - *health;
         }
         if let Some(id) = blow.source.strike().filter(|_| notes.steals()) {
-            let Strike { source_row: thief_row, life_steal, .. } = self.block.strikes[id];
+            let strike = &self.block.strikes[id];
+            let (thief_row, life_steal) =
+                (strike.source_row, self.life_steals.of(strike, (id, blow.offset)));
             let (victim, amount) = (self.block.id(blow.offset), lost * life_steal);
             self.out.steals.push(Steal { thief_row, victim, amount });
         }
@@ -152,13 +190,17 @@ impl Folder<'_> {
                     shields.push(Shield { place, buff: held.buff, left: held.shield });
                 }
             }
+            if shields.len() > first + 1 {
+                shields[first..]
+                    .sort_by_key(|it| Reverse(block.view.model.buffs[it.buff].absorb_priority));
+            }
             unit.shields = first..shields.len();
             next_shields.extend(std::iter::repeat_n(first, block.view.model.damage_types.len()));
             self.marks[usize::from(unit.offset)].shielded = nth as u16 + 1;
         }
     }
 
-    /// Lets shields take what they can, oldest first, and returns what is left of the blow.
+    /// Lets shields take what they can, in order, and returns what is left of the blow.
     #[inline(always)]
     fn absorb(&mut self, blow: &Pending<Blow>) -> f64 {
         if self.out.shielded.is_empty() {
@@ -214,6 +256,8 @@ impl Folder<'_> {
             }));
         }
         let listener = self.block.view.listener(self.block.row(blow.offset));
+        let max_health = self.block.view.max_health(listener.row);
+        let health = health.map(|health| health / max_health);
         for on in [TriggerOn::Damaged, TriggerOn::HealthBelow] {
             let cue = Cue { health, ..Cue::new(Phase::Damage, on, parties, amount) };
             listener.suffered(cue, &mut self.out.cues);

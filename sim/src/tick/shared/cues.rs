@@ -1,8 +1,9 @@
 //! Matching events to triggers. An event is matched against the sheet that the trigger's owner had
 //! before the commit; the matches fire last of all, in the order of the events.
 
+use super::log::{Hindrance, Miss};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{Model, TriggerId, TriggerOn};
+use crate::model::{Model, TriggerDef, TriggerId, TriggerOn};
 use crate::rules::agent::SheetId;
 use crate::rules::dice::{Dice, Purpose};
 use crate::world::Parties;
@@ -37,7 +38,8 @@ pub struct Cue {
     pub on: TriggerOn,
     pub parties: Parties,
     pub damage: f64,
-    /// Before and after the blow, for `health_below`.
+    pub crit: bool,
+    /// Its shares of `max_health` before and after the blow, for `health_below`.
     pub health: [f64; 2],
     /// The symbol entered, for `terrain_enter`.
     pub terrain: u8,
@@ -54,6 +56,7 @@ pub struct Firing {
     /// Those of the event.
     pub parties: Parties,
     pub damage: f64,
+    pub crit: bool,
     pub dice: Dice,
 }
 
@@ -63,6 +66,8 @@ pub struct Cues {
     pub firings: Vec<Firing>,
     /// Those that failed their chance too.
     pub matched: u64,
+    /// Kept while explaining.
+    pub misses: Vec<Miss>,
     /// The same for each phase and subject. It tells their rolls apart.
     turns: Turns,
 }
@@ -72,6 +77,7 @@ pub type Turns = FxHashMap<u64, u32>;
 impl Cues {
     pub fn clear(&mut self) {
         self.firings.clear();
+        self.misses.clear();
         self.turns.clear();
         self.matched = 0;
     }
@@ -84,6 +90,7 @@ impl Cues {
 
     pub fn add(&mut self, other: &Self) {
         self.firings.extend_from_slice(&other.firings);
+        self.misses.extend_from_slice(&other.misses);
         self.matched += other.matched;
     }
 }
@@ -93,6 +100,7 @@ impl Cues {
 pub struct Listener<'a> {
     pub model: &'a Model,
     pub now: Tick,
+    pub explaining: bool,
     pub sheets: &'a Sheets,
     pub row: usize,
     pub sheet: SheetId,
@@ -101,7 +109,16 @@ pub struct Listener<'a> {
 impl Cue {
     #[inline(always)]
     pub fn new(phase: Phase, on: TriggerOn, parties: Parties, damage: f64) -> Self {
-        Self { phase, subject: parties.target, on, parties, damage, health: [0.0; 2], terrain: 0 }
+        Self {
+            phase,
+            subject: parties.target,
+            on,
+            parties,
+            damage,
+            crit: false,
+            health: [0.0; 2],
+            terrain: 0,
+        }
     }
 }
 
@@ -109,36 +126,34 @@ impl Listener<'_> {
     /// Offers an event that this unit caused.
     #[inline(always)]
     pub fn caused(self, cue: Cue, out: &mut Cues) {
-        self.offer(cue.parties.target, cue, out);
+        self.offer([cue.parties.by.unit, cue.parties.target], cue, out);
     }
 
     /// Offers an event that happened to this unit.
     #[inline(always)]
     pub fn suffered(self, cue: Cue, out: &mut Cues) {
-        self.offer(cue.parties.by.unit, cue, out);
+        self.offer([cue.parties.target, cue.parties.by.unit], cue, out);
     }
 
     #[inline(always)]
-    fn offer(self, other: UnitId, cue: Cue, out: &mut Cues) {
+    fn offer(self, units: [UnitId; 2], cue: Cue, out: &mut Cues) {
         if self.sheets.defenses(self.sheet).listens.to(cue.on) {
-            self.match_triggers(other, &cue, out);
+            self.match_triggers(units, &cue, out);
         }
     }
 
     #[inline(always)]
-    fn match_triggers(self, other: UnitId, cue: &Cue, out: &mut Cues) {
-        let (sheet, Cue { phase, subject, parties, damage, .. }) = (&self.sheets[self.sheet], *cue);
+    fn match_triggers(self, [owner, other]: [UnitId; 2], cue: &Cue, out: &mut Cues) {
+        let (sheet, Cue { phase, subject, parties, damage, crit, .. }) =
+            (&self.sheets[self.sheet], *cue);
         for &trigger in &sheet.triggers {
             let def = &self.model.triggers[trigger];
-            // As shares: 55 / 100 is 0.55, but 0.55 × 100 is more than 55.
-            let is_below = |health: f64| health / sheet.max_health() < def.below;
-            let matches = def.on == cue.on
-                && parties.by.depth <= def.chain
-                && def.terrain.is_none_or(|symbol| symbol == cue.terrain)
-                && (def.tags.is_empty() || def.tags.meets(parties.origin.tags(self.model)))
-                && (cue.on != TriggerOn::HealthBelow
-                    || (is_below(cue.health[1]) && !is_below(cue.health[0])));
-            if !matches {
+            if def.on != cue.on {
+                continue;
+            }
+            let miss = |why| self.explaining.then_some(Miss { owner, trigger, other, why });
+            if let Some(why) = self.hindrance(def, cue) {
+                out.misses.extend(miss(why));
                 continue;
             }
             let turn = out.turns.entry(phase.with(subject)).or_default();
@@ -155,9 +170,29 @@ impl Listener<'_> {
                     other,
                     parties,
                     damage,
+                    crit,
                     dice,
                 });
+            } else if self.explaining {
+                out.misses.extend(miss(Hindrance::Chance));
             }
         }
+    }
+
+    #[inline(always)]
+    fn hindrance(self, def: &TriggerDef, cue: &Cue) -> Option<Hindrance> {
+        // As shares: 55 / 100 is 0.55, but 0.55 × 100 is more than 55.
+        let [was_below, is_below] = cue.health.map(|share| share < def.below);
+        Some(if cue.parties.by.depth > def.chain {
+            Hindrance::Depth(cue.parties.by.depth)
+        } else if def.terrain.is_some_and(|symbol| symbol != cue.terrain) {
+            Hindrance::Terrain
+        } else if !def.tags.is_empty() && !def.tags.meets(cue.parties.origin.tags(self.model)) {
+            Hindrance::Tags
+        } else if cue.on == TriggerOn::HealthBelow && (was_below || !is_below) {
+            Hindrance::Health(cue.health)
+        } else {
+            return None;
+        })
     }
 }

@@ -1,22 +1,23 @@
 //! Effects that need no contact, and those that make something new: launches, summons and teleports.
 
+use super::conditions::{Docket, Judgment, Occasion, Ready, Verdicts};
 use super::context::Context;
 use super::landing;
 use super::limits::Room;
-use super::log::{Log, Record};
+use super::log::{Dropped, Log, Record, Why};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{
-    ActionId, AttackId, Delivery, Destination, Effect, EffectKind, Effects, KindId, Launch, Place,
-    Placement, Route, Summon, Toward,
+    ActionId, AttackId, Delivery, Destination, EffectKind, KindId, Launch, Place, Route, Summon,
+    Toward, VariantId,
 };
 use crate::rules::agent::Agent;
-use crate::rules::dice::{Dice, Purpose};
+use crate::rules::dice::Purpose;
 use crate::spatial::{direction, meeting_point};
 use crate::world::access::{Actors, Whereabouts};
 use crate::world::graves::{Grave, Graves};
 use crate::world::instance::{Instance, Instances};
 use crate::world::sheets::Sheets;
-use crate::world::{Direct, Parties, Summoned, Teleport};
+use crate::world::{Direct, Moment, Parties, Summoned, Teleport};
 use glam::Vec2;
 
 /// The part of the world that some effects can reach.
@@ -90,17 +91,6 @@ impl Site for Anywhere<'_> {
     }
 }
 
-/// A list of effects about to happen.
-#[derive(Clone, Copy)]
-pub struct Occasion {
-    pub parties: Parties,
-    pub dice: Dice,
-    /// What `of = "event"` means.
-    pub event: f64,
-    /// What `at = "here"` means.
-    pub here: Option<Vec2>,
-}
-
 /// Where a launch's instances start.
 struct Muzzle {
     /// Where its source stands.
@@ -154,26 +144,53 @@ impl<S: Site> Dispatcher<'_, S> {
         self.site.room().check()
     }
 
-    pub fn dispatch(&mut self, effects: Effects, occasion: Occasion) {
-        let Occasion { parties, dice, event, here } = occasion;
-        for (nth, id) in (0..).zip(effects.ids()) {
-            let (effect, direct) =
-                (&self.cx.model.effects[id], Direct { effect: id, parties, event });
-            if !dice.passes(Purpose::Effect(nth), effect.chance) {
-                self.log.unlucky.extend(self.cx.explaining.then_some(direct));
-            } else if effect.creates() {
-                self.create(effect, parties, here);
-            } else if let EffectKind::Action(action) = effect.kind
-                && self.site.force(parties.recipient(effect), action)
-            {
-            } else if self.site.room().effects.spend(1) {
-                self.queue.push(direct);
+    /// Carries out its occasions in order, and empties it.
+    pub fn play(&mut self, docket: &mut Docket) -> Result<(), super::limits::Overrun> {
+        for (occasion, judgment) in docket.occasions.drain(..) {
+            self.dispatch(occasion, judgment.map(|it| (it, &docket.verdicts)));
+            self.check()?;
+        }
+        Ok(())
+    }
+
+    /// A list with formulas comes with its judgment.
+    #[inline]
+    pub fn dispatch(&mut self, occasion: Occasion, judged: Option<(Judgment, &Verdicts)>) {
+        let Occasion { effects, parties, moment, event, here } = occasion;
+        if let Some((Judgment { ready, dropped }, verdicts)) = judged {
+            self.log.dropped.extend_from_slice(&verdicts.dropped[dropped]);
+            for mut ready in verdicts.ready[ready].iter().copied() {
+                ready.direct.parties.by = parties.by;
+                self.carry_out(ready, here);
+            }
+            return;
+        }
+        for (nth, effect) in (0..).zip(effects.ids()) {
+            let direct = Direct { effect, parties, event, moment: Moment::NONE };
+            if moment.dice.passes(Purpose::Effect(nth), self.cx.model.effects[effect].chance) {
+                self.carry_out(Ready { direct, count: None }, here);
+            } else if self.cx.explaining {
+                self.log.dropped.push(Dropped { direct, why: Why::Unlucky(None) });
             }
         }
     }
 
+    #[inline(always)]
+    fn carry_out(&mut self, ready @ Ready { direct, .. }: Ready, here: Option<Vec2>) {
+        let effect = &self.cx.model.effects[direct.effect];
+        if effect.creates() {
+            self.create(ready, here);
+        } else if let EffectKind::Action(action) = effect.kind
+            && self.site.force(direct.parties.recipient(effect), action)
+        {
+        } else if self.site.room().effects.spend(1) {
+            self.queue.push(direct);
+        }
+    }
+
     /// Carries out a launch, a summons or a teleport.
-    pub fn create(&mut self, effect: &Effect, parties: Parties, here: Option<Vec2>) {
+    pub fn create(&mut self, Ready { direct, count }: Ready, here: Option<Vec2>) {
+        let (effect, parties) = (&self.cx.model.effects[direct.effect], direct.parties);
         let (model, source) = (self.cx.model, self.site.whereabouts(parties.by.unit));
         let recipient = parties.recipient(effect);
         let place = |at: Place| match at {
@@ -203,11 +220,11 @@ impl<S: Site> Dispatcher<'_, S> {
                 let facing = toward.and_then(|point| (point - position).try_normalize());
                 let facing = facing.unwrap_or(source.facing);
                 let muzzle = Muzzle { source: source.position, position, facing, lock };
-                self.launch(launch, parties.by, muzzle);
+                self.launch((launch, count), parties.by, muzzle);
             }
             Route::Summon(summon) => {
                 let position = land(summon.placement.at, place(summon.placement.at), summon.unit);
-                self.summon(summon, parties.by, position, source.facing);
+                self.summon((summon, count), parties.by, position, source.facing);
             }
             Route::Teleport(destination) => {
                 let kind = self.site.whereabouts(recipient).kind;
@@ -247,9 +264,9 @@ impl<S: Site> Dispatcher<'_, S> {
         meeting_point(from, speed, position, self.site.stride(target))
     }
 
-    fn launch(&mut self, launch: &Launch, by: Agent, muzzle: Muzzle) {
+    fn launch(&mut self, (launch, count): (&Launch, Option<u32>), by: Agent, muzzle: Muzzle) {
         let Muzzle { source, position, facing, lock } = muzzle;
-        let Placement { count, scatter, .. } = launch.placement;
+        let (count, scatter) = (count.unwrap_or(launch.placement.count), launch.placement.scatter);
         if !self.site.room().instances.spend(count.into()) {
             return;
         }
@@ -290,8 +307,14 @@ impl<S: Site> Dispatcher<'_, S> {
         }
     }
 
-    fn summon(&mut self, summon: &Summon, by: Agent, position: Vec2, facing: Vec2) {
-        let Placement { count, scatter, .. } = summon.placement;
+    fn summon(
+        &mut self,
+        (summon, count): (&Summon, Option<u32>),
+        by: Agent,
+        position: Vec2,
+        facing: Vec2,
+    ) {
+        let (count, scatter) = (count.unwrap_or(summon.placement.count), summon.placement.scatter);
         if !self.site.room().summons.spend(count.into()) {
             return;
         }
@@ -304,6 +327,8 @@ impl<S: Site> Dispatcher<'_, S> {
             facing,
             lifetime: summon.lifetime,
             ties: summon.ties,
+            variant: summon.variant,
+            by: (summon.variant != VariantId::PLAIN).then_some(by),
             cause: by.cause,
         };
         self.summons.extend((0..count).map(|_| summoned));

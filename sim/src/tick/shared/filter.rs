@@ -21,7 +21,7 @@ pub struct Filter {
 
 #[inline(always)]
 pub fn health_share(view: &View, row: usize) -> f64 {
-    view.units.health[row].0 / view.defenses(row).max_health
+    view.units.health[row].0 / view.max_health(row)
 }
 
 impl Filter {

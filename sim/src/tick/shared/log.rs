@@ -2,8 +2,9 @@
 
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{
-    ActionId, AttackId, BuffId, DamageTypeId, FactionId, KindId, PartId, TriggerId,
+    ActionId, AttackId, BuffId, DamageTypeId, FactionId, KindId, PartId, PoolId, TriggerId,
 };
+use crate::rules::formulas::Reading;
 use crate::rules::outcome::Outcome;
 use crate::world::{Direct, Origin, Parties};
 use glam::Vec2;
@@ -66,6 +67,25 @@ pub enum Record {
         facing: Vec2,
         lock: Option<UnitId>,
     },
+    /// A request that only its cost stood against. Without a pool, that was health.
+    Refusal {
+        unit: UnitId,
+        action: ActionId,
+        pool: Option<PoolId>,
+    },
+    Cost {
+        unit: UnitId,
+        action: ActionId,
+        pool: Option<PoolId>,
+        amount: f64,
+    },
+    Gain {
+        source: UnitId,
+        target: UnitId,
+        pool: PoolId,
+        amount: f64,
+        origin: Origin,
+    },
     Taunt {
         source: UnitId,
         target: UnitId,
@@ -103,11 +123,51 @@ pub struct DamageRecord {
     pub origin: Origin,
 }
 
+#[derive(Clone)]
+pub struct Dropped {
+    pub direct: Direct,
+    pub why: Why,
+}
+
+/// Each with the formula that decided, if there is one and `explain` asks.
+#[derive(Clone)]
+pub enum Why {
+    /// Its `chance` failed.
+    Unlucky(Option<Reading>),
+    /// Its `when` failed.
+    Unmet(Option<Reading>),
+    NobodyPicked,
+}
+
+/// An event that a trigger waits for, and that did not fire it.
+#[derive(Clone)]
+pub struct Miss {
+    pub owner: UnitId,
+    pub trigger: TriggerId,
+    pub other: UnitId,
+    pub why: Hindrance,
+}
+
+#[derive(Clone)]
+pub enum Hindrance {
+    /// The event's depth is past its `chain`.
+    Depth(u16),
+    Terrain,
+    Tags,
+    /// The shares of health before and after, which do not cross `below`.
+    Health([f64; 2]),
+    Chance,
+    CoolingUntil(Tick),
+    Unmet(Reading),
+}
+
 #[derive(Default)]
 pub struct Log {
     pub records: Vec<Record>,
-    /// Effects that needed no contact and failed their `chance`. Kept while explaining.
-    pub unlucky: Vec<Direct>,
+    /// Effects that needed no contact and did not happen, and triggers that did not fire. Kept while
+    /// explaining.
+    pub dropped: Vec<Dropped>,
+    pub misses: Vec<Miss>,
     /// Each firing of a trigger, kept for the census.
     pub fired: Vec<Parties>,
     /// The kind of each unit that died with its summoner, kept for the census.
@@ -121,7 +181,8 @@ impl Log {
 
     pub fn clear(&mut self) {
         self.records.clear();
-        self.unlucky.clear();
+        self.dropped.clear();
+        self.misses.clear();
         self.fired.clear();
         self.orphans.clear();
     }
@@ -144,6 +205,9 @@ impl Log {
             Record::Launch { source, .. } => (10, source),
             Record::Taunt { target, .. } => (11, target),
             Record::Teleport { target, .. } => (12, target),
+            Record::Refusal { unit, .. } => (13, unit),
+            Record::Cost { unit, .. } => (14, unit),
+            Record::Gain { target, .. } => (15, target),
         });
     }
 }

@@ -1,11 +1,12 @@
 //! Searches for a target, by a brain or a homing shot. In a pile each one meets everybody, so such
 //! searches count against `limits.bystanders`.
 
-use super::filter::Filter;
+use super::filter::{Filter, health_share};
 use super::limits::Allowance;
 use super::shortlists::Shortlists;
 use super::view::View;
 use crate::base::ids::UnitId;
+use crate::model::Pick;
 use crate::spatial::{Circle, Found, GroupMask, Index, Nearest, Neighbor};
 use std::cell::{Cell, RefCell};
 
@@ -132,6 +133,31 @@ impl Seeker<'_> {
             );
         }
         self.charge(&screen);
+    }
+
+    /// The candidate with the least is the best. The pair are buffers.
+    #[inline]
+    pub fn badness(
+        self,
+        pick: Pick,
+        candidate: &Neighbor,
+        filter: &Filter,
+        (found, around): (&mut Found, &mut Vec<Neighbor>),
+    ) -> u64 {
+        match pick {
+            Pick::Nearest => 0,
+            // Floats that aren't negative sort as their bits do.
+            Pick::Weakest => health_share(self.view, candidate.row as usize).to_bits(),
+            Pick::Densest { radius } => {
+                self.all_within(
+                    Circle { center: candidate.position, radius },
+                    filter,
+                    found,
+                    around,
+                );
+                u64::MAX - around.len() as u64
+            }
+        }
     }
 
     fn search(self, screen: &SearchFilter, search: Nearest) {

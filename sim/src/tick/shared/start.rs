@@ -15,9 +15,10 @@ pub fn start_action(cx: &Context, unit: &mut ActorMut, action: ActionId, frame: 
     if unit.timers.frozen_until > cx.now {
         unit.timers.frozen_until = Tick(0);
     }
-    if def.cooldown > 0 {
+    // `act` works out a formula, once it sees the playing.
+    if def.cooldown > 0 && def.cooldown_formula.is_none() {
         let cooling = Cooling::Action(action);
-        let until = cooled_after_use(def, unit.timers.cooled_at(cooling), cx.now);
+        let until = cooled_after_use(def, def.cooldown, unit.timers.cooled_at(cooling), cx.now);
         unit.timers.cool_until(cooling, until, cx.now);
     }
     if unit.extras.is_some() {

@@ -4,14 +4,20 @@ use super::context::Context;
 use super::cues::Listener;
 use super::touch::Manner;
 use crate::base::ids::Tick;
-use crate::model::{AttributeId, BuffId, Defense, Hurtbox, LayerId, Model, Set, StatusId};
+use crate::model::{
+    AttackId, AttributeId, BuffId, Defense, Hurtbox, LayerId, Model, Set, StatusId,
+};
 use crate::rules::actor::Actor;
 use crate::rules::agent::Agent;
+use crate::rules::offense::{Attacker, size};
 use crate::rules::outcome::{Bypass, GuardTest, Outcome, Relation, try_defense, within_arc};
 use crate::rules::plan::Plan;
-use crate::rules::sheet::{Defenses, Offense, Sheet};
+use crate::rules::sheet::{Defenses, Sheet};
+use crate::rules::stats::Stats;
 use crate::spatial::Placed;
+use crate::world::World;
 use crate::world::access::Combatants;
+use crate::world::graves::Graves;
 use crate::world::instance::Instance;
 use crate::world::sheets::Sheets;
 
@@ -23,11 +29,48 @@ pub struct View<'a> {
     pub level: fearless_simd::Level,
     pub units: Combatants<'a>,
     pub sheets: &'a Sheets,
+    pub graves: &'a Graves,
+    pub logging: bool,
+    pub explaining: bool,
 }
 
 impl<'a> View<'a> {
-    pub fn new(cx: &Context<'a>, units: Combatants<'a>, sheets: &'a Sheets) -> Self {
-        Self { model: cx.model, plan: cx.plan, now: cx.now, level: cx.level, units, sheets }
+    pub fn new(cx: &Context<'a>, units: Combatants<'a>, world: &'a World) -> Self {
+        Self::of(cx, units, &world.sheets, &world.graves)
+    }
+
+    pub fn of(
+        cx: &Context<'a>,
+        units: Combatants<'a>,
+        sheets: &'a Sheets,
+        graves: &'a Graves,
+    ) -> Self {
+        let Context { model, plan, now, level, logging, explaining, .. } = *cx;
+        Self { model, plan, now, level, units, sheets, graves, logging, explaining }
+    }
+
+    #[inline(always)]
+    pub fn stats(&self, row: usize) -> Stats<'a> {
+        let sheet = self.sheet(row);
+        let own = if sheet.varies() { &self.units.individual.get(row).values[..] } else { &[] };
+        Stats { rules: (self.model, self.plan), sheet, own }
+    }
+
+    /// Those that an instance or a buff kept of its source.
+    #[inline(always)]
+    pub fn kept_stats(&self, by: &Agent) -> Stats<'a> {
+        let sheet = &self.sheets[by.offense];
+        let own = match sheet.varies().then(|| self.units.rows.of(by.unit)) {
+            None => &[][..],
+            Some(Some(row)) => &self.units.individual.get(row).values,
+            Some(None) => &self.graves.of(by.unit).individual().values,
+        };
+        Stats { rules: (self.model, self.plan), sheet, own }
+    }
+
+    #[inline(always)]
+    pub fn max_health(&self, row: usize) -> f64 {
+        self.defenses(row).max_health.unwrap_or_else(|| self.stats(row).max_health())
     }
 
     pub fn sheet(&self, row: usize) -> &'a Sheet {
@@ -39,7 +82,22 @@ impl<'a> View<'a> {
         let (playing, buffs, timers) =
             (&units.playing[row], &units.buffs[row], units.timers.get(row));
         let (sheet, extras) = (self.sheet(row), units.extras.get(row).as_deref());
-        Actor { model, plan, now, sheet, playing, timers, buffs, extras }
+        let (id, health) = (&units.identity[row].id, &units.health[row].0);
+        let (pools, individual) = (units.pools.get(row), units.individual.get(row));
+        Actor {
+            model,
+            plan,
+            now,
+            sheet,
+            playing,
+            timers,
+            buffs,
+            extras,
+            id,
+            health,
+            pools,
+            individual,
+        }
     }
 
     #[inline(always)]
@@ -60,22 +118,40 @@ impl<'a> View<'a> {
         Listener {
             model: self.model,
             now: self.now,
+            explaining: self.explaining,
             sheets: self.sheets,
             row,
             sheet: self.units.condition[row].sheet,
         }
     }
 
-    #[inline(always)]
-    pub fn offense(&self, instance: &Instance) -> &'a Offense {
-        self.sheets[instance.by.offense].offense(self.plan.attacks[instance.attack].class)
+    /// The instance's source, apart from any blow.
+    pub fn attacker(&self, instance: &Instance) -> Attacker<'a> {
+        let stats = self.kept_stats(&instance.by);
+        let offense =
+            self.sheets[instance.by.offense].offense(self.plan.attacks[instance.attack].class);
+        Attacker { stats, offense, blow: None }
     }
 
-    /// Those of [`Self::offense`], from a table that stays in the cache.
+    /// From a table that stays in the cache. The second may be [`Sheets::OWN_LIFE_STEAL`].
     #[inline(always)]
     pub fn size_and_life_steal(&self, instance: &Instance) -> (f32, f64) {
-        self.sheets
-            .size_and_life_steal(instance.by.offense, self.plan.attacks[instance.attack].class)
+        let class = self.plan.attacks[instance.attack].class;
+        match self.sheets.size_and_life_steal(instance.by.offense, class) {
+            (Sheets::OWN_SIZE, life_steal) => (self.own_size(instance), life_steal),
+            shared => shared,
+        }
+    }
+
+    #[inline(never)]
+    fn own_size(&self, instance: &Instance) -> f32 {
+        size(self.attacker(instance).get(AttributeId::AREA))
+    }
+
+    /// Whether the attack is help to this unit, and no blow.
+    #[inline(always)]
+    pub fn is_help(&self, attack: AttackId, by: &Agent, row: usize) -> bool {
+        self.plan.attacks[attack].may_help && self.units.identity[row].faction == by.faction
     }
 
     #[inline(always)]
@@ -114,8 +190,9 @@ impl<'a> View<'a> {
     /// The defense that stops an instance.
     #[inline(always)]
     pub fn defense(&self, instance: &Instance, row: usize, manner: Manner) -> Option<Outcome> {
-        let tried =
-            self.units.condition[row].defends.then(|| self.try_defenses(instance, row, manner))?;
+        let defends =
+            self.units.condition[row].defends && !self.is_help(instance.attack, &instance.by, row);
+        let tried = defends.then(|| self.try_defenses(instance, row, manner))?;
         tried.into_iter().find_map(|(_, result)| result?.ok())
     }
 
@@ -129,7 +206,7 @@ impl<'a> View<'a> {
     ) -> [(Defense, Option<Result<Outcome, Bypass>>); 3] {
         let (attack, grants) = (&self.model.attacks[instance.attack], self.actor(row).grants());
         let is_within_arc = || {
-            let arc = self.sheet(row).attributes[AttributeId::GUARD_ARC];
+            let arc = self.stats(row).get(AttributeId::GUARD_ARC);
             within_arc(self.units.facing[row].0, arc, instance.from - self.units.position[row].0)
         };
         let guard = GuardTest { on_its_layers: !manner.passes_guard(), is_within_arc };

@@ -50,7 +50,7 @@ impl Account {
     pub fn of_effect(parties: &Parties) -> Self {
         let payer = match parties.origin {
             Origin::Hit(attack, _) | Origin::End(attack) => Payer::Attack(attack),
-            Origin::Pulse(buff) => Payer::Buff(buff),
+            Origin::Pulse(buff) | Origin::Apply(buff) | Origin::Expire(buff) => Payer::Buff(buff),
             Origin::Trigger(trigger) => Payer::Trigger(trigger),
             Origin::Window(action) => Payer::Action(action),
             Origin::Script => Payer::Script,

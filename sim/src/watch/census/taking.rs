@@ -137,10 +137,9 @@ impl BlockCount<'_> {
             .map(|it| it.source)
             .chain(changes)
             .for_each(|it| self.counts(it).effects += 1);
-        block
-            .creations
-            .iter()
-            .for_each(|it| self.tally.of(Account::of_effect(&it.parties)).effects += 1);
+        block.creations.iter().for_each(|it| {
+            self.tally.of(Account::of_effect(&it.ready.direct.parties)).effects += 1
+        });
         block
             .pulsed
             .iter()

@@ -2,47 +2,54 @@
 
 use super::report::{Blow, Modifier, Step};
 use super::scene::Scene;
-use super::words::{figure, percent};
-use crate::model::{AttributeId, Change, Mitigation, Set};
+use super::words::{self, figure, percent};
+use crate::model::{AttributeId, Change, Mitigation};
+use crate::rules::formulas::Facts;
 use crate::rules::modifiers::positive;
-use crate::rules::sheet::Sheet;
 use crate::tick::resolve::Breakdown;
+use crate::tick::shared::scope::{Scope, Side};
 use crate::world::Origin;
 
 impl Scene<'_> {
     /// `row` is the recipient's.
     pub fn blow(&self, breakdown: &Breakdown, row: usize) -> Blow {
-        let target = self.view.sheet(row);
-        let mut steps = self.offense_steps(breakdown);
-        steps.extend(self.factor_steps(breakdown, target));
-        steps.extend(self.mitigation_steps(breakdown, target));
+        let scope = &Scope::on(&self.view, &breakdown.direct, Side::at(&self.view, row));
+        let mut steps = self.offense_steps(breakdown, scope);
+        steps.extend(self.factor_steps(breakdown, scope));
+        steps.extend(self.mitigation_steps(breakdown, scope));
         let damage_type = self.view.model.damage_types[breakdown.damage_type].name.clone();
         Blow { damage_type, amount: breakdown.mitigated.taken, steps }
     }
 
     fn source_modifiers(
         &self,
-        breakdown: &Breakdown,
+        (breakdown, scope): (&Breakdown, &Scope),
         wanted: impl Fn(Change) -> bool,
     ) -> Vec<Modifier> {
-        let tags = breakdown.parties.origin.tags(self.view.model);
-        self.modifiers(&self.view.sheets[breakdown.parties.by.offense], tags, wanted)
+        let tags = breakdown.direct.parties.origin.tags(self.view.model);
+        self.modifiers((scope.source.stats(&self.view), Some(scope)), tags, wanted)
     }
 
-    fn offense_steps(&self, breakdown: &Breakdown) -> Vec<Step> {
-        let (own, value) = (breakdown.damage_type, breakdown.base);
+    fn offense_steps(&self, breakdown: &Breakdown, scope: &Scope) -> Vec<Step> {
+        let (own, value, direct) = (breakdown.damage_type, breakdown.base, &breakdown.direct);
+        let formula =
+            self.view.model.effects[direct.effect].formula.filter(|_| !breakdown.is_added);
+        let reading = formula.map(|formula| Scope::of(&self.view, direct).reading(formula));
+        let detail = reading.map(|reading| words::reading(self.cx.rules(), &reading));
         let Some(modified) = breakdown.modified else {
-            let detail = "a fraction, so the source's modifiers do not apply".to_owned();
+            let before = detail.map_or(String::new(), |detail| detail + "; ");
+            let detail = before + "a fraction, so the source's modifiers do not apply";
             return vec![Step { step: "base", value, detail, modifiers: Vec::new() }];
         };
-        let is_hit = matches!(breakdown.parties.origin, Origin::Hit(..));
-        let modifiers = self.source_modifiers(breakdown, |change| match change {
+        let is_hit = matches!(breakdown.direct.parties.origin, Origin::Hit(..));
+        let modifiers = self.source_modifiers((breakdown, scope), |change| match change {
             Change::Add { damage_type, .. } => is_hit && damage_type == own,
             Change::Convert { from, into, .. } => from == own || into == own,
             _ => false,
         });
-        let mut steps = vec![Step { step: "base", value, detail: String::new(), modifiers }];
-        let modifiers = self.source_modifiers(breakdown, |change| {
+        let mut steps =
+            vec![Step { step: "base", value, detail: detail.unwrap_or_default(), modifiers }];
+        let modifiers = self.source_modifiers((breakdown, scope), |change| {
             matches!(change, Change::Damage(only, _) if only.is_none_or(|only| only == own))
         });
         if !modifiers.is_empty() {
@@ -52,8 +59,9 @@ impl Scene<'_> {
         steps
     }
 
-    fn factor_steps(&self, breakdown: &Breakdown, target: &Sheet) -> Vec<Step> {
-        let Breakdown { factors, parties, .. } = breakdown;
+    fn factor_steps(&self, breakdown: &Breakdown, scope: &Scope) -> Vec<Step> {
+        let (factors, parties) = (breakdown.factors, breakdown.direct.parties);
+        let target = (scope.target.stats(&self.view), Some(scope));
         let repeat = if matches!(parties.origin, Origin::Pulse(_)) { "stacks" } else { "jumps" };
         let all = [
             ("crit", factors.crit),
@@ -66,10 +74,10 @@ impl Scene<'_> {
         let steps = all.into_iter().filter(|(_, factor)| *factor != 1.0).map(|(step, factor)| {
             value *= factor;
             let modifiers = match step {
-                "crit" => self.source_modifiers(breakdown, |change| {
+                "crit" => self.source_modifiers((breakdown, scope), |change| {
                     matches!(change, Change::Attribute(AttributeId::CRIT_MULTIPLIER, _))
                 }),
-                "guard" => self.modifiers_of(AttributeId::GUARD_REDUCTION, target, Set::EMPTY),
+                "guard" => self.modifiers_of(AttributeId::GUARD_REDUCTION, target),
                 _ => Vec::new(),
             };
             Step { step, value, detail: format!("× {}", figure(factor)), modifiers }
@@ -82,17 +90,17 @@ impl Scene<'_> {
         steps
     }
 
-    fn mitigation_steps(&self, breakdown: &Breakdown, target: &Sheet) -> Vec<Step> {
-        let model = self.view.model;
+    fn mitigation_steps(&self, breakdown: &Breakdown, scope: &Scope) -> Vec<Step> {
+        let (model, target) = (self.view.model, (scope.target.stats(&self.view), Some(scope)));
         let step = |step, id: AttributeId, value, does: String| Step {
             step,
             value,
             detail: format!(
                 "{} of {} {does}",
                 model.attributes[id].name,
-                figure(target.attributes[id])
+                figure(scope.defense(id))
             ),
-            modifiers: self.modifiers_of(id, target, Set::EMPTY),
+            modifiers: self.modifiers_of(id, target),
         };
         let (mut steps, mut before) = (Vec::new(), breakdown.raw);
         for (kind, value) in model.rules.mitigation_order.into_iter().zip(breakdown.mitigated.after)
@@ -103,10 +111,26 @@ impl Scene<'_> {
                     ("resistance", model.damage_types[breakdown.damage_type].resistance)
                 }
             };
-            if let Some(id) = attribute.filter(|_| value != before) {
+            let is_armor = kind == Mitigation::Armor;
+            let formula = model
+                .rules
+                .armor_formula
+                .filter(|_| is_armor && breakdown.is_armored && before > 0.0);
+            let penetration = self.source_modifiers((breakdown, scope), |change| {
+                matches!(change, Change::Penetrate { damage_type, .. } if !is_armor && damage_type == breakdown.damage_type)
+            });
+            if let Some(formula) = formula {
+                let detail =
+                    words::reading(self.cx.rules(), &scope.in_rules(before).reading(formula));
+                steps.push(Step { detail, ..step(name, AttributeId::ARMOR, value, String::new()) });
+            } else if let Some(id) =
+                attribute.filter(|_| value != before || (before > 0.0 && !penetration.is_empty()))
+            {
                 let verb = if value < before { "removes" } else { "adds" };
                 let share = percent((1.0 - value / before).abs());
-                steps.push(step(name, id, value, format!("{verb} {share}")));
+                let mut step = step(name, id, value, format!("{verb} {share}"));
+                step.modifiers.extend(penetration);
+                steps.push(step);
             }
             before = value;
         }

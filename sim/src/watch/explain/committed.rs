@@ -2,12 +2,12 @@
 
 use super::report::Change;
 use super::scene::{Explanations, Scene, label, name};
-use super::words::{count, figure, percent, point};
+use super::words::{self, count, figure, point};
 use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::model::BuffId;
 use crate::tick::shared::context::Context;
-use crate::tick::shared::log::{Log, Record};
+use crate::tick::shared::log::{Dropped, Log, Record};
 use crate::watch::event::{Event, EventKind};
 use crate::world::access::Combatants;
 use crate::world::{Origin, World};
@@ -67,17 +67,19 @@ impl Committed<'_> {
             let name = &self.cx.model.buffs[buff].name;
             tell(id, "dropped", &|| format!("buff `{name}` does not take: {why}"));
         }
-        for direct in &self.log.unlucky {
+        for Dropped { direct, why } in &self.log.dropped {
             let model = self.cx.model;
             let whose = match direct.parties.origin {
                 Origin::Trigger(trigger) => format!("trigger `{}`", model.triggers[trigger].name),
                 Origin::End(attack) => format!("the end of `{}`", model.attacks[attack].name),
+                Origin::Apply(buff) => format!("`on_apply` of `{}`", model.buffs[buff].name),
+                Origin::Expire(buff) => format!("`on_expire` of `{}`", model.buffs[buff].name),
                 _ => continue,
             };
             let effect = &model.effects[direct.effect];
             let text = || {
-                let (what, chance) = (super::words::effect(model, effect), percent(effect.chance));
-                format!("{whose}: {what}: its chance of {chance} failed")
+                let why = words::why_dropped(self.cx.rules(), effect, why);
+                format!("{whose}: {}: {why}", words::effect(model, effect))
             };
             let (source, target) = (direct.parties.by.unit, direct.parties.target);
             tell(source, "dropped", &text);
@@ -167,6 +169,21 @@ impl Committed<'_> {
                         lock.map(|id| format!(", locked on {}", who(id))).unwrap_or_default();
                     let (position, born) = (point(position), instance.born);
                     format!("launches `{attack}` at {position}{lock}, to hit from tick {born}")
+                })
+            }
+            EventKind::Refused { source, action, pool } => {
+                tell(source, "refused", &|| format!("lacks the {pool} for `{action}`"));
+            }
+            EventKind::Cost { source, action, pool, amount } => {
+                tell(source, "cost", &|| format!("pays {} {pool} for `{action}`", figure(amount)));
+            }
+            EventKind::Gain { source, target, pool, amount, from, name } => {
+                tell(target, "gain", &|| {
+                    let (verb, cause) = (
+                        if amount < 0.0 { "loses" } else { "gains" },
+                        cause(from, name, &who(source)),
+                    );
+                    format!("{verb} {} {pool} by {cause}", figure(amount.abs()))
                 })
             }
             EventKind::Taunt { source, target, ticks } => tell(target, "taunt", &|| {

@@ -91,7 +91,7 @@ impl<'a> Scene<'a> {
     fn subject(&self, id: UnitId) -> Option<Subject> {
         let (view, row) = (&self.view, self.view.units.rows.of(id));
         let living = row.map(|row| Grave::of(view.model, &self.columns, row, view.now));
-        Some(Subject { place: living.or(self.world.graves.get(id).copied())?, row })
+        Some(Subject { place: living.or(self.world.graves.get(id).cloned())?, row })
     }
 
     /// The subjects alone, each grown by what counts as near.
@@ -120,14 +120,14 @@ impl<'a> Scene<'a> {
                 settled.entry(key).or_default().contact = Some(*contact);
             }
             for breakdown in &block.breakdowns {
-                if let Origin::Hit(_, number) = breakdown.parties.origin {
+                if let Origin::Hit(_, number) = breakdown.direct.parties.origin {
                     settled
                         .entry((number, breakdown.recipient))
                         .and_modify(|it| it.breakdowns.push(breakdown));
                 }
             }
             for Attempt { direct, fate } in &block.attempts {
-                if let (Origin::Hit(_, number), Fate::Unlucky | Fate::Guarded) =
+                if let (Origin::Hit(_, number), Fate::Dropped(_) | Fate::Guarded) =
                     (direct.parties.origin, fate)
                 {
                     let key = (number, direct.parties.target);

@@ -14,10 +14,11 @@ pub mod scenery;
 mod state;
 mod text;
 mod thoughts;
+mod triggers;
 mod words;
 
 use crate::base::ids::UnitId;
-use crate::model::Model;
+use crate::model::{Model, TriggerId};
 use crate::spatial::Index;
 use crate::tick::decide::{Rehearsal, rehearse};
 use crate::tick::shared::context::Context;
@@ -40,11 +41,19 @@ pub struct Explainer<'a> {
     chosen: Vec<(UnitId, Option<Rehearsal>)>,
     pub found: Explanations,
     offered: Vec<committed::Offer>,
+    triggers: Vec<(UnitId, TriggerId)>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(choose: Choose<'a>, look: Look<'a>) -> Self {
-        Self { choose, look, chosen: Vec::new(), found: Explanations::new(), offered: Vec::new() }
+        Self {
+            choose,
+            look,
+            chosen: Vec::new(),
+            found: Explanations::new(),
+            offered: Vec::new(),
+            triggers: Vec::new(),
+        }
     }
 }
 
@@ -58,7 +67,7 @@ impl Watcher for Explainer<'_> {
     fn resolved(&mut self, cx: &Context, tick: Resolution) {
         let world = tick.world;
         let (combatants, columns) = (Combatants::lock(&world.units), Columns::lock(&world.units));
-        let view = View::new(cx, combatants.columns(), &world.sheets);
+        let view = View::new(cx, combatants.columns(), world);
         let scene = Scene { cx, world, tick, view, columns: columns.columns() };
         (self.look)(&scene);
         let chosen = self.chosen.drain(..);
@@ -67,10 +76,13 @@ impl Watcher for Explainer<'_> {
         scene.explain_contacts(&mut self.found);
         scene.explain_effects(&mut self.found);
         self.offered = scene.buffs_offered(&self.found);
+        self.triggers = scene.triggers_owned(&self.found);
     }
 
     fn committed(&mut self, cx: &Context, world: &World, log: &Log) {
-        committed::Committed { cx, world, log }.explain(&self.offered, &mut self.found);
+        let committed = committed::Committed { cx, world, log };
+        committed.explain(&self.offered, &mut self.found);
+        committed.explain_triggers(&self.triggers, &mut self.found);
     }
 }
 
@@ -87,6 +99,7 @@ fn begin(scene: &Scene, id: UnitId, rehearsal: Option<Rehearsal>) -> report::Exp
         contacts: Vec::new(),
         effects: Vec::new(),
         committed: Vec::new(),
+        silent_triggers: Vec::new(),
         alive: false,
         health: 0.0,
     }

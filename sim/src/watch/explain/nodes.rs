@@ -67,6 +67,7 @@ fn predicate(model: &Model, check: Predicate) -> String {
         Predicate::LineOfSight => "line_of_sight".to_owned(),
         Predicate::Idle => "idle".to_owned(),
         Predicate::Ready(action) => format!("ready `{}`", model.actions[action].name),
+        Predicate::When(when) => format!("when `{}`", model.formulas[when].text),
         Predicate::HealthBelow(whose, share) => {
             format!("health_below {}{}", percent(share), of(whose))
         }

@@ -4,7 +4,7 @@ use super::report::{Attribute, Explanation, Outline};
 use super::scene::Scene;
 use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{AttributeId, Id};
+use crate::model::Id;
 use crate::rules::outcome::Outcome;
 use crate::spatial::{Found, degrees};
 use crate::tick::shared::hitboxes::Hitboxes;
@@ -156,7 +156,7 @@ impl Scene<'_> {
                 facing: degrees(units.facing[row].0),
                 radius: model.units[identity.kind].radius,
                 health: units.health[row].0,
-                max_health: view.sheet(row).attributes[AttributeId::MAX_HEALTH],
+                max_health: view.max_health(row),
                 action: playing.action.index() as u32,
                 frame: playing.frame(model, view.now),
                 condition,

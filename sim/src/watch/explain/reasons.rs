@@ -3,11 +3,13 @@
 use super::contacts::{Approach, Passing};
 use super::scene::Scene;
 use super::state::giver_label;
-use super::words::{count, figure, list, names, percent};
+use super::words::{self, count, figure, list, names, percent};
 use crate::base::cold_sort;
 use crate::model::{AttackDef, AttributeId, Delivery, Grants, Hurtbox, StatusId};
+use crate::rules::formulas::Facts;
 use crate::rules::outcome::{Bypass, Outcome, Relation, degrees_off};
 use crate::tick::resolve::Contact;
+use crate::tick::shared::scope::{Scope, Side};
 use crate::tick::shared::touch::Touch;
 use crate::world::instance::Instance;
 
@@ -68,7 +70,23 @@ impl Scene<'_> {
 
     pub fn why_resolved(&self, instance: &Instance, touch: Touch, contact: &Contact) -> String {
         let (row, attack) = (touch.row(), &self.view.model.attacks[instance.attack]);
-        let sheet = self.view.sheet(row);
+        let (view, strike) = (&self.view, &self.tick.found.strikes[contact.candidate.strike]);
+        let (source, target) = (Side::kept(view, &instance.by), Side::at(view, row));
+        let mut scope = Scope::between(view, source, target, strike.dice.of(target.id));
+        (scope.attack, scope.class) =
+            (Some(instance.attack), view.plan.attacks[instance.attack].class);
+        scope.moment.crit = contact.crit;
+        let evasion = match view.model.rules.evasion_formula {
+            Some(formula) => format!(
+                "{} ({})",
+                percent(scope.evasion()),
+                words::reading(self.cx.rules(), &scope.in_rules(0.0).reading(formula))
+            ),
+            None => percent(scope.evasion()),
+        };
+        if contact.outcome == Outcome::Hit && view.is_help(instance.attack, &instance.by, row) {
+            return "it is help, which no defense stops and no trigger answers".to_owned();
+        }
         let mut clauses = vec![match contact.outcome {
             Outcome::Invulnerable => return self.why_invulnerable(attack, row),
             Outcome::Countered => return self.has(StatusId::COUNTER, row),
@@ -81,7 +99,7 @@ impl Scene<'_> {
             }
             Outcome::Clashed => self.why_clashed(instance, touch),
             Outcome::Evaded => {
-                format!("the roll against its evasion of {} succeeded", percent(sheet.evasion))
+                format!("the roll against its evasion of {evasion} succeeded")
             }
             _ => {
                 let hurtbox = &self.view.hurtboxes(row)[touch.manner().hurtbox()];
@@ -91,16 +109,15 @@ impl Scene<'_> {
         if contact.outcome != Outcome::Guarded {
             clauses.extend(self.defenses_passed(instance, touch));
         }
-        if contact.outcome == Outcome::Hit && sheet.evasion > 0.0 {
-            clauses
-                .push(format!("the roll against its evasion of {} failed", percent(sheet.evasion)));
+        if contact.outcome == Outcome::Hit && scope.evasion() > 0.0 {
+            clauses.push(format!("the roll against its evasion of {evasion} failed"));
         }
         if contact.crit {
-            let chance = percent(self.view.offense(instance).crit_chance);
+            let chance = percent(scope.attacker().get(AttributeId::CRIT_CHANCE));
             clauses.push(format!("a crit, at a chance of {chance}"));
         }
         if contact.outcome == Outcome::Hit && attack.poise_damage > 0.0 {
-            let (damage, poise) = (attack.poise_damage, sheet.attributes[AttributeId::POISE]);
+            let (damage, poise) = (attack.poise_damage, view.stats(row).get(AttributeId::POISE));
             clauses.push(format!(
                 "poise damage {} against poise {}",
                 figure(damage),
@@ -276,7 +293,7 @@ impl Scene<'_> {
     fn bearing(&self, instance: &Instance, row: usize, side: &str) -> String {
         let units = self.view.units;
         let angle = degrees_off(units.facing[row].0, instance.from - units.position[row].0);
-        let arc = self.view.sheet(row).attributes[AttributeId::GUARD_ARC];
+        let arc = self.view.stats(row).get(AttributeId::GUARD_ARC);
         let whence = match instance.from == units.position[row].0 {
             true => "its very center".to_owned(),
             false => format!("{} degrees off its facing", figure(angle)),
@@ -300,9 +317,9 @@ impl Scene<'_> {
     fn granters(&self, row: usize, gives: impl Fn(&Grants) -> bool) -> Vec<String> {
         let (model, actor) = (self.view.model, self.view.actor(row));
         let action = &model.actions[actor.playing.action].name;
-        let traits = actor.sheet.key.givers(model).filter(|(_, traits, _)| gives(&traits.grants));
+        let traits = actor.sheet.key.givers(model).filter(|giver| gives(&giver.traits().grants));
         let windows = (actor.windows().filter(|window| gives(&window.grants)))
             .map(|window| format!("frames {} to {} of `{action}`", window.first, window.last));
-        traits.map(|(giver, ..)| giver_label(giver)).chain(windows).collect()
+        traits.map(giver_label).chain(windows).collect()
     }
 }

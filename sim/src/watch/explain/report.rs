@@ -4,6 +4,7 @@ use crate::base::ids::{Tick, UnitId};
 use crate::rules::outcome::Outcome;
 use crate::watch::event::InstanceId;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// One tick as one unit met it. It serializes to the document of `fracas explain --json`, and
 /// displays as that command's text.
@@ -34,6 +35,8 @@ pub struct Explanation {
     pub effects: Vec<DirectEffect>,
     /// What happened to it, and the kills, triggers and launches that are its own.
     pub committed: Vec<Change>,
+    /// Each reason for which one of its triggers did not fire.
+    pub silent_triggers: Vec<SilentTrigger>,
     /// After the tick.
     pub alive: bool,
     /// After the tick.
@@ -66,6 +69,8 @@ pub struct State {
     pub hurtboxes: Vec<Hurtbox>,
     /// `max_health`, and each attribute that has modifiers or is not at its default.
     pub attributes: Vec<Attribute>,
+    /// What each of its pools holds.
+    pub pools: BTreeMap<String, f64>,
 }
 
 /// A buff on a unit.
@@ -84,6 +89,8 @@ pub struct HeldBuff {
     pub waiting: bool,
     /// What it can still absorb.
     pub shield: f64,
+    /// What its formulas read as `magnitude`; absent where none does.
+    pub magnitude: Option<f64>,
 }
 
 /// A shape in which a unit can be struck.
@@ -160,12 +167,14 @@ pub struct Modifier {
     pub source: String,
     /// An attribute's name, `damage` or `damage_TYPE`; for a conversion, `TYPE into TYPE`.
     pub attribute: String,
-    /// `flat`, `increased`, `more`, `override`, `add` or `convert`.
+    /// `flat`, `increased`, `more`, `override`, `add`, `penetrate` or `convert`.
     pub operation: &'static str,
     /// For one stack.
     pub value: f64,
-    /// How many times it counts.
+    /// How many times it counts: 0 where its `when` fails, or where it needs a blow and there is none.
     pub stacks: u32,
+    /// Its formula and its `when`, with the values that went in; empty where it has neither.
+    pub detail: String,
 }
 
 /// A brain on one tick.
@@ -281,7 +290,7 @@ pub struct Effect {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DirectEffect {
-    /// As in a `damage` event: `hit`, `pulse`, `script`, `window`, `trigger` or `end`.
+    /// As in a `damage` event: `hit`, `pulse`, `script`, `window`, `trigger`, `end`, `apply` or `expire`.
     pub from: &'static str,
     /// The attack, buff, action or trigger.
     pub name: Option<String>,
@@ -351,4 +360,14 @@ pub struct Change {
     pub event: &'static str,
     /// What happened, in words.
     pub text: String,
+}
+
+/// A trigger that did not fire.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SilentTrigger {
+    /// The trigger's name.
+    pub trigger: String,
+    /// Why, in words.
+    pub reason: String,
 }

@@ -2,9 +2,10 @@
 
 use super::report::Request;
 use super::scene::{Explanations, Scene};
-use super::words::list;
+use super::words::{self, figure, list};
 use crate::model::{ActionId, CancelOn, Window};
 use crate::rules::choice::{Admission, Refusal};
+use crate::rules::formulas::Facts;
 
 impl Scene<'_> {
     pub fn explain_requests(&self, found: &mut Explanations) {
@@ -73,6 +74,31 @@ impl Scene<'_> {
                 format!("the status `{status}` forbids the category `{}`", list(category))
             }
             Refusal::CoolingUntil(tick) => format!("it is on cooldown, and ready on tick {tick}"),
+            Refusal::Unmet => {
+                let owner = self.view.actor(row).starting(action);
+                list(
+                    model.actions[action]
+                        .when
+                        .map(|when| words::unmet(self.cx.rules(), &owner.reading(when))),
+                )
+            }
+            Refusal::Lacks { pool, has, cost } => {
+                let formula = model.actions[action].costs.iter().find(|it| it.pool == pool);
+                let reading = formula.and_then(|it| it.amount.formula).map(|formula| {
+                    let reading = self.view.actor(row).starting(action).reading(formula);
+                    format!(" ({})", words::reading(self.cx.rules(), &reading))
+                });
+                let (name, more) = (
+                    model.pool_name(pool),
+                    if pool.is_none() { ", and must have more" } else { "" },
+                );
+                format!(
+                    "it costs {} {name}{}; the unit has {}{more}",
+                    figure(cost),
+                    list(reading),
+                    figure(has)
+                )
+            }
             Refusal::Busy(current) => self.busy(current, action, row),
         }
     }

@@ -32,6 +32,9 @@ impl Display for Explanation {
         }
         section(f, "Other effects", &self.effects, write_direct_effect)?;
         section(f, "Committed", &self.committed, |f, change| writeln!(f, "  {}", change.text))?;
+        section(f, "Triggers that did not fire", &self.silent_triggers, |f, silent| {
+            writeln!(f, "  `{}`: {}", silent.trigger, silent.reason)
+        })?;
         match (&self.state, self.alive) {
             (Some(state), true) => {
                 writeln!(f, "\nHealth {} -> {}", figure(state.health), figure(self.health))
@@ -74,9 +77,13 @@ fn write_state(f: &mut Formatter<'_>, state: &State) -> Result {
             Some(count(held.stacks, "stack")),
             held.until.map(|tick| format!("to tick {tick}")),
             (held.shield > 0.0).then(|| format!("absorbs {} more", figure(held.shield))),
+            held.magnitude.map(|magnitude| format!("magnitude {}", figure(magnitude))),
             held.waiting.then(|| "waiting behind another of its group".to_owned()),
         ];
         writeln!(f, "  buff `{}`: {}", held.buff, list(notes.into_iter().flatten()))?;
+    }
+    for (pool, &amount) in &state.pools {
+        writeln!(f, "  pool `{pool}`: {}", figure(amount))?;
     }
     for Attribute { name, base, value, modifiers } in &state.attributes {
         let from = if modifiers.is_empty() {
@@ -167,11 +174,15 @@ impl Display for Effect {
 
 impl Display for Modifier {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let Self { source, attribute, operation, value, stacks } = self;
-        let is_share = matches!(*operation, "increased" | "more" | "convert");
+        let Self { source, attribute, operation, value, stacks, detail } = self;
+        let is_share = matches!(*operation, "increased" | "more" | "convert" | "penetrate");
         let value = if is_share { percent(*value) } else { figure(*value) };
-        let times = if *stacks == 1 { String::new() } else { format!(", {stacks} stacks") };
-        write!(f, "{source}: {attribute} {operation} {value}{times}")
+        match stacks {
+            0 => write!(f, "{source}: {attribute} {operation} does not count")?,
+            1 => write!(f, "{source}: {attribute} {operation} {value}")?,
+            _ => write!(f, "{source}: {attribute} {operation} {value}, {stacks} stacks")?,
+        }
+        if detail.is_empty() { Ok(()) } else { write!(f, ": {detail}") }
     }
 }
 

@@ -3,10 +3,11 @@
 use super::nodes;
 use super::report::{PassedOver, Thought, ThoughtNode};
 use super::scene::Scene;
-use super::words::{figure, list, percent};
+use super::words::{self, figure, list, percent};
 use crate::base::ids::UnitId;
 use crate::brain::{Node, NodeId, Status};
 use crate::model::{BrainDef, Find, Leaf, Pick};
+use crate::rules::formulas::Reading;
 use crate::tick::decide::{Finding, Note, Objection, Rehearsal, Visit, Why};
 
 /// The most units that are listed for one `find`.
@@ -61,6 +62,7 @@ impl Scene<'_> {
             Note::Gap(gap, length) => {
                 format!("the target's edge is {} away, against {}", figure(gap), figure(length))
             }
+            Note::Condition(ref when) => words::reading(self.cx.rules(), when),
             Note::Hidden => "a wall hides the target".to_owned(),
             Note::NoWay => "no way that it fits leads there".to_owned(),
             Note::WalksStraight => "it walks straight there".to_owned(),
@@ -88,7 +90,7 @@ impl Scene<'_> {
 
     fn passed_over(&self, find: &Find, finding: &Finding) -> Vec<PassedOver> {
         let listed = finding.passed_over.iter().take(LISTED).map(|it| {
-            let (why, reason) = self.why(find, it.why);
+            let (why, reason) = self.why(find, it.why, it.unmet.as_ref());
             PassedOver {
                 unit: it.unit,
                 name: self.name(it.unit),
@@ -100,7 +102,7 @@ impl Scene<'_> {
         listed.collect()
     }
 
-    fn why(&self, find: &Find, why: Why) -> (&'static str, String) {
+    fn why(&self, find: &Find, why: Why, unmet: Option<&Reading>) -> (&'static str, String) {
         let kind = find.unit.map_or("", |kind| &self.view.model.units[kind].name);
         match why {
             Why::TooFar => ("too_far", format!("`find` looks only {} far", figure(find.within))),
@@ -118,6 +120,9 @@ impl Scene<'_> {
             }
             Why::Unfit(Objection::OutOfSight) => {
                 ("out_of_sight", "a wall hides it, and the finder cannot walk".to_owned())
+            }
+            Why::Unfit(Objection::Unmet) => {
+                ("unmet", list(unmet.map(|when| words::unmet(self.cx.rules(), when))))
             }
             Why::Crowded => {
                 let among = find.among.unwrap_or_default();

@@ -92,6 +92,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let report = report.map(|it| it.write(&simulation, &measurement, None, &rerun)).transpose()?;
     OutputFile::finish_all([events.map(|log| log.0), state, trace, report].into_iter().flatten())?;
     outputs.show(&document, document.text())?;
+    simulation.warnings().iter().for_each(output::warn);
     measurement.warn_if_hollow();
     Ok(())
 }

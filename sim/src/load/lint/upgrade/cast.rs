@@ -150,8 +150,10 @@ impl<'a> Party<'a> {
                     leads.push(Lead::Effects(attack.on_end, Occasion::Other, true));
                 }
                 Lead::Buff(id, is_own) if buffs.insert((id, is_own)) => {
-                    leads.push(Lead::Effects(model.buffs[id].on_pulse, Occasion::Other, is_own));
-                    leads.extend(is_own.then_some(Lead::Traits(&model.buffs[id].traits)));
+                    let def = &model.buffs[id];
+                    let lists = [def.on_pulse, def.on_apply, def.on_expire];
+                    leads.extend(lists.map(|list| Lead::Effects(list, Occasion::Other, is_own)));
+                    leads.extend(is_own.then_some(Lead::Traits(&def.traits)));
                 }
                 Lead::Traits(traits) => {
                     self.traits.push(traits);
@@ -165,7 +167,7 @@ impl<'a> Party<'a> {
                     for (id, effect) in effects.ids().map(|id| (id, &model.effects[id])) {
                         self.effects.insert((id, occasion));
                         leads.extend(effect.launch().map(|launch| Lead::Attack(launch.attack)));
-                        if let EffectKind::Buff(buff) = effect.kind {
+                        if let EffectKind::Buff(buff, _) = effect.kind {
                             leads.push(Lead::Buff(buff, is_own || effect.to_self));
                         }
                     }

@@ -1,10 +1,14 @@
 //! Choosing a target. Ties go to the nearer center, then to the lower id.
 
 use super::fitness::Fitness;
-use crate::model::{Brain, Find, Leaf, Pick};
+use crate::model::{Brain, Find, FormulaId, Leaf, Pick};
+use crate::rules::dice::Dice;
+use crate::rules::formulas::Facts;
 use crate::rules::plan::Rules;
 use crate::spatial::{Circle, Found, Neighbor};
-use crate::tick::shared::filter::{Filter, health_share};
+use crate::tick::shared::filter::Filter;
+use crate::tick::shared::log::Record;
+use crate::tick::shared::scope::{Scope, Side};
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::shortlists::Shortlists;
 use crate::tick::shared::view::View;
@@ -14,6 +18,8 @@ pub struct SearchBuffers {
     found: Found,
     candidates: Vec<Neighbor>,
     around: Vec<Neighbor>,
+    /// The actions that brains went without for their cost, where events are kept.
+    pub refusals: Vec<Record>,
 }
 
 /// Why a `find` passes over a unit of the relation that it seeks.
@@ -25,6 +31,8 @@ pub enum Objection {
     OtherLayer,
     SealedOff,
     OutOfSight,
+    /// Its `when` fails.
+    Unmet,
 }
 
 /// What one `find` of one unit asks of a target.
@@ -33,6 +41,8 @@ pub struct Criteria<'a> {
     /// The tests that are the same for many finders, so that a shortlist can serve them all.
     pub filter: Filter,
     fitness: Option<Fitness<'a>>,
+    /// With the finder as its source.
+    when: Option<(FormulaId, Scope<'a>)>,
 }
 
 impl<'a> Criteria<'a> {
@@ -42,17 +52,31 @@ impl<'a> Criteria<'a> {
         let layers =
             view.plan.kinds[own.kind].arsenals.as_ref().and_then(|it| it.layers_sought(of));
         let filter = Filter { seeker: own.id, faction: own.faction, of, unit, below, layers };
-        Self { view, filter, fitness: Fitness::new(view, row, of) }
+        let when = find.when.map(|when| {
+            let (finder, dice) =
+                (Side::at(view, row), Dice::new(view.model.seed, 0).at(view.now, own.id));
+            (when, Scope::between(view, finder, finder, dice))
+        });
+        Self { view, filter, fitness: Fitness::new(view, row, of), when }
     }
 
     /// The tests beyond the filter's, which depend on the finder. A new one goes here.
     #[inline]
     fn own_objection(&self, row: usize) -> Option<Objection> {
+        if self.condition(row).is_some_and(|(when, scope)| !scope.holds(Some(when))) {
+            return Some(Objection::Unmet);
+        }
         match self.fitness.as_ref()? {
             fitness if fitness.can_strike(row) => None,
             fitness if fitness.walks() => Some(Objection::SealedOff),
             _ => Some(Objection::OutOfSight),
         }
+    }
+
+    /// Its `when`, as it is put to this unit.
+    #[inline]
+    pub fn condition(&self, row: usize) -> Option<(FormulaId, Scope<'a>)> {
+        self.when.as_ref().map(|(when, scope)| (*when, scope.trying(Side::at(self.view, row))))
     }
 
     /// The first test that a living unit fails.
@@ -89,7 +113,7 @@ pub fn find_target(
     seeker: Seeker,
     row: usize,
     find @ &Find { pick, within, among, .. }: &Find,
-    SearchBuffers { found, candidates, around }: &mut SearchBuffers,
+    SearchBuffers { found, candidates, around, .. }: &mut SearchBuffers,
 ) -> Option<Neighbor> {
     let criteria = Criteria::new(seeker.view, row, find);
     let accepts = |row: u32| criteria.own_objection(row as usize).is_none();
@@ -101,15 +125,7 @@ pub fn find_target(
         seeker.all_within(reach, filter, found, candidates);
         candidates.retain(|candidate| accepts(candidate.row));
     }
-    let mut badness = |candidate: &Neighbor| match pick {
-        Pick::Nearest => 0,
-        // Floats that aren't negative sort as their bits do.
-        Pick::Weakest => health_share(seeker.view, candidate.row as usize).to_bits(),
-        Pick::Densest { radius } => {
-            seeker.all_within(Circle { center: candidate.position, radius }, filter, found, around);
-            u64::MAX - around.len() as u64
-        }
-    };
+    let mut badness = |it: &Neighbor| seeker.badness(pick, it, filter, (found, around));
     let key = |it: &&Neighbor| (badness(it), it.distance_squared.to_bits(), it.id);
     candidates.iter().min_by_key(key).copied()
 }

@@ -24,7 +24,7 @@ impl<'a> Fitness<'a> {
         let (kind, position) = (units.identity[row].kind, units.position[row].0);
         let arsenals = plan.kinds[kind].arsenals.as_ref()?;
         let walks = arsenals.brain_walks
-            && view.sheet(row).attributes[AttributeId::MOVE_SPEED] > 0.0
+            && view.stats(row).get(AttributeId::MOVE_SPEED) > 0.0
             && !view.actor(row).grants().statuses.meets(plan.rooting);
         let wayfinder = walks.then(|| Wayfinder::new(map, position, model.units[kind].radius));
         Some(Self { view, map, position, arsenal: arsenals.against_sought(of), wayfinder })

@@ -21,6 +21,7 @@ use crate::rules::plan::Rules;
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::limits::{Allowance, Overrun};
+use crate::tick::shared::log::Log;
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::shortlists::Shortlists;
 use crate::tick::shared::view::View;
@@ -69,13 +70,14 @@ pub fn run<'a>(
     cx: &Context,
     world: &mut World,
     index: &Index,
+    log: &mut Log,
     Buffers { thoughts, blocks, router, shortlists }: &'a mut Buffers,
 ) -> Result<&'a Thoughts, Overrun> {
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
     blocks.resize_with(cx.blocks.count(rows), BlockBuffers::default);
     let units = world.units.exclusive();
     let (combatants, mut minds) = (Combatants::lock(&units), Minds::lock(units));
-    let view = View::new(cx, combatants.columns(), &world.sheets);
+    let view = View::of(cx, combatants.columns(), &world.sheets, &world.graves);
 
     let allowance = Allowance::new(cx.model.limits.bystanders);
     shortlists.clear();
@@ -90,6 +92,7 @@ pub fn run<'a>(
     thoughts.thought.clear();
     thoughts.steered.clear();
     blocks.iter_mut().for_each(|block| thoughts.thought.append(&mut block.thought));
+    blocks.iter_mut().for_each(|block| log.records.append(&mut block.search.refusals));
     if let Some(map) = &cx.model.world.map {
         let (requests, mut minds) =
             (blocks.iter_mut().flat_map(|block| block.requests.drain(..)), minds.columns());

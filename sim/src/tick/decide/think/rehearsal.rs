@@ -9,6 +9,7 @@ use crate::base::ids::{Tick, UnitId};
 use crate::brain::{Host, NodeId, Status};
 use crate::model::{ActionId, Brain, BrainId, Find, Leaf, Pick, Predicate, Walk, Whose};
 use crate::rules::choice::Refusal;
+use crate::rules::formulas::{Facts, Reading};
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::limits::Allowance;
@@ -48,6 +49,7 @@ pub enum Note {
     /// The actions that it would request, each with what forbids that.
     Actions(Vec<(ActionId, Option<Refusal>)>),
     Found(Finding),
+    Condition(Reading),
 }
 
 pub struct Finding {
@@ -61,6 +63,8 @@ pub struct PassedOver {
     pub unit: UnitId,
     pub distance: f32,
     pub why: Why,
+    /// The `when` that it fails.
+    pub unmet: Option<Reading>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +81,7 @@ pub enum Why {
 /// Absent for a unit that is dead or has no behavior tree.
 pub fn rehearse(cx: &Context, world: &World, index: &Index, id: UnitId) -> Option<Rehearsal> {
     let (combatants, columns) = (Combatants::lock(&world.units), Columns::lock(&world.units));
-    let (view, columns) = (View::new(cx, combatants.columns(), &world.sheets), columns.columns());
+    let (view, columns) = (View::new(cx, combatants.columns(), world), columns.columns());
     let row = view.units.rows.of(id).filter(|&row| !view.units.condition[row].dead)?;
     let Brain::Tree(brain) = cx.model.units[view.units.identity[row].kind].brain? else {
         return None;
@@ -113,7 +117,7 @@ struct Notetaker<'a> {
 impl Host<Leaf> for Notetaker<'_> {
     fn perform(&mut self, leaf: &Leaf, node: NodeId) -> Status {
         let status = self.thinker.perform(leaf, node);
-        self.note = self.note_on(leaf, status);
+        self.note = self.note_on(leaf, node, status);
         status
     }
 
@@ -127,7 +131,7 @@ impl Host<Leaf> for Notetaker<'_> {
 }
 
 impl Notetaker<'_> {
-    fn note_on(&self, leaf: &Leaf, status: Status) -> Option<Note> {
+    fn note_on(&self, leaf: &Leaf, node: NodeId, status: Status) -> Option<Note> {
         let thinker = &self.thinker;
         let asks = |action| (action, thinker.refusal(action));
         let walks = || match thinker.course {
@@ -140,6 +144,9 @@ impl Notetaker<'_> {
             (&Leaf::Use(action) | &Leaf::Predicate(Predicate::Ready(action)), _) => {
                 Note::Actions(vec![asks(action)])
             }
+            (&Leaf::Predicate(Predicate::When(when)), _) => thinker
+                .scope(when, node)
+                .map_or(Note::NoTarget, |it| Note::Condition(it.reading(when))),
             (Leaf::Walk(Walk::GoTo { .. }, _), _) if status != Status::Success => walks(),
             (_, None) if needs_target(leaf) => Note::NoTarget,
             (Leaf::Walk(Walk::Approach(_), _), _) if status != Status::Success => walks(),
@@ -197,7 +204,9 @@ impl Notetaker<'_> {
                 if among.is_some_and(|most| fitting > most) { Why::Crowded } else { Why::Outranked }
             };
             if Some(unit) != target {
-                passed_over.push(PassedOver { unit, distance: squared.sqrt(), why });
+                let unmet = criteria.condition(row).filter(|_| why == Why::Unfit(Objection::Unmet));
+                let unmet = unmet.map(|(when, scope)| scope.reading(when));
+                passed_over.push(PassedOver { unit, distance: squared.sqrt(), why, unmet });
             }
         }
         Finding { target, is_taunted: false, passed_over }

@@ -4,14 +4,20 @@ use super::find::{SearchBuffers, find_target};
 use super::routes::PathRequest;
 use crate::base::ids::{Tick, UnitId};
 use crate::brain::{Host, NodeId, Status};
-use crate::model::{ActionId, AttributeId, BrainDef, Distance, Find, Leaf, Predicate, Walk, Whose};
+use crate::model::{
+    ActionId, AttributeId, BrainDef, Distance, Find, FormulaId, Input, Leaf, Party, Predicate,
+    Walk, Whose,
+};
 use crate::nav::{Way, Wayfinder};
 use crate::rules::actor::{Intent, Request};
-use crate::rules::choice::{Refusal, admit};
+use crate::rules::choice::{Refusal, admit, afford};
 use crate::rules::dice::{Dice, Purpose};
+use crate::rules::formulas::Facts;
 use crate::rules::outcome::Relation;
 use crate::rules::reach::Arsenal;
 use crate::tick::shared::filter::health_share;
+use crate::tick::shared::log::Record;
+use crate::tick::shared::scope::{Scope, Side};
 use crate::tick::shared::seeking::Seeker;
 use crate::tick::shared::view::View;
 use crate::world::components::Mind;
@@ -53,7 +59,7 @@ impl Host<Leaf> for Thinker<'_> {
     #[inline]
     fn perform(&mut self, leaf: &Leaf, node: NodeId) -> Status {
         match *leaf {
-            Leaf::Predicate(check) => self.holds(check).unwrap_or(false).into(),
+            Leaf::Predicate(check) => self.holds(check, node).unwrap_or(false).into(),
             Leaf::Find(ref find) => self.find(find).into(),
             Leaf::Walk(walk, pace) => self.walk(walk, pace, node).unwrap_or(Status::Failure),
             Leaf::Stop => self.stop(),
@@ -144,7 +150,7 @@ impl<'a> Thinker<'a> {
     }
 
     /// Absent where it asks about a target that is not there.
-    fn holds(&self, check: Predicate) -> Option<bool> {
+    fn holds(&self, check: Predicate, node: NodeId) -> Option<bool> {
         let view = self.view;
         let row_of = |whose| match whose {
             Whose::Own => Some(self.row),
@@ -155,7 +161,8 @@ impl<'a> Thinker<'a> {
             Predicate::TargetWithin(distance) => self.target()?.is_within(distance),
             Predicate::LineOfSight => self.sees(self.target()?.position),
             Predicate::Idle => view.actor(self.row).is_idle() || self.is_finishing(),
-            Predicate::Ready(action) => self.is_ready(action),
+            Predicate::Ready(action) => self.refusal(action).is_none(),
+            Predicate::When(when) => self.scope(when, node)?.holds(Some(when)),
             Predicate::HealthBelow(whose, share) => health_share(view, row_of(whose)?) < share,
             Predicate::HasBuff(whose, buff, stacks) => view.stacks(row_of(whose)?, buff) >= stacks,
             Predicate::HasStatus(whose, status) => {
@@ -168,15 +175,22 @@ impl<'a> Thinker<'a> {
         self.view.model.world.map.as_ref().is_none_or(|map| map.line_of_sight(self.position, point))
     }
 
-    fn is_ready(&self, action: ActionId) -> bool {
-        self.refusal(action).is_none()
+    /// Absent where the formula reads a target that is not there.
+    pub fn scope(&self, formula: FormulaId, node: NodeId) -> Option<Scope<'a>> {
+        let is_of_target = |input| matches!(input, Input::Unit(Party::Target, _) | Input::Distance);
+        let needs_target = self.view.model.formulas[formula].program.inputs().any(is_of_target);
+        let target = if needs_target { self.target()?.row } else { self.row };
+        let [source, target] = [self.row, target].map(|row| Side::at(self.view, row));
+        Some(Scope::between(self.view, source, target, self.dice(node)))
     }
 
     #[inline]
     pub fn refusal(&self, action: ActionId) -> Option<Refusal> {
         let actor = self.view.actor(self.row);
         match admit(&actor, actor.grants().statuses, Request { action, forced: false }) {
-            Err(Refusal::Busy(_)) if self.is_finishing() => None,
+            Err(Refusal::Busy(_)) if self.is_finishing() => {
+                afford(&actor, actor.sheet.swapped(action)).err()
+            }
             verdict => verdict.err(),
         }
     }
@@ -197,12 +211,20 @@ impl<'a> Thinker<'a> {
     }
 
     fn request(&mut self, action: ActionId) -> bool {
-        let is_ready = self.is_ready(action);
-        if is_ready {
-            self.aim();
-            self.intent.request(action, false);
+        let refusal = self.refusal(action);
+        match refusal {
+            None => {
+                self.aim();
+                self.intent.request(action, false);
+            }
+            Some(Refusal::Lacks { pool, .. }) if self.view.logging => {
+                let unit = self.view.units.identity[self.row].id;
+                let action = self.view.sheet(self.row).swapped(action);
+                self.buffers.refusals.push(Record::Refusal { unit, action, pool });
+            }
+            Some(_) => {}
         }
-        is_ready
+        refusal.is_none()
     }
 
     fn use_any(&mut self) -> bool {
@@ -272,7 +294,7 @@ impl<'a> Thinker<'a> {
 
     /// How far it walks from one thought to the next.
     fn stride(&self) -> f32 {
-        let speed = self.view.sheet(self.row).attributes[AttributeId::MOVE_SPEED];
+        let speed = self.view.stats(self.row).get(AttributeId::MOVE_SPEED);
         (speed * f64::from(self.brain.think) / f64::from(self.view.model.tick_rate)) as f32
     }
 }

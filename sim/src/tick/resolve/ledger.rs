@@ -1,0 +1,91 @@
+//! A copy of a block's pools, for one commit to work on.
+
+use crate::model::{DamageTypeId, Model, PoolId};
+use crate::rules::modifiers::at_most;
+use crate::rules::pools::Pool;
+use crate::tick::act::Payment;
+use crate::tick::shared::view::View;
+use crate::world::components::Identity;
+
+#[derive(Default)]
+pub struct Ledger {
+    /// By row, and one more: where its entries begin.
+    starts: Vec<u32>,
+    /// Once it is closed, only those that changed.
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub offset: u16,
+    /// Its place among the unit's pools.
+    pub place: u8,
+    pub id: PoolId,
+    pub pool: Pool,
+    pub has_lost: bool,
+}
+
+impl Entry {
+    /// Returns how much there was to take.
+    #[inline(always)]
+    pub fn take(&mut self, amount: f64) -> f64 {
+        let taken = at_most(amount, self.pool.amount);
+        self.pool.amount -= taken;
+        self.has_lost |= taken > 0.0;
+        taken
+    }
+}
+
+impl Ledger {
+    pub fn clear(&mut self) {
+        self.starts.clear();
+        self.entries.clear();
+    }
+
+    /// For the units from this row on.
+    pub fn open(&mut self, view: &View, first: usize, identities: &[Identity]) {
+        self.clear();
+        let (model, units) = (view.model, &view.units);
+        for (offset, identity) in (0..).zip(identities) {
+            self.starts.push(self.entries.len() as u32);
+            let own = model.units[identity.kind]
+                .pools
+                .iter()
+                .zip(&units.pools[first + usize::from(offset)].0);
+            let entry = |(place, (&id, &pool))| Entry { offset, place, id, pool, has_lost: false };
+            self.entries.extend((0..).zip(own).map(entry));
+        }
+        self.starts.push(self.entries.len() as u32);
+    }
+
+    #[inline(always)]
+    pub fn of(&mut self, offset: u16) -> &mut [Entry] {
+        let at = usize::from(offset);
+        match self.starts.get(at..at + 2) {
+            Some(&[first, end]) => &mut self.entries[first as usize..end as usize],
+            _ => &mut [],
+        }
+    }
+
+    /// Takes a cost from its pool, as far as that goes, and returns what was paid.
+    pub fn pay(&mut self, offset: u16, payment: &Payment) -> f64 {
+        let entry = self.of(offset).iter_mut().find(|entry| Some(entry.id) == payment.pool);
+        entry.map_or(0.0, |entry| entry.take(payment.amount))
+    }
+
+    /// Returns what is left of the blow.
+    #[inline(always)]
+    pub fn absorb(
+        &mut self,
+        model: &Model,
+        offset: u16,
+        kind: DamageTypeId,
+        mut damage: f64,
+    ) -> f64 {
+        for entry in self.of(offset) {
+            if model.pools[entry.id].absorbs.contains(kind) {
+                damage -= entry.take(damage);
+            }
+        }
+        damage
+    }
+}
