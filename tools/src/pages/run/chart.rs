@@ -41,7 +41,8 @@ impl Hook for Chart {
 
 impl Chart {
     pub fn new(ticks: u32, budget_ns: u64) -> Self {
-        let (every, (slowest, busiest)) = (ticks.div_ceil(STRETCH).max(1), Default::default());
+        let every = if ticks > STRETCH { ticks.div_ceil(MOST_BARS as u32) } else { 1 };
+        let (slowest, busiest) = Default::default();
         Self { ticks: 0, budget_ns, ticks_over_budget: 0, slowest, every, busiest }
     }
 
