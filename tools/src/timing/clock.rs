@@ -11,6 +11,9 @@ use std::time::Instant;
 const ASK_AFTER_NS: u64 = 250_000;
 /// Less is the error of reading two clocks.
 const LEAST_AWAY_NS: u64 = 10_000;
+/// Of the time that tasks would save by running side by side, real threads save about this share. The
+/// rest goes to waking them, and to moving memory between their caches.
+const REAL_GAIN: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timing {
@@ -160,7 +163,7 @@ impl Observer for StageClock<'_> {
     fn turn_finished(&self) {
         let (mut readings, [_, own]) = self.read();
         let task_ns = own.saturating_sub(readings.turn_began);
-        let hidden = readings.schedule.add(task_ns);
+        let hidden = (readings.schedule.add(task_ns) as f64 * REAL_GAIN) as u64;
         readings.left_out += hidden;
         readings.turn_began = own - hidden;
     }
