@@ -106,6 +106,10 @@ impl Scorer {
                 }
             }
             EventKind::Buff { target, buff, stacks, .. } => self.set_buff(target, buff, stacks > 0),
+            EventKind::Refused { source, action, pool, .. } => {
+                let troop = &self.troops[self.troop_of[source.0 as usize] as usize];
+                *entry(entry(&mut kind_in(&mut self.books, troop).refused, action), pool) += 1;
+            }
             _ => {}
         }
     }

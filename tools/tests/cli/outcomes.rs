@@ -139,6 +139,33 @@ fn the_totals_are_the_sums_of_the_events() {
 }
 
 #[test]
+fn casts_that_a_pool_cannot_pay_for_are_counted() {
+    // It pays for the casts of ticks 0 and 4, and for none of those of ticks 8 and 12.
+    let folder = folder_with(
+        r#"format = 1
+        ticks = 20
+        tick_rate = 10
+        spawn = [{ name = "mage", unit = "mage", faction = "red" }]
+        script = [
+          { tick = 0, unit = "mage", action = "cast" },
+          { tick = 4, unit = "mage", action = "cast" },
+          { tick = 8, unit = "mage", action = "cast" },
+          { tick = 12, unit = "mage", action = "cast" },
+        ]
+        pools.mana = { max = 25 }
+        units.mage = { pools = ["mana"], actions = ["cast"] }
+        actions.cast = { frames = 2, cost = { mana = 10 } }
+        "#,
+    );
+    let found = folder.fracas("outcomes fight.toml --seeds 1-3 --json").exits(0).json();
+    let row = json!({
+        "faction": "red", "unit": "mage", "action": "cast", "pool": "mana", "total": 6, "per_second": 1.0,
+    });
+    assert_eq!(found["refused"], json!([row]));
+    folder.fracas("outcomes fight.toml").exits(0).prints("refused/s");
+}
+
+#[test]
 fn equal_armies_split_within_the_interval_and_a_larger_one_wins() {
     let folder = folder_with(MIRROR);
     let line = "outcomes fight.toml --seeds 1-200";
