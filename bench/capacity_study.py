@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Whether `capacity` gives its quiet answer beside busy programs. Wants a quiet machine with Linux.
 
-It holds itself to two cores. There it takes the quiet answer, and checks that plain runs of that size
+It holds itself to two cores. There it takes the quiet answer, and checks that new runs of that size
 keep the budget and that those of twice the size do not. Then it starts three busy programs, and asks
 again. 9 answers in 10 must be within 25% of the quiet one.
 
@@ -12,7 +12,6 @@ import argparse
 import contextlib
 import json
 import os
-import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from typing import Any
 
 BUSY_PROGRAMS = 3
 TOLERANCE = 0.25
-# How far over its budget a plain run at capacity may be, since it has the machine's noise in it.
+# How far over its budget a new run at capacity may be, since the machine's speed drifts.
 NOISE = 0.25
 # It ends with this script, however that ends.
 SPIN = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(100_000))"
@@ -38,8 +37,8 @@ def capacity() -> Any:
 
 
 def p99_ms(scale: float) -> float:
-    runs: list[int] = [fracas("run", "--scale", scale)["tick_ns"]["p99"] for _ in range(3)]
-    return statistics.median(runs) / 1e6
+    bench = fracas("bench", "--scale", scale, "--repeats", 3, "--warmup", 0)
+    return float(bench["benchmarks"][0]["cost"]["tick_ns"]["p99"]) / 1e6
 
 
 @contextlib.contextmanager
