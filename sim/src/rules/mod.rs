@@ -7,6 +7,7 @@ pub mod buffs;
 pub mod choice;
 pub mod damage;
 pub mod damage_sum;
+pub mod detour;
 pub mod dice;
 pub mod faults;
 pub mod formula_plan;
@@ -28,3 +29,4 @@ pub mod stacking;
 #[cfg(test)]
 mod stacking_tests;
 pub mod stats;
+pub mod steering;

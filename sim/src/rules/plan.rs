@@ -36,6 +36,8 @@ pub struct Plan {
     pub tag_classes: Vec<Set<TagId>>,
     /// Every kind of unit [`KindPlan::is_disc`].
     pub all_discs: bool,
+    /// Steering is live, and some kind of unit has a behavior tree.
+    pub has_walkers: bool,
     /// The statuses under which a unit does not walk.
     pub rooting: Set<StatusId>,
     /// The most ticks that a command looks back.
@@ -176,6 +178,8 @@ impl Plan {
             buffs,
             actions: action_plans(model),
             all_discs: kinds.values().iter().all(|kind| kind.is_disc),
+            has_walkers: model.rules.steering == crate::model::Steering::Live
+                && kinds.values().iter().any(|kind| kind.arsenals.is_some()),
             kinds,
             tag_classes: classes.list,
             rooting: rooting.map(|(id, _)| id).chain([StatusId::STUNNED]).collect(),

@@ -22,6 +22,7 @@ use crate::rules::pools::Pools;
 use crate::rules::sheet::{SPENDABLE, Sheet};
 use crate::rules::sheet_key::{Individual, SheetKey};
 use crate::rules::stats::Stats;
+use crate::rules::steering::{Leg, Walker};
 use crate::spatial::Footprint;
 use glam::Vec2;
 
@@ -91,6 +92,7 @@ writes! {
         health: read Health,
         pools: read_sparse Pools,
         individual: read_sparse Individual,
+        walker: write_sparse Walker,
     }
 }
 
@@ -110,6 +112,7 @@ pub struct ActorMut<'a> {
     health: &'a Health,
     pools: &'a Pools,
     pub individual: &'a Individual,
+    pub walker: Slot<'a, Walker>,
 }
 
 impl Actors<'_> {
@@ -132,6 +135,7 @@ impl Actors<'_> {
             health: &self.health[row],
             pools: self.pools.get(row),
             individual: self.individual.get(row),
+            walker: self.walker.slot(row),
         }
     }
 
@@ -218,9 +222,22 @@ impl Actors<'_> {
         self.timers.shared().fetch(row);
         self.intent.shared().fetch(row);
     }
+
+    #[inline(always)]
+    pub fn fetch_walker(&self, row: usize) {
+        self.walker.shared().fetch(row);
+    }
 }
 
 impl ActorMut<'_> {
+    /// Takes its walking over from its brain, until that thinks again.
+    pub fn walk(&mut self, heading: Vec2) {
+        self.intent.heading = heading;
+        if self.walker.has_goal() {
+            self.walker.halt();
+        }
+    }
+
     #[inline(always)]
     pub fn actor<'a>(&'a self, (model, plan): Rules<'a>, sheet: &'a Sheet, now: Tick) -> Actor<'a> {
         let (playing, timers, extras) = (&*self.playing, &*self.timers, self.extras.as_deref());
@@ -258,6 +275,7 @@ writes! {
         pub next_thought: write NextThought,
         wake: write Wake,
         mind: write_sparse Mind,
+        pub walker: write_sparse Walker,
         intent: write_sparse Intent,
     }
 }
@@ -290,6 +308,37 @@ impl Minds<'_> {
     }
 }
 
+reads! {
+    /// What walkers steer by.
+    Landmarks in LandmarksGuard {
+        identity: read Identity,
+        position: read Position,
+        condition: read Condition,
+        shoved: read Shoved,
+    }
+}
+
+writes! {
+    /// For live steering. It shares no column with [`Landmarks`].
+    Walkers in WalkersGuard {
+        pub step: write Step,
+        facing: write Facing,
+        wake: write Wake,
+        pub walker: write_sparse Walker,
+    }
+}
+
+impl Walkers<'_> {
+    /// `act` turns root motion by the facing.
+    #[inline(always)]
+    pub fn face(&mut self, row: usize, way: Vec2, has_root_motion: bool) {
+        self.facing[row].0 = way;
+        if has_root_motion {
+            self.wake[row] = Wake::AT_ONCE;
+        }
+    }
+}
+
 writes! {
     /// For `move`.
     Movers in MoversGuard {
@@ -300,8 +349,10 @@ writes! {
         pub shoved: write Shoved,
         facing: write Facing,
         wake: write Wake,
+        next_thought: write NextThought,
         pub knockbacks: write_sparse Knockbacks,
         extras: write_sparse Option<Box<Extras>>,
+        pub walker: write_sparse Walker,
     }
 }
 
@@ -318,6 +369,12 @@ impl Movers<'_> {
     /// `act` does not read them.
     pub fn pulls(&mut self, row: usize) -> &mut Vec<Pull> {
         &mut self.extras[row].get_or_insert_default().pulls
+    }
+
+    /// `decide` finds it the next waypoint.
+    pub fn end_leg(&mut self, row: usize) {
+        self.walker[row].leg = Leg::Done;
+        self.next_thought[row] = Tick(0).into();
     }
 
     /// `act` reads the speed of the terrain under a unit.

@@ -7,8 +7,10 @@ use crate::model::{FactionId, KindId, StatusId};
 use crate::rules::actor::{Extras, Intent, Timers};
 use crate::rules::agent::SheetId;
 use crate::rules::buff_values::BuffValues;
+use crate::rules::detour::Detour;
 use crate::rules::pools::Pools;
 use crate::rules::sheet_key::Individual;
+use crate::rules::steering::{Gait, Goal, Leg, Walker};
 use bytemuck::{Pod, TransparentWrapper, Zeroable};
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -70,6 +72,16 @@ impl Blank for Knockbacks {
 impl Blank for Mind {
     const BLANK: &'static Self =
         &Self { target: None, memory: Memory { running: None, slots: SmallVec::new_const() } };
+}
+
+impl Blank for Walker {
+    const BLANK: &'static Self = &Self {
+        goal: Goal::None,
+        pace: 0.0,
+        leg: Leg::Straight,
+        detour: Detour::NONE,
+        gait: Gait { stride: 0.0, root_motion: Vec2::ZERO, turns: false },
+    };
 }
 
 impl Blank for Intent {

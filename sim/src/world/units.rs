@@ -18,6 +18,7 @@ use crate::rules::buff_values::BuffValues;
 use crate::rules::buffs::Buffs;
 use crate::rules::pools::Pools;
 use crate::rules::sheet_key::Individual;
+use crate::rules::steering::Walker;
 use crate::spatial::Footprint;
 use glam::Vec2;
 use hecs::Entity;
@@ -104,6 +105,7 @@ components! {
     individual: Individual,
     pools: Pools,
     buff_values: BuffValues,
+    walker: Walker,
 }
 
 pub struct Units {

@@ -1,6 +1,6 @@
 //! Crowds under pressure stay out of walls and out of each other, the same way every time.
 
-use crate::{advance, draw, load, positions, start};
+use crate::{advance, deepest_overlap, draw, load, positions, start};
 use fracas_sim::{IndexKind, Options, Scenario, Simulation};
 use glam::Vec2;
 
@@ -30,16 +30,6 @@ fn brawl(seed: u64) -> Scenario {
           {{ unit = 'ogre', faction = 'b', count = 4, at = [5, 6], area = [8, 9], frame = 'random' }},
         ]"
     ))
-}
-
-/// The deepest overlap among discs of radius 0.5, in radii.
-fn deepest_overlap(mut places: Vec<Vec2>) -> f32 {
-    places.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let overlaps = places.iter().enumerate().flat_map(|(nth, place)| {
-        let near = places[nth + 1..].iter().take_while(|other| other.x - place.x < 1.0);
-        near.map(|other| (1.0 - other.distance(*place)) / 0.5)
-    });
-    overlaps.fold(0.0, f32::max)
 }
 
 #[test]
@@ -86,7 +76,7 @@ fn a_pile_on_one_point_spreads_out() {
     let spawn = "spawn = [{ unit = 'a', faction = 'f', count = 150 }]";
     let mut simulation = start(&load(&format!("world.separation = true\nunits.a = {{}}\n{spawn}")));
     advance(&mut simulation, 300);
-    let overlap = deepest_overlap(positions(&simulation));
+    let overlap = deepest_overlap(&positions(&simulation), 0.5);
     assert!(overlap < 0.25, "{overlap}");
 }
 
@@ -119,7 +109,7 @@ fn a_jam_passes_a_door_without_being_crushed() {
         let living = simulation.units().filter(|unit| unit.alive);
         let places: Vec<Vec2> = living.map(|unit| unit.position.into()).collect();
         assert!(places.iter().all(|place| !is_wall(place.x as usize, place.y as usize)));
-        let (passed, overlap) = (before - simulation.alive(), deepest_overlap(places));
+        let (passed, overlap) = (before - simulation.alive(), deepest_overlap(&places, 0.5));
         assert!(passed >= 5 && overlap < 0.25, "{passed} passed; overlap {overlap}");
     }
 }

@@ -1,28 +1,12 @@
 //! The doorway: units get through it, stay out of walls, and rest without piling up.
 
-use crate::{fight, load};
+use crate::{Drawing, fight, load};
 use fracas_sim::{Activity, Options, Overrides, Simulation};
 use glam::Vec2;
-use std::sync::LazyLock;
 
 const RAIDER_RADIUS: f32 = 0.4;
 /// The inner face of the wall with the door.
 const WALL_END: f32 = 2.0;
-const MAP_ORIGIN: Vec2 = Vec2::new(-56.0, -24.0);
-const MAP_CELL: f32 = 2.0;
-
-static DRAWING: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let text = str::from_utf8(fracas_scenarios::file("chokepoint.toml").unwrap()).unwrap();
-    text.split("\"\"\"").nth(1).unwrap().trim().lines().collect()
-});
-
-/// Read from the drawing itself, so that the check does not lean on the code for maps.
-fn is_open(position: [f32; 2]) -> bool {
-    let cell = (Vec2::from(position) - MAP_ORIGIN) / MAP_CELL;
-    let row = DRAWING.get(cell.y as usize);
-    cell.min_element() >= 0.0
-        && row.and_then(|row| row.as_bytes().get(cell.x as usize)) == Some(&b'.')
-}
 
 fn raiders(simulation: &Simulation) -> impl Iterator<Item = (Vec2, Activity)> {
     let raiders = simulation.units().filter(|unit| unit.unit == "raider");
@@ -32,12 +16,13 @@ fn raiders(simulation: &Simulation) -> impl Iterator<Item = (Vec2, Activity)> {
 #[test]
 fn raiders_pass_the_door_by_paths_and_stay_out_of_walls() {
     let scenario = load("chokepoint", 1.0);
+    let drawing = Drawing::of("chokepoint", Vec2::new(-56.0, -24.0), 2.0);
     let simulation = fight(&scenario, Options::default(), scenario.ticks(), |simulation| {
         if simulation.tick().0 == 1 {
             assert!(raiders(simulation).all(|(at, _)| at.x < 0.0));
         }
         if simulation.tick().0 % 20 == 0 {
-            assert!(simulation.units().all(|unit| is_open(unit.position)));
+            assert!(simulation.units().all(|unit| drawing.is_open(unit.position.into())));
         }
     });
     let work = simulation.work();

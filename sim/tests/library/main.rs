@@ -8,6 +8,7 @@ mod release;
 mod stresses;
 
 use fracas_sim::{Event, EventKind, Options, Overrides, Scenario, Simulation, Source, Work};
+use glam::Vec2;
 use std::io;
 
 /// The built-in scenarios that are no part of the crowd library.
@@ -28,6 +29,28 @@ fn released_line(event: &Event) -> String {
         line.replace_range(line.find(r#","from""#).unwrap().., "}");
     }
     line + "\n"
+}
+
+/// A built-in's map, read from its text, so that a check does not lean on the code for maps.
+struct Drawing {
+    rows: Vec<&'static str>,
+    origin: Vec2,
+    cell: f32,
+}
+
+impl Drawing {
+    fn of(name: &str, origin: Vec2, cell: f32) -> Self {
+        let text =
+            str::from_utf8(fracas_scenarios::file(&format!("{name}.toml")).unwrap()).unwrap();
+        Self { rows: text.split("\"\"\"").nth(1).unwrap().trim().lines().collect(), origin, cell }
+    }
+
+    fn is_open(&self, position: Vec2) -> bool {
+        let cell = (position - self.origin) / self.cell;
+        let symbol =
+            self.rows.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize));
+        cell.min_element() >= 0.0 && symbol.is_some_and(|&symbol| symbol != b'#')
+    }
 }
 
 fn crowds() -> impl Iterator<Item = &'static str> {

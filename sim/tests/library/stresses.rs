@@ -1,7 +1,8 @@
 //! Each crowd, played to its end, does plenty of what its description says.
 
-use crate::{fight, load};
-use fracas_sim::{EventKind, Options, Outcome, Simulation};
+use crate::{Drawing, fight, load};
+use fracas_sim::{EventKind, Options, Outcome, Overrides, Simulation};
+use glam::Vec2;
 use std::collections::{BTreeMap, BTreeSet};
 
 fn play(name: &str, mut see: impl FnMut(u32, EventKind)) -> Simulation {
@@ -29,6 +30,38 @@ fn armies_slash_shoot_heal_and_fall() {
 fn the_horde_uses_paths() {
     let work = play("horde", |_, _| {}).work();
     assert!(work.path_steps * 20 > work.thinks && work.deaths > 500, "{work:?}");
+}
+
+/// A place is where a zombie can stand and bite. A hero is surrounded where four times as many
+/// zombies as places are within 4 of it, and no wall takes a place away. The whirl is harmless here,
+/// since it kills and throws zombies faster than they come.
+#[test]
+fn the_horde_fills_the_places_around_a_surrounded_hero() {
+    let (hero, zombie, reach) = (0.6f32, 0.35, 1.0);
+    let places = (std::f32::consts::PI / (zombie / (hero + reach)).asin()) as usize;
+    let drawing = Drawing::of("horde", Vec2::new(-48.0, -36.0), 3.0);
+    let mut overrides = Overrides::default();
+    overrides.sets = vec!["attacks.whirl.on_hit=[]".to_owned()];
+    let scenario = load("horde", 1.0).with(&overrides).unwrap();
+    let (mut samples, mut filled) = (0, 0);
+    fight(&scenario, Options::default(), 600, |simulation| {
+        if simulation.tick().0 % 30 > 0 {
+            return;
+        }
+        let (heroes, zombies): (Vec<_>, Vec<_>) =
+            simulation.units().partition(|it| it.unit == "hero");
+        for center in heroes.iter().map(|hero| Vec2::from(hero.position)) {
+            let within = |radius| {
+                zombies.iter().filter(|it| center.distance(it.position.into()) <= radius).count()
+            };
+            let rim = |nth| center + Vec2::from_angle(nth as f32 * 0.4) * (hero + reach + zombie);
+            if within(4.0) >= 4 * places && (0..16).all(|nth| drawing.is_open(rim(nth))) {
+                (samples, filled) = (samples + 1, filled + within(hero + reach).min(places));
+            }
+        }
+    });
+    let is_full = filled * 10 >= samples * places * 8;
+    assert!(samples >= 30 && is_full, "{filled} of {samples} times {places} places");
 }
 
 #[test]

@@ -64,7 +64,7 @@ macro_rules! unit_record {
 unit_record! {
     position, facing, health, identity, playing;
     score, intent, timers, buffs;
-    mind, individual, pools, buff_values;
+    mind, individual, pools, buff_values, walker;
     // The first two make up `extra`. The others are caches.
     extras, knockbacks, condition, footprint, step, shoved, wake, due, next_thought, rows,
 }

@@ -7,6 +7,7 @@ mod individuals;
 mod load;
 mod parts;
 mod save;
+mod walker;
 
 pub use difference::{Difference, difference};
 pub use load::load;

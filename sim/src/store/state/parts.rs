@@ -136,7 +136,7 @@ impl StoredExtras {
     }
 }
 
-fn require_direction(facing: Vec2) -> Result<(), Flaw> {
+pub fn require_direction(facing: Vec2) -> Result<(), Flaw> {
     require((0.5..2.0).contains(&facing.length_squared()), "a facing that is no direction")
 }
 

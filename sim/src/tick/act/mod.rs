@@ -205,7 +205,12 @@ fn perform(
     out: &mut Acted,
 ) {
     for (coming, current) in ahead(changed) {
-        coming.inspect(|&&offset| units.fetch(offset.into()));
+        if let Some(&offset) = coming {
+            units.fetch(offset.into());
+            if cx.plan.has_walkers {
+                units.fetch_walker(offset.into());
+            }
+        }
         let Some(&offset) = current else { continue };
         let (unit, row) = (units.unit(offset.into()), (first_row + usize::from(offset)) as u32);
         Performer { cx, sheet: &sheets[unit.condition.sheet], unit, row, shard, out }.act();

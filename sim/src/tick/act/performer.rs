@@ -9,6 +9,7 @@ use crate::rules::actor::{Actor, Cooling, Extras, Playing, Rate, Request};
 use crate::rules::choice::{Admission, Refusal, admit, cooled_after_use, ready_at};
 use crate::rules::formulas::Facts;
 use crate::rules::sheet::Sheet;
+use crate::rules::steering::Gait;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::start::start_action;
@@ -198,17 +199,26 @@ impl Performer<'_, '_> {
         let heading = if drifts { self.unit.facing.0 } else { self.unit.intent.heading };
         let pace = actor.pace(grants.statuses);
         let root_motion: Vec2 = actor.windows().map(|window| window.root_motion).sum();
-        if !drifts && pace > 0.0 && actor.is_idle() {
+        let turns = !drifts && pace > 0.0 && actor.is_idle();
+        let is_steered = cx.plan.has_walkers && matches!(actor.def().brain, Some(Brain::Tree(_)));
+        // `move` turns a walker that has a goal.
+        if turns && !(is_steered && self.unit.walker.has_goal()) {
             self.unit.facing.0 = heading.normalize_or(self.unit.facing.0);
         }
+        let mut gait = Gait { stride: pace, root_motion: Vec2::ZERO, turns };
         let mut step = heading * pace;
         if let Some(map) = cx.model.world.map.as_ref().filter(|map| map.has_speeds()) {
-            step *= map.speed_at(self.unit.position.0);
+            let speed = map.speed_at(self.unit.position.0);
+            (step, gait.stride) = (step * speed, pace * speed);
         }
         if root_motion != Vec2::ZERO && !is_frozen {
-            step += self.unit.facing.0.rotate(root_motion) / cx.model.tick_rate as f32;
+            gait.root_motion = self.unit.facing.0.rotate(root_motion) / cx.model.tick_rate as f32;
+            step += gait.root_motion;
         }
         self.unit.step.0 = step;
+        if is_steered {
+            self.unit.walker.gait = gait;
+        }
 
         let is_held = cx.model.actions[self.unit.playing.action].hold.is_some();
         let has_overrun = self.unit.actor(cx.rules(), self.sheet, cx.now).overrun().is_some();

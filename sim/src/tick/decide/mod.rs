@@ -151,7 +151,7 @@ fn obey(cx: &Context, mut unit: ActorMut, order: &Order) {
             let keys = &mut unit.extras.get_or_insert_default().keys;
             keys.held = keys.held.without(set_of(released));
         }
-        Order::Walk(degrees) => unit.intent.heading = degrees.map_or(Vec2::ZERO, direction),
+        Order::Walk(degrees) => unit.walk(degrees.map_or(Vec2::ZERO, direction)),
         Order::Face(degrees) => unit.facing.0 = direction(*degrees),
         Order::Aim(point) => unit.intent.aim = Some(*point),
         Order::Do { .. } => {}

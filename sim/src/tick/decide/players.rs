@@ -23,7 +23,8 @@ pub fn obey(cx: &Context, world: &mut World, inputs: &[(SpawnId, Controls)]) {
 }
 
 fn control(cx: &Context, mut unit: ActorMut, input: Controls) {
-    (unit.intent.heading, unit.intent.aim) = (input.heading, input.aim);
+    unit.walk(input.heading);
+    unit.intent.aim = input.aim;
     let known: Set<KeyId> = cx.model.keys.iter().map(|(key, _)| key).collect();
     let (keys, down) = (&mut unit.extras.get_or_insert_default().keys, input.keys.within(known));
     for key in down.without(keys.held).iter() {

@@ -4,10 +4,14 @@
 use crate::base::prefetch::fetch;
 use crate::base::simd::dispatch;
 use crate::base::workers::Workers;
-use crate::model::{KindId, Model, Table};
+use crate::model::{AttributeId, KindId, Model, Steering, Table, UnitDef};
+use crate::rules::detour::Obstacle;
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::lanes::{Floats, LANES, Mask, Vectors};
-use crate::rules::separation::{Batch, Bodies, Contact, NOTICE, signed_mass};
+use crate::rules::separation::{
+    Batch, Bodies, Contact, LIVE_SQUEEZE, Motion, NOTICE, SQUEEZE, Separated, rank, signed_mass,
+    wary_radius,
+};
 use crate::spatial::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors};
 use crate::tick::shared::context::Context;
 use crate::world::access::Movers;
@@ -16,12 +20,15 @@ use bytemuck::TransparentWrapper;
 use fearless_simd::{Level, prelude::*};
 use glam::Vec2;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 const PILE_SALT: u64 = 3;
 
 pub struct Crowd {
     kinds: Table<KindId, Kind>,
+    /// Some kind is so fast that it notices others from farther off.
+    is_any_wary: bool,
+    squeeze: [f32; 2],
     grid: DiscGrid,
     level: Level,
     /// By row, for the grid.
@@ -30,6 +37,8 @@ pub struct Crowd {
     class_counts: Vec<u32>,
     /// By row.
     steps: Vec<StepCell>,
+    /// By row, as [`Separated`] has them. Empty unless steering is live.
+    obstacles: Vec<AtomicU8>,
     /// By place in the grid.
     bodies: BodyColumns,
     /// One for each thread.
@@ -80,6 +89,7 @@ impl CrowdBlock<'_> {
 struct Kind {
     class: u32,
     radius: f32,
+    wary_radius: f32,
     mass: f32,
 }
 
@@ -88,8 +98,11 @@ struct BodyColumns {
     x: Vec<f32>,
     y: Vec<f32>,
     radius: Vec<f32>,
+    /// These two are empty unless some kind is wary.
+    wary_radius: Vec<f32>,
+    motions: Vec<Motion>,
     mass: Vec<f32>,
-    id: Vec<u32>,
+    rank: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -98,19 +111,42 @@ struct Buffers {
     neighbors: Neighbors,
     search: DiscSearch,
     contacts: Vec<Contact>,
+    noticed: u64,
 }
 
 impl Crowd {
     pub fn new(model: &Model, simd: bool) -> Self {
-        let grid = DiscGrid::new(model.units.values().iter().map(|unit| unit.radius), NOTICE);
+        let wary = |unit: &UnitDef| match model.rules.steering {
+            Steering::Held => unit.radius,
+            Steering::Live => {
+                let stride = unit.attributes[AttributeId::MOVE_SPEED] / f64::from(model.tick_rate);
+                wary_radius(unit.radius, stride as f32)
+            }
+        };
+        let squeeze = if model.rules.steering == Steering::Live { LIVE_SQUEEZE } else { SQUEEZE };
+        let is_any_wary = model.units.values().iter().any(|unit| wary(unit) > unit.radius);
+        let grid = DiscGrid::new(model.units.values().iter().map(wary), NOTICE);
         let kinds = model.units.values().iter().map(|unit| Kind {
-            class: grid.class_of(unit.radius),
+            class: grid.class_of(wary(unit)),
             radius: unit.radius,
+            wary_radius: wary(unit),
             mass: signed_mass(unit.mass, unit.pushable),
         });
         let (kinds, level) = (kinds.collect(), if simd { Level::new() } else { Level::baseline() });
-        let (keys, class_counts, steps, bodies, buffers) = Default::default();
-        Self { kinds, grid, level, keys, class_counts, steps, bodies, buffers }
+        let (keys, class_counts, steps, obstacles, bodies, buffers) = Default::default();
+        Self {
+            kinds,
+            is_any_wary,
+            squeeze,
+            grid,
+            level,
+            keys,
+            class_counts,
+            steps,
+            obstacles,
+            bodies,
+            buffers,
+        }
     }
 
     /// The parts to fill before [`Self::separate`], for blocks of `size` rows.
@@ -129,20 +165,37 @@ impl Crowd {
             })
     }
 
-    /// Changes the steps to those that the units take among the others.
-    pub fn separate(&mut self, cx: &Context, units: &Movers, workers: Workers) {
+    /// Changes the steps to those that the units take among the others, and returns how many
+    /// neighbors they noticed.
+    pub fn separate(&mut self, cx: &Context, units: &Movers, workers: Workers) -> u64 {
+        if cx.plan.has_walkers {
+            self.obstacles.clear();
+            self.obstacles.resize_with(self.steps.len(), AtomicU8::default);
+        }
         self.sort(cx, units, workers);
-        self.gather_bodies(units, cx.blocks.size(), workers);
+        self.gather_bodies(cx, units, workers);
         let mut buffers = std::mem::take(&mut self.buffers);
         buffers.resize_with(buffers.len().max(workers.threads()), Buffers::default);
         workers.each_with(&mut buffers, self.grid.runs(cx.blocks.size()), |buffers, places| {
             dispatch!(self.level, simd => self.step_in_batches(simd, units, places, buffers));
         });
         self.buffers = buffers;
+        self.buffers.iter_mut().map(|buffers| std::mem::take(&mut buffers.noticed)).sum()
     }
 
     pub fn steps(&self, rows: Range<usize>) -> &[StepCell] {
         &self.steps[rows]
+    }
+
+    /// A walker's step, and what it ran into.
+    #[inline(always)]
+    pub fn outcome(&self, row: usize) -> (Vec2, Obstacle) {
+        let obstacle = match self.obstacles[row].load(Relaxed) {
+            0 => Obstacle::None,
+            1 => Obstacle::Walking,
+            _ => Obstacle::Standing,
+        };
+        (self.steps[row].get(), obstacle)
     }
 
     fn sort(&mut self, cx: &Context, units: &Movers, workers: Workers) {
@@ -158,29 +211,46 @@ impl Crowd {
         self.grid.build((centers, &mut self.keys), count_of, rank, workers);
     }
 
-    fn gather_bodies(&mut self, units: &Movers, size: usize, workers: Workers) {
-        let (rows, BodyColumns { x, y, radius, mass, id }) = (self.grid.rows(), &mut self.bodies);
-        id.resize(rows.len() + Discs::PADDING, 0);
+    fn gather_bodies(&mut self, cx: &Context, units: &Movers, workers: Workers) {
+        let BodyColumns { x, y, radius, wary_radius, motions, mass, rank: ranks } =
+            &mut self.bodies;
+        let (rows, size) = (self.grid.rows(), cx.blocks.size());
+        ranks.resize(rows.len() + Discs::PADDING, 0);
         for column in [&mut *x, y, radius, mass] {
-            column.resize(id.len(), 1.0);
+            column.resize(ranks.len(), 1.0);
         }
         x[rows.len()..].fill(f32::INFINITY);
         let tasks = (rows.chunks(size).zip(x.chunks_mut(size).zip(y.chunks_mut(size))))
-            .zip(radius.chunks_mut(size).zip(mass.chunks_mut(size)).zip(id.chunks_mut(size)));
-        workers.each(tasks, |((rows, (x, y)), ((radius, mass), id))| {
+            .zip(radius.chunks_mut(size).zip(mass.chunks_mut(size)).zip(ranks.chunks_mut(size)));
+        workers.each(tasks, |((rows, (x, y)), ((radius, mass), ranks))| {
             let len = rows.len();
-            let (x, y, id) = (&mut x[..len], &mut y[..len], &mut id[..len]);
+            let (x, y, ranks) = (&mut x[..len], &mut y[..len], &mut ranks[..len]);
             let (radius, mass) = (&mut radius[..len], &mut mass[..len]);
             let (positions, identities) =
                 (&*units.position, &units.identity[..units.position.len()]);
-            let kinds = &self.kinds;
+            let (kinds, is_live) = (&self.kinds, cx.model.rules.steering == Steering::Live);
             for (place, &row) in rows.iter().enumerate() {
                 let (center, identity) = (positions[row as usize].0, identities[row as usize]);
                 let kind = kinds[identity.kind];
-                (x[place], y[place], id[place]) = (center.x, center.y, identity.id.0);
+                let stands =
+                    is_live && units.step[row as usize].0.cmpeq(Vec2::ZERO).bitmask() == 0b11;
+                (x[place], y[place]) = (center.x, center.y);
                 (radius[place], mass[place]) = (kind.radius, kind.mass);
+                ranks[place] = rank(identity.id, stands);
             }
         });
+        if self.is_any_wary {
+            wary_radius.resize(ranks.len(), 1.0);
+            motions.resize(ranks.len(), Motion::default());
+            let tasks =
+                rows.chunks(size).zip(wary_radius.chunks_mut(size).zip(motions.chunks_mut(size)));
+            workers.each(tasks, |(rows, (radii, motions))| {
+                for ((&row, radius), motion) in rows.iter().zip(radii).zip(motions) {
+                    *radius = self.kinds[units.identity[row as usize].kind].wary_radius;
+                    *motion = Motion { wary_radius: *radius, step: units.step[row as usize].0 };
+                }
+            });
+        }
     }
 
     #[inline(always)]
@@ -189,12 +259,13 @@ impl Crowd {
         simd: S,
         units: &Movers,
         places: Range<usize>,
-        Buffers { neighbors, search, contacts }: &mut Buffers,
+        Buffers { neighbors, search, contacts, noticed }: &mut Buffers,
     ) {
-        let BodyColumns { x, y, radius, mass, id } = &self.bodies;
-        let len = id.len();
+        let BodyColumns { x, y, radius, wary_radius, motions, mass, rank } = &self.bodies;
+        let len = rank.len();
         let (x, y, radius, mass) = (&x[..len], &y[..len], &radius[..len], &mass[..len]);
-        let (discs, bodies) = (Discs { x, y, radius }, Bodies { x, y, radius, mass, id });
+        let discs = Discs { x, y, radius: wary_radius.get(..len).unwrap_or(radius) };
+        let bodies = Bodies { x, y, radius, motions: motions.get(..len), mass, rank };
         let (all_rows, steps) = (self.grid.rows(), &self.steps[..]);
         let shoved = &units.shoved[..steps.len()];
         for start in places.clone().step_by(GROUP) {
@@ -218,7 +289,7 @@ impl Crowd {
                 search.find(simd, (&self.grid, discs), places, lanes, neighbors);
                 for place in search.coming() {
                     [x, y, radius, mass].iter().for_each(|column| fetch(column, place));
-                    fetch(id, place);
+                    fetch(rank, place);
                 }
             }
             for number in 0..neighbors.regroup() {
@@ -232,9 +303,19 @@ impl Crowd {
                 let wished = Vectors::of(simd, wished);
                 let stands = wished.x.simd_eq(0.0) & wished.y.simd_eq(0.0);
                 let yields = !(stands | Mask::from_bitmask(simd, is_shoved));
-                let taken =
-                    Batch { bodies, places, neighbors, contacts }.steps(simd, wished, yields);
+                let Separated { steps: taken, noticed: counts, obstacles } =
+                    Batch { bodies, squeeze: self.squeeze, places, neighbors, contacts }
+                        .steps(simd, wished, yields);
                 rows.into_iter().zip(taken.each()).for_each(|(row, step)| steps[row].set(step));
+                if !self.obstacles.is_empty() {
+                    for (row, obstacle) in rows.into_iter().zip(obstacles) {
+                        self.obstacles[row].store(obstacle as u8, Relaxed);
+                    }
+                }
+                // The last batch may repeat a body.
+                let is_new = |lane: usize| lane == 0 || places[lane] != places[lane - 1];
+                let count = |lane: usize| counts[lane] * u32::from(is_new(lane));
+                *noticed += u64::from((0..LANES).map(count).sum::<u32>());
             }
         }
     }

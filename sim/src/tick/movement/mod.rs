@@ -7,6 +7,7 @@ mod homing;
 mod instances;
 mod knockbacks;
 mod teleports;
+mod walkers;
 
 pub use instances::has_flown;
 
@@ -25,6 +26,7 @@ use crowd::Crowd;
 use glam::Vec2;
 use ground::{Entry, Ground};
 use knockbacks::Shoves;
+use walkers::Strides;
 
 const ROWS_PER_THREAD: usize = 16_384;
 /// For steps that take more than an addition.
@@ -38,6 +40,7 @@ pub struct Moved {
     pub entries: Vec<Entry>,
     hindered: Vec<u16>,
     shoves: Shoves,
+    strides: Strides,
 }
 
 pub struct Buffers {
@@ -69,13 +72,17 @@ pub fn run<'a>(
     Buffers { crowd, blocks, instances, shortlists }: &'a mut Buffers,
 ) -> Result<&'a [Moved], Overrun> {
     let (rows, sheets) = (world.units.row_count(), &world.sheets);
-    let mut guard = Movers::lock(world.units.exclusive());
     let bounds = cx.model.world.bounds.unwrap_or(EDGE);
     let ground = cx.model.world.map.as_ref().map(|map| Ground::new(cx, sheets, map, bounds));
-    let is_careful = ground.is_some() || crowd.is_some();
+    let is_steered = cx.plan.has_walkers;
+    let is_careful = ground.is_some() || crowd.is_some() || is_steered;
     let per_thread = if is_careful { CAREFUL_ROWS_PER_THREAD } else { ROWS_PER_THREAD };
     let (workers, size) = (cx.workers.for_work(rows, per_thread), cx.blocks.size());
     blocks.resize_with(cx.blocks.count(rows), Moved::default);
+    if is_steered {
+        walkers::steer(cx, &mut world.units, workers, blocks.iter_mut().map(|it| &mut it.strides));
+    }
+    let mut guard = Movers::lock(world.units.exclusive());
     if let Some(crowd) = crowd {
         let tasks =
             (blocks.iter_mut().zip(guard.columns().blocks(size))).zip(crowd.blocks(rows, size));
@@ -83,7 +90,7 @@ pub fn run<'a>(
             out.shoves.add(cx.level, &mut units);
             block.fill(&units);
         });
-        crowd.separate(cx, &guard.columns(), workers);
+        world.work.neighbors += crowd.separate(cx, &guard.columns(), workers);
     }
     let tasks = blocks.iter_mut().zip(guard.columns().blocks(size)).zip((0..).step_by(size));
     workers.each(tasks, |((out, mut units), first)| {
@@ -103,6 +110,7 @@ pub fn run<'a>(
             (None, None) => move_freely(cx, bounds, &mut units, |own, _| own),
         }
         out.shoves.take_off(&mut units);
+        out.strides.finish(cx.model, &mut units, |row| Some(crowd.as_ref()?.outcome(first + row)));
     });
     drop(guard);
     teleports::run(cx, world, log, |row, entry| {

@@ -39,6 +39,19 @@ fn the_file_does_not_depend_on_threads_or_vector_instructions() {
 }
 
 #[test]
+fn a_built_in_plays_in_format_1_until_it_is_recorded_anew() {
+    let folder = Folder::new();
+    folder.write("gate.toml", include_str!("../../fixtures/release-0.1.0/baseline.toml"));
+    folder.fracas("gate --baseline gate.toml horde").exits(0);
+    let head = ["gate", "--baseline", "gate.toml", "horde", "--head", env!("CARGO_BIN_EXE_fracas")];
+    Ran::from(folder.command(&head).output().unwrap()).exits(0);
+    let update = "gate --baseline gate.toml --update --headroom 10 horde";
+    folder.fracas(update).exits(0).prints("the outcome changed");
+    assert_eq!(folder.read("gate.toml").matches("built_in_format = 2").count(), 1);
+    folder.fracas("gate --baseline gate.toml horde armies").exits(0);
+}
+
+#[test]
 fn budgets_outlast_an_update() {
     let folder = Folder::with_mocks("[ $tick = 3 ] && work=8");
     folder.fracas("gate --baseline gate.toml --head base --update level").exits(0);

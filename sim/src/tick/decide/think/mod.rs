@@ -18,6 +18,7 @@ use crate::base::prefetch::{ahead, fetch};
 use crate::base::scan::due_by;
 use crate::model::{Brain, BrainId, KindId};
 use crate::rules::plan::Rules;
+use crate::rules::steering::{Goal, Leg};
 use crate::spatial::Index;
 use crate::tick::shared::context::Context;
 use crate::tick::shared::limits::{Allowance, Overrun};
@@ -28,6 +29,7 @@ use crate::tick::shared::view::View;
 use crate::world::World;
 use crate::world::access::{Combatants, Minds};
 use find::{SearchBuffers, shortlists_for};
+use glam::Vec2;
 use routes::{PathRequest, Router};
 use thinker::{Course, Thinker, ticks_to_turn};
 
@@ -96,8 +98,12 @@ pub fn run<'a>(
     if let Some(map) = &cx.model.world.map {
         let (requests, mut minds) =
             (blocks.iter_mut().flat_map(|block| block.requests.drain(..)), minds.columns());
-        for (row, heading, _) in router.route(map, requests, &mut world.extents, cx.workers) {
+        for (row, heading, waypoint) in router.route(map, requests, &mut world.extents, cx.workers)
+        {
             minds.steer(row, heading);
+            if cx.plan.has_walkers {
+                minds.walker[row].leg = Leg::Via(waypoint);
+            }
             if let Some(Brain::Tree(id)) = cx.model.units[view.units.identity[row].kind].brain {
                 thoughts.steered.push(id);
             }
@@ -112,12 +118,15 @@ pub fn run<'a>(
 }
 
 fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, block: &mut BlockBuffers) {
-    let view = seeker.view;
+    let (view, is_live) = (seeker.view, seeker.view.plan.has_walkers);
     due_by(view.level, minds.next_thought, view.now, &mut block.due);
     for (coming, current) in ahead(&block.due) {
         if let Some(&offset) = coming {
             fetch_unit(view, first_row + usize::from(offset));
             minds.fetch(offset.into());
+            if is_live {
+                minds.walker.shared().fetch(offset.into());
+            }
         }
         let Some(&offset) = current else { continue };
         let (at, row) = (usize::from(offset), first_row + usize::from(offset));
@@ -130,18 +139,30 @@ fn think_in(seeker: Seeker, mut minds: Minds, first_row: usize, block: &mut Bloc
         let wait = ticks_to_turn(identity.id, brain.think, view.now);
         minds.next_thought[at] =
             (view.now.after(if wait == 0 { brain.think } else { wait })).into();
-        if wait > 0 || view.units.condition[row].dead {
+        let walker = is_live.then(|| &minds.walker[at]);
+        let unfinished = walker.filter(|it| it.leg == Leg::Done).map(|it| (it.goal, it.pace));
+        if wait > 0 && unfinished.is_none() || view.units.condition[row].dead {
             continue;
         }
-        let course = minds.think(at, |mind, intent| {
-            Thinker::new(seeker, &mut block.search, brain, row, intent).think(mind)
+        let (course, goal) = minds.think(at, |mind, intent| {
+            let stands = intent.heading == Vec2::ZERO;
+            let mut thinker = Thinker::new(seeker, &mut block.search, brain, row, intent);
+            if wait == 0 {
+                thinker.think(mind);
+                block.thought.push(id);
+            }
+            unfinished.inspect(|&(goal, pace)| thinker.walk_on(goal, pace));
+            // A goal that was reached holds only until the next thought.
+            (thinker.course, thinker.goal.or(stands.then_some((Goal::None, 0.0))))
         });
+        if let Some((goal, pace)) = goal.filter(|_| is_live) {
+            minds.walker[at].set_goal(goal, pace);
+        }
         match course {
             Course::Same => {}
             Course::Straight(heading) => minds.steer(at, heading),
             Course::Around(request) => block.requests.push(request),
         }
-        block.thought.push(id);
     }
 }
 

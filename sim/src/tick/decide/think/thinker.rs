@@ -15,6 +15,7 @@ use crate::rules::dice::{Dice, Purpose};
 use crate::rules::formulas::Facts;
 use crate::rules::outcome::Relation;
 use crate::rules::reach::Arsenal;
+use crate::rules::steering::Goal;
 use crate::tick::shared::filter::health_share;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::scope::{Scope, Side};
@@ -53,6 +54,8 @@ pub struct Thinker<'a> {
     /// Looked up on first use, since most thoughts begin by finding another.
     target: OnceCell<Option<Target<'a>>>,
     pub course: Course,
+    /// What live steering follows, and at what pace. Absent where no node has set a course.
+    pub goal: Option<(Goal, f32)>,
 }
 
 impl Host<Leaf> for Thinker<'_> {
@@ -96,14 +99,32 @@ impl<'a> Thinker<'a> {
             target_id: None,
             target,
             course,
+            goal: None,
         }
     }
 
-    pub fn think(mut self, mind: &mut Mind) -> Course {
+    pub fn think(&mut self, mind: &mut Mind) {
         self.target_id = mind.target;
-        self.brain.tree.think(&mut mind.memory, self.view.now, &mut self);
+        self.brain.tree.think(&mut mind.memory, self.view.now, self);
         mind.target = self.target_id;
-        self.course
+    }
+
+    /// Finds the next leg of the way to a goal, unless a thought has just set another course.
+    pub fn walk_on(&mut self, goal: Goal, pace: f32) {
+        let units = self.view.units;
+        let point = match goal {
+            _ if self.goal.is_some() => return,
+            Goal::Point { point, within } => Some((point, within)),
+            Goal::Approach { unit, distance, .. } => units
+                .rows
+                .of(unit)
+                .map(|row| (units.position[row].0, self.radius_of(row) + distance)),
+            _ => None,
+        };
+        match point.and_then(|point| self.go_to(point, false, pace)) {
+            Some(_) => self.goal = Some((goal, pace)),
+            None => _ = self.stop(),
+        }
     }
 
     fn dice(&self, node: NodeId) -> Dice {
@@ -236,20 +257,27 @@ impl<'a> Thinker<'a> {
 
     fn stop(&mut self) -> Status {
         self.course = Course::Straight(Vec2::ZERO);
+        self.goal = Some((Goal::None, 0.0));
         Status::Success
     }
 
     /// Absent where there is no target, or no way.
     fn walk(&mut self, walk: Walk, pace: f32, node: NodeId) -> Option<Status> {
         let anywhere = || self.dice(node).direction(Purpose::Facing);
-        match walk {
+        let (status, goal) = match walk {
             Walk::Approach(distance) => {
                 let target = self.target()?;
                 let reach = self.radius_of(target.row) + target.length_of(distance);
-                self.go_to((target.position, reach), target.is_within(distance), pace)
+                let status =
+                    self.go_to((target.position, reach), target.is_within(distance), pace)?;
+                let (unit, distance) = (self.target_id?, target.length_of(distance));
+                (status, Goal::Approach { unit, distance, seen: target.position })
             }
             Walk::GoTo { point, within } => {
-                self.go_to((point, within), point.distance(self.position) <= within, pace)
+                match self.go_to((point, within), point.distance(self.position) <= within, pace)? {
+                    Status::Running => (Status::Running, Goal::Point { point, within }),
+                    status => return Some(status),
+                }
             }
             Walk::Retreat(distance) => {
                 let target = self.target()?;
@@ -258,13 +286,17 @@ impl<'a> Thinker<'a> {
                 }
                 let away = (self.position - target.position).try_normalize();
                 self.course = Course::Straight(away.unwrap_or_else(anywhere) * pace);
-                Some(Status::Running)
+                let (unit, distance) = (self.target_id?, target.length_of(distance));
+                (Status::Running, Goal::Retreat { unit, distance })
             }
             Walk::Wander => {
-                self.course = Course::Straight(anywhere() * pace);
-                Some(Status::Success)
+                let way = anywhere();
+                self.course = Course::Straight(way * pace);
+                (Status::Success, Goal::Heading(way))
             }
-        }
+        };
+        self.goal = Some((goal, pace));
+        Some(status)
     }
 
     /// `reach` is how near to the goal's center it has to come.
@@ -273,7 +305,9 @@ impl<'a> Thinker<'a> {
             return Some(self.stop());
         }
         if let Way::Around(trip) = self.way_to(goal, reach)? {
-            self.course = Course::Around(PathRequest::new(self.view, self.row, trip, pace)?);
+            let request = PathRequest::new(self.view, self.row, trip, pace)?;
+            let ahead = if self.view.plan.has_walkers { 2.0 * self.stride() * pace } else { 0.0 };
+            self.course = Course::Around(request.looking_ahead(ahead));
         } else {
             // It slows so as not to pass the goal before it thinks again.
             let (way, stride) = (goal - self.position, self.stride() * pace);

@@ -30,6 +30,8 @@ pub struct Baseline {
 pub struct BaselineEntry {
     /// A built-in's name, or a path from the baseline's folder.
     pub name: String,
+    /// Only for a built-in that was recorded in another format than 1.
+    pub built_in_format: Option<u32>,
     hashes: Vec<HashRow>,
     #[serde(default)]
     pub options: Play,
@@ -59,16 +61,37 @@ impl From<HashRow> for String {
 }
 
 impl BaselineEntry {
-    pub fn new(name: &str, options: Play, history: &History, budget: Budget) -> Self {
+    pub fn new(
+        name: &str,
+        (options, built_in_format): (Play, Option<u32>),
+        history: &History,
+        budget: Budget,
+    ) -> Self {
         let hashes =
             history.hashes.chunks(HASHES_IN_A_ROW).map(|row| HashRow(row.to_vec())).collect();
-        Self { name: name.to_owned(), hashes, options, work: history.totals.clone(), budget }
+        Self {
+            name: name.to_owned(),
+            built_in_format,
+            hashes,
+            options,
+            work: history.totals.clone(),
+            budget,
+        }
     }
 
     pub fn history(&self) -> History {
         let hashes = self.hashes.iter().flat_map(|row| &row.0).copied().collect();
         History { hashes, totals: self.work.clone(), ..History::default() }
     }
+}
+
+/// Of a baseline or a scenario.
+pub fn format_of(file: &[u8]) -> Result<u32, String> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    toml::from_slice(file).map(|Version { format }| format).map_err(|error| error.to_string())
 }
 
 impl Baseline {
@@ -83,11 +106,7 @@ impl Baseline {
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         // Another format may have other keys, so its number is read first.
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let Version { format } = toml::from_slice(bytes).map_err(|error| error.to_string())?;
+        let format = format_of(bytes)?;
         if format != FORMAT {
             return Err(format!("it has format {format}, and this fracas reads format {FORMAT}"));
         }

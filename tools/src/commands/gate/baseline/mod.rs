@@ -6,15 +6,26 @@ mod file;
 use super::args::Args;
 use super::case::{Play, Program, Target};
 use super::exact::{self, History, Tolerance};
+use super::program::Session;
 use super::report::{Report, ScenarioReport, Verdict};
 use super::reproduce;
-use crate::io::failure::Failure;
+use crate::io::failure::{Exit, Failure};
+use crate::io::loading::Location;
 use crate::io::output::Outputs;
 use budget::Budget;
-use file::{Baseline, BaselineEntry};
+use file::{Baseline, BaselineEntry, format_of};
 use std::path::{Component, Path, PathBuf};
 
 const USUAL_HEADROOM_PERCENT: f64 = 25.0;
+/// The rules whose defaults format 2 changes, as format 1 has them.
+const FORMAT_1: [&str; 6] = [
+    "rules.friendly_hits=blows",
+    "rules.pulls=overshoot",
+    "rules.homing=orbit",
+    "rules.walls=points",
+    "rules.steering=held",
+    "rules.targeting=any",
+];
 
 pub fn gate(args: &Args, path: &Path, head: &Program) -> Result<Report, Failure> {
     let is_new = args.update && !path.exists();
@@ -68,7 +79,11 @@ impl Gate<'_> {
     }
 
     fn check(&self, entry: &BaselineEntry) -> Result<ScenarioReport, Failure> {
-        let history = self.play(&entry.name, &entry.options)?;
+        let is_of_format_1 = entry.built_in_format.is_none()
+            && self.built_in_format(&entry.name, &entry.options)?.is_some();
+        let options =
+            if is_of_format_1 { in_format_1(&entry.options) } else { entry.options.clone() };
+        let history = self.play(&entry.name, &options)?;
         let report = exact::compare(&entry.name, &entry.history(), &history, self.args.tolerance());
         let mut report = self.within_budget(entry, &history, report)?;
         if matches!(report.verdict, Verdict::OutcomeChanged | Verdict::MoreWork) {
@@ -78,6 +93,7 @@ impl Gate<'_> {
     }
 
     /// The old options hold unless others are given, and the old budgets as long as they do.
+    /// A built-in is recorded in the format that it has today.
     fn record(
         &self,
         name: &str,
@@ -87,11 +103,12 @@ impl Gate<'_> {
         let alike = old.filter(|old| !given.changes_the_run() || old.options == given);
         let options = alike.map_or(given, |old| old.options.clone());
         let history = self.play(name, &options)?;
+        let format = self.built_in_format(name, &options)?;
         let budget = match (alike, self.args.headroom) {
             (Some(old), None) => old.budget.clone(),
             (_, headroom) => Budget::above(&history, headroom.unwrap_or(USUAL_HEADROOM_PERCENT)),
         };
-        let entry = BaselineEntry::new(name, options, &history, budget);
+        let entry = BaselineEntry::new(name, (options, format), &history, budget);
         let anything = Tolerance { accept_outcome: true, work_percent: f64::INFINITY };
         let mut report =
             exact::compare(name, &alike.unwrap_or(&entry).history(), &history, anything);
@@ -110,8 +127,28 @@ impl Gate<'_> {
     }
 
     fn play(&self, name: &str, options: &Play) -> Result<History, Failure> {
-        let play = options.on_engine_of(&self.args.play());
-        History::of(&Target::new(self.head, &self.scenario(name), &play)?)
+        History::of(&self.target(name, options)?)
+    }
+
+    fn target(&self, name: &str, options: &Play) -> Result<Target, Failure> {
+        Target::new(self.head, &self.scenario(name), &options.on_engine_of(&self.args.play()))
+    }
+
+    /// Absent for a file, and for a built-in that the head plays in format 1.
+    fn built_in_format(&self, name: &str, options: &Play) -> Result<Option<u32>, Failure> {
+        let scenario = self.scenario(name);
+        let Ok(Location::BuiltIn(built_in)) = Location::find(&scenario) else { return Ok(None) };
+        let text = fracas_scenarios::file(&format!("{built_in}.toml"));
+        let format = text.and_then(|text| format_of(text).ok()).filter(|&format| format > 1);
+        if format.is_none() || self.args.head.is_none() {
+            return Ok(format);
+        }
+        // An earlier release, or a game with a scenario of the same name, knows no such rules.
+        match Session::open(&self.target(name, &in_format_1(options))?) {
+            Ok(session) => session.close().map(|()| format),
+            Err(failure) if failure.exit == Exit::BadInput => Ok(None),
+            Err(failure) => Err(failure),
+        }
     }
 
     fn folder(&self) -> &Path {
@@ -135,6 +172,11 @@ impl Gate<'_> {
     fn fault(&self, what: impl std::fmt::Display) -> Failure {
         Failure::bad_input(format!("the baseline `{}` {what}", self.path.display()))
     }
+}
+
+fn in_format_1(options: &Play) -> Play {
+    let set = options.set.iter().cloned().chain(FORMAT_1.map(str::to_owned)).collect();
+    Play { set, ..options.clone() }
 }
 
 /// Both are canonical. The result has forward slashes on every system.

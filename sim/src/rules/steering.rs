@@ -1,0 +1,222 @@
+//! Live steering: the step that a walker tries toward its goal.
+
+use super::detour::{Detour, Latitude, StepOutcome, greater, lesser};
+use crate::base::ids::UnitId;
+use glam::Vec2;
+
+/// A walker ends up this share of its distance, and this length, past the line that it must cross,
+/// so that neither rounding nor a nudge puts it back.
+const SLACK: (f32, f32) = (1.0 / 16.0, 1e-3);
+/// In seconds. A chaser closes in by as much as its prey runs during a usual swing's wind-up, and
+/// heads for where the prey will be, up to the longest lead.
+const WIND_UP: f32 = 0.25;
+const LONGEST_LEAD: f32 = 1.0;
+/// Within so many radii of its place, a walker would rather push than go round.
+const NEARLY: f32 = 1.5;
+
+/// What a brain's last walking node left a unit to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Goal {
+    #[default]
+    None,
+    /// A unit vector.
+    Heading(Vec2),
+    Point {
+        point: Vec2,
+        within: f32,
+    },
+    /// `seen` is where the unit stood on the last tick.
+    Approach {
+        unit: UnitId,
+        distance: f32,
+        seen: Vec2,
+    },
+    Retreat {
+        unit: UnitId,
+        distance: f32,
+    },
+}
+
+impl Goal {
+    #[inline(always)]
+    pub fn unit(&self) -> Option<UnitId> {
+        match *self {
+            Self::Approach { unit, .. } | Self::Retreat { unit, .. } => Some(unit),
+            _ => None,
+        }
+    }
+}
+
+/// How a walker gets to its goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Leg {
+    #[default]
+    Straight,
+    /// A waypoint on a path.
+    Via(Vec2),
+    /// It has come to its waypoint, and needs the next.
+    Done,
+}
+
+/// A unit that a brain walks under live steering.
+#[derive(Clone, Debug, Default)]
+pub struct Walker {
+    pub goal: Goal,
+    /// A share of its speed.
+    pub pace: f32,
+    pub leg: Leg,
+    pub detour: Detour,
+    /// No state: `act` leaves it here.
+    pub gait: Gait,
+}
+
+/// How a unit's action and ground let it move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gait {
+    /// How far it walks in a tick at its full speed.
+    pub stride: f32,
+    pub root_motion: Vec2,
+    /// It faces the way it walks.
+    pub turns: bool,
+}
+
+/// Where a walker wants to go on this tick, before any detour.
+#[derive(Clone, Copy)]
+pub struct Wish {
+    /// A unit vector.
+    pub way: Vec2,
+    /// The farthest that it wants to go. It stands unless this is above 0.
+    pub most: f32,
+    /// It is as near as it has to be, so nothing is worth a detour.
+    pub is_content: bool,
+}
+
+/// The unit that a goal names.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub position: Vec2,
+    pub radius: f32,
+}
+
+impl Wish {
+    const STAND: Self = Self { way: Vec2::X, most: 0.0, is_content: true };
+
+    /// All the way along `offset`.
+    #[inline(always)]
+    fn along(offset: Vec2) -> Self {
+        let most = offset.length();
+        Self { way: if most > 0.0 { offset / most } else { Vec2::X }, most, is_content: false }
+    }
+}
+
+impl Walker {
+    /// A detour goes on while the goal changes, since what is in the way stays.
+    pub fn set_goal(&mut self, mut goal: Goal, pace: f32) {
+        match (&mut goal, self.goal) {
+            (Goal::None, _) => return self.halt(),
+            (Goal::Approach { unit, seen, .. }, Goal::Approach { unit: old, seen: last, .. })
+                if *unit == old =>
+            {
+                *seen = last;
+            }
+            _ => {}
+        }
+        (self.goal, self.pace, self.leg) = (goal, pace, Leg::Straight);
+    }
+
+    pub fn halt(&mut self) {
+        *self = Self { gait: self.gait, ..Self::default() };
+    }
+
+    pub fn has_goal(&self) -> bool {
+        !matches!(self.goal, Goal::None)
+    }
+
+    /// To be called once a tick. `target` is the unit that its goal names, if that lives.
+    #[inline(always)]
+    pub fn wish(
+        &mut self,
+        (position, radius): (Vec2, f32),
+        tick_rate: f32,
+        target: Option<Target>,
+    ) -> Wish {
+        let stride = self.stride();
+        let slack = |distance: f32| distance * SLACK.0 + SLACK.1;
+        let straight = match &mut self.goal {
+            Goal::None => Wish::STAND,
+            &mut Goal::Heading(way) => Wish { way, most: f32::INFINITY, is_content: false },
+            &mut Goal::Point { point, within } => {
+                let wish = Wish::along(point - position);
+                Wish { is_content: wish.most <= within, ..wish }
+            }
+            Goal::Approach { distance, seen, .. } => {
+                let Some(target) = target else { return Wish::STAND };
+                let Wish { way, most: apart, .. } = Wish::along(target.position - position);
+                let moved = target.position - std::mem::replace(seen, target.position);
+                let (gap, receding) = (apart - target.radius, greater(moved.dot(way), 0.0));
+                // Prey that is faster, or thrown, cannot be headed off.
+                let crossing = lesser(greater(way.perp_dot(moved), -stride), stride);
+                let (standing, fleeing) = (*distance - slack(*distance), receding + crossing.abs());
+                let closer = standing - fleeing * (WIND_UP * tick_rate);
+                let short = gap - greater(closer, lesser(standing, radius));
+                let lead =
+                    crossing * lesser(greater(short, 0.0) / stride, LONGEST_LEAD * tick_rate);
+                Wish {
+                    way: (way * apart + way.perp() * lead).normalize_or(way),
+                    most: lesser(short, apart) + receding,
+                    is_content: gap <= *distance,
+                }
+            }
+            &mut Goal::Retreat { distance, .. } => {
+                let Some(target) = target else { return Wish::STAND };
+                let Wish { way, most: apart, .. } = Wish::along(position - target.position);
+                let short = distance - (apart - target.radius);
+                Wish { way, most: short + slack(distance), is_content: short <= 0.0 }
+            }
+        };
+        match self.leg {
+            Leg::Straight => straight,
+            Leg::Via(waypoint) => Wish::along(waypoint - position),
+            Leg::Done => Wish::STAND,
+        }
+    }
+
+    /// The way that it faces and the step that it tries. Absent where it stands.
+    #[inline(always)]
+    pub fn step(&mut self, wish: Wish) -> Option<(Vec2, Vec2)> {
+        if wish.is_content {
+            self.detour = Detour::NONE;
+        }
+        let stride = self.stride();
+        let (way, length) = match self.detour.swerve > 0.0 {
+            true => (self.detour.turned(wish.way), stride),
+            false => (wish.way, lesser(wish.most, stride)),
+        };
+        (length > 0.0).then_some((way, way * length))
+    }
+
+    /// How far it walks in a tick.
+    #[inline(always)]
+    pub fn stride(&self) -> f32 {
+        self.gait.stride * self.pace
+    }
+
+    /// Takes in a step, as [`Detour::learn`] does. `left` is how far it had yet to go.
+    pub fn learn(&mut self, outcome: StepOutcome, radius: f32, left: f32, is_narrow: bool) {
+        let (widest, follows_walls) = match self.goal {
+            // Any wider, and it would run at what it flees.
+            Goal::Retreat { .. } => (1.0, true),
+            Goal::Heading(_) => (2.0, true),
+            _ => (2.0, false),
+        };
+        let closes_in = matches!(self.goal, Goal::Approach { .. });
+        let queues = closes_in || is_narrow || self.leg != Leg::Straight;
+        let has_nearly_arrived = !follows_walls && left < NEARLY * radius;
+        let time = self.stride() / greater(radius, self.stride());
+        self.detour.learn(
+            outcome,
+            time,
+            Latitude { widest, follows_walls, closes_in, queues, has_nearly_arrived },
+        );
+    }
+}
