@@ -33,7 +33,7 @@ def fracas(command: str, *flags: str | float) -> Any:
 
 
 def capacity() -> Any:
-    return fracas("capacity", "--budget", f"{args.budget_ms}ms", "--repeats", args.searches)
+    return fracas("capacity", "--budget", f"{args.budget_ms}ms")
 
 
 def p99_ms(scale: float) -> float:
@@ -54,11 +54,10 @@ def busy_programs() -> Iterator[None]:
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("binary", nargs="?", default=str(Path(__file__).parent / "../target/release/fracas"))
-parser.add_argument("--scenario", default="yardstick")
-parser.add_argument("--budget-ms", type=float, default=2)
+parser.add_argument("--scenario", default="horde")
+parser.add_argument("--budget-ms", type=float, default=0.6)
 parser.add_argument("--ticks", type=int, default=100)
 parser.add_argument("--threads", type=int, default=2)
-parser.add_argument("--searches", type=int, default=1, help="for each answer; the command's default is 5")
 parser.add_argument("--tries", type=int, default=10)
 args = parser.parse_args()
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])

@@ -40,7 +40,7 @@ pub struct Args {
     /// The time that 99% of the ticks must fit in, such as 4ms
     #[arg(long, value_name = "TIME", value_parser = duration::parse)]
     budget: Duration,
-    /// Search this many times, and answer with the median
+    /// Search this many times, and answer with the largest size that fit
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     repeats: u8,
     /// Play a size up to this many times, and take each tick's best time
@@ -199,7 +199,8 @@ impl Capacity {
             .collect();
         let units = |probe: Option<&Probe>| probe.map(|probe| probe.units);
         cold_sort::by_key(&mut ends, |(fits, _)| units(*fits));
-        let (fits, fails) = ends[(ends.len() - 1) / 2];
+        // Noise can make a size fail, but cannot make one fit.
+        let (fits, fails) = ends[ends.len() - 1];
         let lows = Estimate::of(ends.iter().map(|end| units(end.0).unwrap_or(0) as f64));
         let highs = ends.iter().map(|end| units(end.1).map_or(f64::INFINITY, |high| high as f64));
         let (lows, highs) = lows.zip(Estimate::of(highs)).expect("there is a search");
@@ -210,7 +211,9 @@ impl Capacity {
             scale: fits.map(|probe| probe.scale),
             interval: Interval {
                 low: lows.low as u64,
-                high: highs.high.is_finite().then_some(highs.high as u64),
+                high: units(fails)
+                    .filter(|_| highs.high.is_finite())
+                    .map(|it| it.max(highs.high as u64)),
                 confidence: lows.confidence,
                 searches: lows.samples,
             },

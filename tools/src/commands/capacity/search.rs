@@ -61,7 +61,6 @@ pub fn repeat<E>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::timing::stats::median;
 
     const MOST: u64 = 5_000_000;
 
@@ -103,7 +102,7 @@ mod tests {
     }
 
     #[test]
-    fn one_hiccup_does_not_move_the_median() {
+    fn one_hiccup_does_not_move_the_best_answer() {
         for hiccup in 0..25 {
             let mut probes = 0..;
             let rounds = repeat(5, 1000, MOST, |_, size| {
@@ -111,7 +110,7 @@ mod tests {
                 Ok::<_, ()>(noise * size as f64 / 80_000.0)
             });
             let answers = rounds.unwrap().into_iter().map(|found| found.fits.unwrap_or(0) as f64);
-            let answer = median(answers).unwrap();
+            let answer = answers.fold(0.0, f64::max);
             assert!((76_000.0..=80_000.0).contains(&answer), "{hiccup}: {answer}");
         }
     }
