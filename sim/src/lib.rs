@@ -90,8 +90,8 @@ pub mod tooling {
     pub use crate::base::cold_sort;
     pub use crate::base::text::StoredText;
     pub use crate::load::{
-        Absent, Definition, KeyRow, KeyTable, NO_WARNING, OldFault, Places, TABLES, Type,
-        definitions,
+        Absent, Definition, Edit, Edits, KeyRow, KeyTable, NO_WARNING, OldFault, Places, TABLES,
+        Type, definitions,
     };
 }
 

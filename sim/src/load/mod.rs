@@ -8,6 +8,7 @@
 mod assemble;
 mod bundle;
 mod document;
+mod edits;
 mod extends;
 mod import;
 mod keys;
@@ -23,6 +24,7 @@ mod tests;
 
 pub(crate) use bundle::Bundle;
 pub use document::Source;
+pub use edits::{Edit, Edits};
 pub use keys::TABLES;
 pub use lint::OldFault;
 pub use outline::{Definition, definitions};

@@ -58,7 +58,7 @@ impl Variation {
             terrain = {{ bog = {{ symbol = '~', speed = 0.1 }}, road = {{ symbol = '=', speed = 4 }} }}
             units.prey = {{ radius = {small}, attributes.max_health = 20 }}
             units.hero = {{ radius = {radius}, brain = 'b', actions = ['claw'], attributes.move_speed = {speed} }}
-            brains.b = {{ think = 1, sight = {sight}, paths = '{paths}', tree.brain = '{hero}' }}
+            brains.b = {{ sight = {sight}, paths = '{paths}', tree.brain = '{hero}' }}
             attacks.claw.boxes = [{{ sector = {reach}, angle = 30 }}]
             {CLAW}"
         )))

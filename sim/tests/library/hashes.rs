@@ -11,15 +11,15 @@ const TICKS: u32 = 120;
 
 /// A change of the rules or of a scenario changes these. The failure prints the new table.
 const PINNED: &[(&str, u64)] = &[
-    ("armies", 0xe557e0e88414b7fe),
-    ("bullet-hell", 0xbc4ce0254f7c7e25),
+    ("armies", 0x264fcbdf1e583279),
+    ("bullet-hell", 0x21e1984b574868ba),
     ("chain-reaction", 0x33dd9bc5586b5dae),
-    ("chokepoint", 0xc7328aab77964571),
-    ("horde", 0x1b966b5298b251eb),
-    ("meteor-storm", 0xc35878131fbc1b92),
-    ("plague", 0xbe339c3ef90bf45a),
-    ("raid", 0x2974236925660cab),
-    ("skirmishes", 0xd0f000ec5f77a5a3),
+    ("chokepoint", 0x73bf35b624bc3581),
+    ("horde", 0xc51ea4defad7a548),
+    ("meteor-storm", 0x563046dcbafd7a8c),
+    ("plague", 0xd6cd5fa377b97d00),
+    ("raid", 0x835befe3bbed9ffe),
+    ("skirmishes", 0x4b1267de0ccacc8f),
     ("gauntlet", 0x2f0b51b7769baf0a),
 ];
 

@@ -4,6 +4,7 @@ use crate::generator::{Fight, TICKS, for_each_fight};
 use crate::start;
 use fracas_sim::{EventKind, Outcome, Simulation, UnitId, UnitState};
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 use toml::Table;
 
 /// Plays a fight to its end or its limit, and calls `check` after each tick.
@@ -33,7 +34,9 @@ fn hits_keep_to_max_hits_hit_interval_and_max_targets() {
         });
         for (instance, targets) in struck {
             let number = |key, default| {
-                let value = file["attacks"][&instance.0].get(key);
+                let attack = |name: &str| &file["attacks"][name];
+                let base = |it: &&toml::Value| Some(attack(it.get("extends")?.as_str()?));
+                let value = successors(Some(attack(&instance.0)), base).find_map(|it| it.get(key));
                 value.map_or(default, |value| value.as_integer().map_or(usize::MAX, |n| n as usize))
             };
             assert!(
@@ -96,7 +99,13 @@ fn modifiers_that_have_gone_leave_no_residue() {
     for_each_fight(200, |fight| {
         let (mut pristine, mut modified) = (HashMap::new(), HashSet::new());
         after_each_tick(fight, |simulation| {
-            for unit in simulation.units().filter(|unit| unit.alive) {
+            // A contact can end a status, and what follows from that waits for the next `act`.
+            let met = simulation.events().filter_map(|event| match event.kind {
+                EventKind::Contact { target, .. } => Some(target),
+                _ => None,
+            });
+            let met: HashSet<_> = met.collect();
+            for unit in simulation.units().filter(|unit| unit.alive && !met.contains(&unit.id)) {
                 // Units roll attributes of their own, and a modifier may ask for a status.
                 let key = (unit.id, unit.statuses.join(" "));
                 let values: Vec<f64> = unit.attributes.values().copied().collect();

@@ -48,7 +48,7 @@ fn assert_agrees_with_the_log(simulation: &Simulation, explanations: &[Explanati
 #[test]
 fn explanations_agree_with_the_event_log() {
     let mut outcomes = BTreeSet::new();
-    for_each_fight(32, |fight| {
+    for_each_fight(64, |fight| {
         let mut simulation = start(&fight.scenario);
         for _ in 0..TICKS / 2 {
             let candidates_before = simulation.work().candidates;

@@ -1,6 +1,7 @@
 //! Reading users' files, without hanging and without running out of memory.
 
 use crate::io::failure::Failure;
+use fracas_sim::tooling::StoredText;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -11,6 +12,16 @@ pub const LARGEST_TEXT: u64 = 64 << 20;
 /// The bytes of a regular file that holds at most `most`.
 pub fn read(path: &Path, most: u64) -> Result<Vec<u8>, Failure> {
     read_bounded(path, most).map_err(|cause| cannot_read(path, cause))
+}
+
+/// In any encoding that a scenario may have.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    decode(&read(path, LARGEST_TEXT)?).map_err(|cause| cannot_read(path, cause))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let stored = StoredText::read(bytes);
+    stored.map(|it| it.text).map_err(|error| format!("line {}: {}", error.line, error.message))
 }
 
 pub fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> Failure {

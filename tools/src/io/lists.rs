@@ -1,6 +1,7 @@
 //! Flags that take a list of values.
 
 use crate::io::failure::Failure;
+use crate::io::output::count;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
@@ -20,4 +21,11 @@ pub fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
         _ => Err("expected a whole number, or a rising range such as 1-10"),
     }
+}
+
+/// Those of `--seeds`.
+pub fn seed_list(ranges: &[RangeInclusive<u64>], most: usize) -> Result<Vec<u64>, Failure> {
+    let seeds = distinct("--seeds", ranges.iter().cloned().flatten().take(most + 1))?;
+    let too_many = || format!("--seeds has more than the limit of {}", count(most as u64));
+    if seeds.len() > most { Err(Failure::bad_input(too_many())) } else { Ok(seeds) }
 }

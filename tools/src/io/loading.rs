@@ -110,7 +110,7 @@ pub fn hint(name: &str) -> String {
     }
 }
 
-struct Disk;
+pub struct Disk;
 
 impl Source for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {

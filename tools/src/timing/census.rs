@@ -7,20 +7,38 @@ use fracas_sim::{Charge, Content, Counts, Simulation};
 use serde::Serialize;
 use std::cmp::Reverse;
 
-/// One figure for mixed work, from counts alone. The weights are rough relative costs, with one
-/// shape test as 1; docs/profiling.md lists them. `acts` have none, since the first tick has one for
-/// every unit and would always be the heaviest.
+/// A count, and its rough cost with one shape test as 1. docs/profiling.md lists them.
+pub struct Weighted {
+    pub name: &'static str,
+    pub of: fn(&Counts) -> u64,
+    pub weight: u64,
+}
+
+/// Causes come before their consequences. `acts` are left out, since the first tick has one for every
+/// unit and would always be the heaviest.
+pub const WEIGHTED: [Weighted; 17] = [
+    Weighted { name: "unit_ticks", of: |it| it.unit_ticks, weight: 5 },
+    Weighted { name: "thinks", of: |it| it.thinks, weight: 300 },
+    Weighted { name: "triggers", of: |it| it.triggers, weight: 100 },
+    Weighted { name: "queries", of: |it| it.queries, weight: 50 },
+    Weighted { name: "buffs", of: |it| it.buffs, weight: 100 },
+    Weighted { name: "pulses", of: |it| it.pulses, weight: 50 },
+    Weighted { name: "candidates", of: |it| it.candidates, weight: 5 },
+    Weighted { name: "hits", of: |it| it.hits, weight: 0 },
+    Weighted { name: "contacts", of: contacts, weight: 20 },
+    Weighted { name: "tested", of: |it| it.tested, weight: 1 },
+    Weighted { name: "blows", of: |it| it.blows, weight: 10 },
+    Weighted { name: "effects", of: |it| it.effects, weight: 50 },
+    Weighted { name: "path_steps", of: |it| it.path_steps, weight: 300 },
+    Weighted { name: "cells_searched", of: |it| it.cells_searched, weight: 10 },
+    Weighted { name: "neighbors", of: |it| it.neighbors, weight: 5 },
+    Weighted { name: "spawns", of: |it| it.spawns, weight: 100 },
+    Weighted { name: "deaths", of: |it| it.deaths, weight: 100 },
+];
+
+/// One figure for mixed work, from counts alone.
 pub fn effort(counts: &Counts) -> u64 {
-    let weighted = [
-        (counts.tested, 1),
-        (counts.candidates + counts.unit_ticks + counts.neighbors, 5),
-        (contacts(counts), 20),
-        (counts.blows + counts.cells_searched, 10),
-        (counts.queries + counts.effects + counts.pulses, 50),
-        (counts.buffs + counts.triggers + counts.deaths + counts.spawns, 100),
-        (counts.thinks + counts.path_steps, 300),
-    ];
-    weighted.into_iter().map(|(count, weight)| count * weight).sum()
+    WEIGHTED.iter().map(|count| (count.of)(counts) * count.weight).sum()
 }
 
 /// All work since the first tick. Here and below, the simulation needs `Options::census`.

@@ -2,7 +2,7 @@
 
 use super::census::effort;
 use super::weights::Weights;
-use fracas_sim::tooling::cold_sort;
+use fracas_sim::tooling::{Places, cold_sort};
 use fracas_sim::{Content, ContentKind, Counts, Simulation, Stage};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -33,7 +33,7 @@ pub struct ContentCost {
 impl ContentCost {
     /// Such as "attack `nova`".
     pub fn title(&self) -> String {
-        format!("{} `{}`", self.content.kind.name(), self.content.name)
+        title(&self.content, None)
     }
 
     /// Such as `fight.toml:12`.
@@ -53,7 +53,7 @@ pub fn rank(simulation: &Simulation, weights: &Weights, tick_ns: u64) -> Vec<Con
     let whole = sums.values().map(effort).sum::<u64>().max(1) as f64;
     let cost = |(content, counts): (&Content, Counts)| {
         let (effort, stage_ns) = (effort(&counts), weights.stage_ns(&counts));
-        let (estimated_ns, place) = (stage_ns.iter().sum::<f64>(), places.find(&path(content)));
+        let (estimated_ns, place) = (stage_ns.iter().sum::<f64>(), places.find(&keys_of(content)));
         let main_stage = Stage::ALL.into_iter().max_by_key(|&it| stage_ns[it as usize] as u64);
         ContentCost {
             content: content.clone(),
@@ -72,8 +72,17 @@ pub fn rank(simulation: &Simulation, weights: &Weights, tick_ns: u64) -> Vec<Con
     costs
 }
 
+/// Such as "attack `nova` (fight.toml:12)".
+pub fn title(content: &Content, places: Option<&Places>) -> String {
+    let title = format!("{} `{}`", content.kind.name(), content.name);
+    match places.and_then(|places| places.find(&keys_of(content))) {
+        Some((file, Some(line))) => format!("{title} ({file}:{line})"),
+        _ => title,
+    }
+}
+
 /// The keys that lead to a definition.
-fn path(Content { kind, name, .. }: &Content) -> Vec<&str> {
+pub fn keys_of(Content { kind, name, .. }: &Content) -> Vec<&str> {
     let section = match kind {
         ContentKind::Script => return vec!["script"],
         ContentKind::Attack => "attacks",

@@ -11,6 +11,7 @@ pub mod profile;
 pub mod profiler;
 pub mod replays;
 pub mod run;
+pub mod seeds;
 pub mod stats;
 pub mod sweep;
 pub mod timeline;

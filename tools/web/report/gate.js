@@ -17,7 +17,15 @@ import { el, pageData, svg } from "#web/shared/dom.js";
  * @property {{ stage: string, change_percent: number }[]} stages
  */
 /** @typedef {{ name: string, base: number, head: number }} Count */
+/** @typedef {{ base: number | null, head: number }} Effort */
 /** @typedef {{ noise_percent: number, undecided_percent: number, detectable_percent: number | null }} Sensitivity */
+/**
+ * @typedef {object} Content
+ * @property {number[]} seeds
+ * @property {Effort} mean_tick
+ * @property {Effort} worst_tick
+ * @property {{ kind: string, name: string, file: string | null, line: number | null, mean_tick: Effort }[]} definitions
+ */
 /**
  * @typedef {object} Gated
  * @property {string} scenario
@@ -27,6 +35,7 @@ import { el, pageData, svg } from "#web/shared/dom.js";
  * @property {{ verdict: string, message: string }[]} findings
  * @property {{ first_differing_tick: number | null, base_hash: string, head_hash: string }} outcome
  * @property {Count[]} work
+ * @property {Content | null} content
  * @property {{ pairs: number, median: Measure, tail: Measure } | null} timing
  * @property {Count | null} instructions
  * @property {{ median: Sensitivity, tail: Sensitivity } | null} calibration
@@ -35,6 +44,7 @@ import { el, pageData, svg } from "#web/shared/dom.js";
 
 /** @type {{ base: string, head: string, verdict: string, scenarios: Gated[] }} */
 const report = pageData();
+const GRAVITY = ["pass", "undecided", "slower", "more_work", "over_budget", "outcome_changed"];
 const KINDS = /** @type {const} */ (["median", "tail"]);
 
 /** @param {string} verdict */
@@ -114,6 +124,23 @@ function workTable(counts) {
   return rows.length > 0 && table(["count", ">base", ">head", ">change"], rows);
 }
 
+/** @param {Content} content */
+function contentTable(content) {
+  /** @param {string} name @param {string} place @param {Effort} effort */
+  const row = (name, place, { base, head }) => {
+    const gain = base === head ? "same" : base ? change((100 * (head - base)) / base) : "new";
+    return [name, place, base === null ? "" : count(Math.round(base)), count(Math.round(head)), gain];
+  };
+  const rows = content.definitions.map(({ kind, name, file, line, mean_tick }) =>
+    row(`${kind} ${name}`, line === null ? "" : `${file}:${line}`, mean_tick),
+  );
+  const whole = [
+    row("the whole fight", "", content.mean_tick),
+    row("the worst tick", "", content.worst_tick),
+  ];
+  return table(["", "where", ">base", ">head", ">change"], [...whole, ...rows]);
+}
+
 /** @param {NonNullable<Gated["calibration"]>} calibration */
 function calibrationTable(calibration) {
   const share = (/** @type {number | null} */ it) => (it === null ? "none" : `${it.toFixed(1)}%`);
@@ -126,9 +153,12 @@ function calibrationTable(calibration) {
 
 /** @param {Gated} gated */
 function scenarioCard(gated) {
-  const { outcome, timing, instructions, calibration } = gated;
+  const { outcome, timing, instructions, calibration, content } = gated;
   const { base_hash: base, head_hash: head } = outcome;
   const hashes = base === head ? `both end in hash ${head}` : `hashes ${base} and ${head}`;
+  const facts = [plural(gated.ticks, "tick"), plural(gated.threads, "thread")];
+  if (content) facts.push(plural(content.seeds.length, "seed"));
+  if (base && head) facts.push(hashes);
   const work = workTable([...gated.work, ...(instructions ? [instructions] : [])]);
   const halves = [
     el("div", {}, titled("Work", work)),
@@ -136,13 +166,14 @@ function scenarioCard(gated) {
   ];
   const section = card(
     gated.scenario,
-    note(`${plural(gated.ticks, "tick")} · ${plural(gated.threads, "thread")} · ${hashes}`),
+    note(facts.join(" · ")),
     list(
       gated.findings.map(({ verdict, message }) => [
         verdict !== "pass" && badge(verdict),
         ...prose(message),
       ]),
     ),
+    titled("Effort a tick", content && contentTable(content)),
     timing && timingPart(timing),
     el("div", { class: "halves" }, halves),
     titled("Calibration", calibration && calibrationTable(calibration)),
@@ -154,4 +185,6 @@ function scenarioCard(gated) {
 
 const top = header("Gate", `base: ${report.base}`, `head: ${report.head}`);
 top.firstElementChild?.append(" ", badge(report.verdict));
-document.body.append(top, el("main", {}, report.scenarios.map(scenarioCard)));
+const gravity = (/** @type {Gated} */ gated) => GRAVITY.indexOf(gated.verdict);
+const gravestFirst = [...report.scenarios].sort((a, b) => gravity(b) - gravity(a));
+document.body.append(top, el("main", {}, gravestFirst.map(scenarioCard)));

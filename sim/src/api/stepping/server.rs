@@ -4,6 +4,8 @@ use super::setup::{Setup, parse};
 use super::steppable::{Fault, Steppable};
 use super::stopwatch::Stopwatch;
 use crate::{Error, LimitError};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
@@ -61,7 +63,7 @@ impl<P: Steppable, Open: FnOnce(&Setup) -> Result<P, Fault>> Server<'_, P, Open>
             ("step", Some(program)) => {
                 (0..parse::<u32>(verb, rest)?).map(|_| step(program, &self.stopwatch)).collect()
             }
-            ("state", Some(program)) => Ok(state(program)),
+            ("state", Some(program)) => Ok(state(program, self.setup.census.as_deref())),
             _ => Err(format!("unexpected request `{request}`").into()),
         }
     }
@@ -75,7 +77,20 @@ fn step(program: &mut impl Steppable, stopwatch: &Stopwatch) -> Result<String, F
     Ok(line + "\n")
 }
 
-fn state(program: &impl Steppable) -> String {
+fn state(program: &impl Steppable, census: Option<&str>) -> String {
     let counts = program.counts().into_iter().map(|(name, count)| format!(" {name}={count}"));
-    format!("state {:016x}{}\n", program.state_hash(), counts.collect::<String>())
+    let shares = census.map(|count| by_definition(program, count)).unwrap_or_default();
+    format!("state {:016x}{}{shares}\n", program.state_hash(), counts.collect::<String>())
+}
+
+fn by_definition(program: &impl Steppable, count: &str) -> String {
+    let mut totals = BTreeMap::<_, u64>::new();
+    for charge in program.charges() {
+        *totals.entry(charge.content).or_default() += charge.counts.named(count).unwrap_or(0);
+    }
+    let words = totals.into_iter().filter(|(_, total)| *total > 0).map(|(content, total)| {
+        let name = utf8_percent_encode(&content.name, NON_ALPHANUMERIC);
+        format!(" {count}/{}/{name}={total}", content.kind.name())
+    });
+    words.collect()
 }

@@ -12,8 +12,11 @@ pub struct Setup {
     pub scenario: String,
     /// From `--seed`, `--ticks`, `--scale` and `--set`.
     pub overrides: Overrides,
-    /// From `--threads`, `--index`, `--cell-size` and `--no-simd`.
+    /// From `--threads`, `--index`, `--cell-size` and `--no-simd`. `census` is on where the gate
+    /// will ask for [`Steppable::charges`](super::Steppable::charges).
     pub options: Options,
+    /// The count that the gate wants by definition.
+    pub(super) census: Option<String>,
 }
 
 impl Setup {
@@ -29,6 +32,7 @@ impl Setup {
             "index" => self.options.index = parse(name, value)?,
             "cell-size" => self.options.cell_size = Some(parse(name, value)?),
             "simd" => self.options.simd = parse(name, value)?,
+            "census" => (self.options.census, self.census) = (true, Some(value.to_owned())),
             _ => return Err(format!("unknown option `{name}`").into()),
         }
         Ok(())

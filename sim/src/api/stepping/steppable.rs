@@ -1,7 +1,7 @@
 //! What a program must be able to do.
 
 use super::stopwatch::Stopwatch;
-use crate::Simulation;
+use crate::{Charge, Simulation};
 
 /// Why a program could not open a scenario or play a tick. The gate shows its text.
 pub type Fault = Box<dyn std::error::Error>;
@@ -19,6 +19,12 @@ pub trait Steppable {
 
     /// Exact totals of work since the first tick. A name holds no white space and no `=`.
     fn counts(&self) -> Vec<(&'static str, u64)> {
+        Vec::new()
+    }
+
+    /// The [`Simulation::census`] of a simulation within, so that the gate can name the definitions
+    /// that take more work.
+    fn charges(&self) -> Vec<Charge> {
         Vec::new()
     }
 }
@@ -54,5 +60,9 @@ impl Steppable for Simulation {
             ("neighbors", work.neighbors),
             ("unit_ticks", work.unit_ticks),
         ]
+    }
+
+    fn charges(&self) -> Vec<Charge> {
+        self.census()
     }
 }

@@ -102,6 +102,16 @@ impl TomlValue {
         }
     }
 
+    /// Wherever and however they are written.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let digest = |value: &Self| {
+            let mut hasher = Xxh3::new();
+            value.hash(&mut hasher);
+            hasher.digest128()
+        };
+        digest(self) == digest(other)
+    }
+
     /// Equal numbers hash alike however they are written.
     pub(super) fn hash(&self, hasher: &mut Xxh3) {
         match self {

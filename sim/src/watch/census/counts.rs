@@ -72,20 +72,30 @@ impl Counts {
     }
 }
 
-impl AddAssign<&Self> for Counts {
-    fn add_assign(&mut self, other: &Self) {
-        macro_rules! add {
-            ($($field:ident)*) => {
+macro_rules! for_each_count {
+    ($($field:ident)*) => {
+        impl Counts {
+            pub(crate) fn named(&self, name: &str) -> Option<u64> {
+                match name {
+                    $(stringify!($field) => Some(self.$field),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl AddAssign<&Self> for Counts {
+            fn add_assign(&mut self, other: &Self) {
                 let Self { $($field,)* damage } = *other;
                 $(self.$field += $field;)*
                 self.damage += damage;
-            };
+            }
         }
-        add!(queries tested candidates duplicate capped invulnerable countered guarded clashed
-            evaded hits blows buffs pulses effects triggers deaths thinks path_steps cells_searched
-            unit_ticks neighbors acts spawns);
-    }
+    };
 }
+
+for_each_count!(queries tested candidates duplicate capped invulnerable countered guarded clashed
+    evaded hits blows buffs pulses effects triggers deaths thinks path_steps cells_searched
+    unit_ticks neighbors acts spawns);
 
 impl<'a> Sum<&'a Self> for Counts {
     fn sum<I: Iterator<Item = &'a Self>>(all: I) -> Self {

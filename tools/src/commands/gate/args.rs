@@ -1,14 +1,16 @@
 //! The flags of `fracas gate`.
 
-use super::case::{Play, Program};
+use super::case::{self, Play, Program};
 use super::exact::Tolerance;
 use super::formats::FormatArgs;
 use crate::io::duration;
 use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
+use crate::io::lists;
 use crate::io::loading::OverrideArgs;
 use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,6 +20,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 const EXAMPLES: &str = "\
 Examples:
+  fracas gate --content --base-rev main            Do the scenarios here take more work?
   fracas gate --base old/fracas                    This build against another
   fracas gate --base-rev main --markdown gate.md   Against a revision, with a summary
   fracas gate --base-scenario old.toml new.toml    What a change of content costs
@@ -38,20 +41,34 @@ Exit codes:
         .args(["base", "base_rev", "base_scenario", "baseline", "calibrate"])
 ))]
 pub struct Args {
-    /// Scenario files or built-in names [default: a set of built-ins, or those of --baseline]
+    /// Scenario files or built-in names, and with --content folders [default: a set of built-ins,
+    /// those of --baseline, or with --content the working folder]
     #[arg(value_name = "SCENARIO")]
     pub scenarios: Vec<String>,
 
+    /// Compare the work of the scenarios' two versions; build nothing and time nothing
+    #[arg(long, help_heading = "What to compare")]
+    #[arg(conflicts_with_all = [
+        "base", "head", "bin", "build_command", "built", "baseline", "update", "headroom",
+        "calibrate", "instructions", "work_tolerance", "threshold", "tail_threshold", "max_pairs",
+        "time_limit", "timeout", "seed",
+    ])]
+    pub content: bool,
     /// The program to compare with, or a script that starts it
     #[arg(long, value_name = "BINARY", help_heading = "What to compare")]
     pub base: Option<PathBuf>,
     /// The program to judge, or a script that starts it [default: this one]
     #[arg(long, value_name = "BINARY", help_heading = "What to compare")]
     pub head: Option<PathBuf>,
-    /// Build the base from this Git revision, in a temporary worktree
+    /// Take the base's program and scenario files from this Git revision
     #[arg(long, value_name = "REV", conflicts_with = "base", help_heading = "What to compare")]
     pub base_rev: Option<String>,
-    /// The shell command that builds --base-rev [default: cargo build, for fracas]
+    /// The program that Cargo builds from --base-rev [default: fracas]
+    #[arg(long, value_name = "NAME", requires_all = ["base_rev", "head"])]
+    #[arg(conflicts_with_all = ["base", "baseline", "calibrate", "build_command"])]
+    #[arg(help_heading = "What to compare")]
+    pub bin: Option<String>,
+    /// The shell command that builds --base-rev, in place of Cargo
     #[arg(long, value_name = "COMMAND", requires_all = ["base_rev", "built"])]
     #[arg(conflicts_with_all = ["base", "baseline", "calibrate"], help_heading = "What to compare")]
     pub build_command: Option<String>,
@@ -83,6 +100,13 @@ pub struct Args {
     #[arg(conflicts_with_all = ["base", "base_rev", "base_scenario", "instructions"])]
     pub calibrate: bool,
 
+    /// With --content, the ceilings in this file take the place of the usual tolerances
+    #[arg(long, value_name = "FILE", help_heading = "How to judge")]
+    pub budgets: Option<PathBuf>,
+    /// With --content, play both sides on these seeds, as in 1-10 [default: 1-5]
+    #[arg(long, value_name = "N,M-K", value_delimiter = ',', value_parser = lists::seeds)]
+    #[arg(help_heading = "How to judge")]
+    pub seeds: Vec<RangeInclusive<u64>>,
     /// Count instructions with Cachegrind, and time nothing [default threads: 1]
     #[arg(long, help_heading = "How to judge")]
     #[arg(conflicts_with_all = ["tail_threshold", "max_pairs", "time_limit"])]
@@ -121,6 +145,20 @@ pub struct Args {
 }
 
 impl Args {
+    /// What clap's own rules cannot say.
+    pub fn check(&self) -> Result<(), Failure> {
+        let fault = if let Some(name) = case::repeated(&self.scenarios) {
+            format!("`{name}` is named twice")
+        } else if self.base_scenario.is_some() && self.scenarios.len() != 1 {
+            "--base-scenario needs one SCENARIO to compare with".to_owned()
+        } else if !self.content && (self.budgets.is_some() || !self.seeds.is_empty()) {
+            "--budgets and --seeds need --content".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Failure::bad_input(fault))
+    }
+
     pub fn play(&self) -> Play {
         let mut play = Play::new(&self.overrides, &self.engine);
         // Threads that wait by spinning would add instructions at random.

@@ -48,6 +48,9 @@ pub struct Play {
     pub threads: usize,
     #[serde(skip)]
     pub no_simd: bool,
+    /// The count to be given by definition.
+    #[serde(skip)]
+    pub census: Option<String>,
 }
 
 impl Play {
@@ -61,6 +64,7 @@ impl Play {
             cell_size: engine.cell_size,
             threads: engine.options().threads,
             no_simd: engine.no_simd,
+            census: None,
         }
     }
 
@@ -84,6 +88,7 @@ impl Play {
             ("index", self.index.clone()),
             ("cell-size", self.cell_size.map(|size| size.to_string())),
             ("simd", self.no_simd.then(|| "false".to_owned())),
+            ("census", self.census.clone()),
         ];
         let given = single.into_iter().filter_map(|(name, value)| Some((name, value?)));
         given.chain(self.set.iter().map(|set| ("set", set.clone()))).collect()
@@ -124,6 +129,8 @@ pub struct Case {
     pub name: String,
     pub base: Target,
     pub head: Target,
+    /// Whether the scenario is a file of the repository, of which each side has its own.
+    pub is_committed: bool,
 }
 
 /// The first name that comes again. Reports are keyed by name.

@@ -4,7 +4,7 @@ use super::case::Target;
 use super::program::{Figures, Session, State};
 use super::report::{CountChange, OutcomeChange, ScenarioReport, Verdict};
 use crate::io::failure::Failure;
-use crate::io::output::{self, count, hex};
+use crate::io::output::{self, count};
 
 /// A whole run.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,13 +55,8 @@ pub struct Tolerance {
 
 /// Starts the scenario's report.
 pub fn compare(name: &str, base: &History, head: &History, tolerance: Tolerance) -> ScenarioReport {
-    let last_hash = |history: &History| history.hashes.last().copied().map(hex).unwrap_or_default();
-    let first_differing_tick = first_difference(&base.hashes, &head.hashes);
-    let outcome = OutcomeChange {
-        first_differing_tick,
-        base_hash: last_hash(base),
-        head_hash: last_hash(head),
-    };
+    let outcome = OutcomeChange::between(Some(&base.hashes), &head.hashes);
+    let first_differing_tick = outcome.first_differing_tick;
     let shared = base.totals.iter().filter_map(|(name, &base)| {
         Some(CountChange { name: name.clone(), base, head: *head.totals.get(name)? })
     });
@@ -75,11 +70,6 @@ pub fn compare(name: &str, base: &History, head: &History, tolerance: Tolerance)
         report.find(Verdict::Pass, format!("the head no longer counts `{name}`"));
     }
     report
-}
-
-/// Runs of different lengths differ where the shorter one ends, at the latest.
-fn first_difference(base: &[u64], head: &[u64]) -> Option<u32> {
-    (0..base.len().max(head.len())).find(|&tick| base.get(tick) != head.get(tick)).map(|t| t as u32)
 }
 
 fn judge_outcome(report: &mut ScenarioReport, tick: u32, base_ticks: u32, accepted: bool) {

@@ -2,41 +2,48 @@
 //!
 //! `paired` runs a base beside the head, and `baseline` holds the head to a file. Both talk to
 //! programs through `program`, judge hashes and counts in `exact`, and fill one [`report::Report`]
-//! for `formats` to write.
+//! for `formats` to write. `content` fills it too, from two versions of each scenario.
 
 mod args;
 mod baseline;
+mod blame;
 mod case;
+mod checkout;
+mod content;
 mod exact;
 mod formats;
+mod git;
 mod instructions;
 mod paired;
 mod program;
 pub mod report;
 mod reproduce;
-mod revision;
 mod suite;
 mod timing;
+mod versioned;
 
 pub use args::Args;
 
 use crate::io::failure::Failure;
 use crate::io::interrupt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    if let Some(name) = case::repeated(&args.scenarios) {
-        return Err(Failure::bad_input(format!("`{name}` is named twice")));
-    }
+    args.check()?;
     let head = args.head()?;
+    let content = args.content.then(|| content::Gate::load(&args)).transpose()?;
+    let loaded = content.as_ref().map(content::Gate::inputs).unwrap_or_default();
     let scenarios = args.scenarios.iter().chain(&args.base_scenario).map(Path::new);
-    let inputs = scenarios.chain(args.base.as_deref()).chain(args.baseline.as_deref());
-    let writers = args.formats.open(inputs.chain([head.path.as_path()]))?;
+    let given = [&args.base, &args.baseline, &args.budgets].into_iter().flatten();
+    let files = given.chain(&loaded).chain([&head.path]).map(PathBuf::as_path);
+    let writers = args.formats.open(scenarios.chain(files))?;
 
-    let winding_down = interrupt::defer();
-    let report = match &args.baseline {
-        Some(path) => baseline::gate(&args, path, &head),
-        None => paired::gate(&args, &head),
+    // The content gate starts no process, and so has nothing to put right.
+    let winding_down = content.is_none().then(interrupt::defer);
+    let report = match (&content, &args.baseline) {
+        (Some(content), _) => content.judge(),
+        (None, Some(path)) => baseline::gate(&args, path, &head),
+        (None, None) => paired::gate(&args, &head),
     };
     drop(winding_down);
     interrupt::check()?;

@@ -1,7 +1,10 @@
 //! What a gate found: plain data, which is also the JSON document.
 
 use crate::io::failure::Exit;
+use crate::io::output::hex;
+use fracas_sim::Content;
 use serde::Serialize;
+use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
@@ -18,6 +21,12 @@ impl Report {
     pub fn new(base: String, head: String, scenarios: Vec<ScenarioReport>) -> Self {
         let verdict = scenarios.iter().map(|scenario| scenario.verdict).max().unwrap_or_default();
         Self { format: 1, base, head, verdict, scenarios }
+    }
+
+    pub fn gravest_first(&self) -> impl Iterator<Item = &ScenarioReport> {
+        let mut scenarios = Vec::from_iter(&self.scenarios);
+        scenarios.sort_by_key(|scenario| Reverse(scenario.verdict));
+        scenarios.into_iter()
     }
 }
 
@@ -64,9 +73,13 @@ pub struct ScenarioReport {
     pub threads: usize,
     /// The gravest of its findings.
     pub verdict: Verdict,
+    /// The gravest first.
     pub findings: Vec<Finding>,
+    /// For a scenario that is new or gone.
+    pub only_in: Option<Side>,
     pub outcome: OutcomeChange,
     pub work: Vec<CountChange>,
+    pub content: Option<ContentChange>,
     pub timing: Option<Timing>,
     pub instructions: Option<CountChange>,
     pub calibration: Option<Calibration>,
@@ -76,8 +89,36 @@ pub struct ScenarioReport {
 
 impl ScenarioReport {
     pub fn find(&mut self, verdict: Verdict, message: String) {
-        self.verdict = self.verdict.max(verdict);
-        self.findings.push(Finding { verdict, message });
+        self.add(Finding::new(verdict, message));
+    }
+
+    pub fn add(&mut self, finding: Finding) {
+        self.verdict = self.verdict.max(finding.verdict);
+        let place = self.findings.partition_point(|earlier| earlier.verdict >= finding.verdict);
+        self.findings.insert(place, finding);
+    }
+
+    /// `more` goes on from the sentence that says so.
+    pub fn is_only_in(&mut self, side: Side, more: &str) {
+        self.only_in = Some(side);
+        self.find(Verdict::Pass, format!("the scenario is {}{more}", side.alone()));
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Base,
+    Head,
+}
+
+impl Side {
+    /// What a scenario is that only this side has.
+    pub fn alone(self) -> &'static str {
+        match self {
+            Self::Base => "gone",
+            Self::Head => "new",
+        }
     }
 }
 
@@ -86,6 +127,26 @@ impl ScenarioReport {
 pub struct Finding {
     pub verdict: Verdict,
     pub message: String,
+    /// Of the head: the edit that is the likeliest cause, or else the definition.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub definition: Option<Content>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, message: String) -> Self {
+        Self { verdict, message, file: None, line: None, definition: None }
+    }
+
+    /// A place without a line is an override, and no file.
+    pub fn at(self, place: Option<(String, Option<usize>)>) -> Self {
+        let (file, line) = place.and_then(|(file, line)| Some((file, line?))).unzip();
+        Self { file, line, ..self }
+    }
+
+    pub fn about(self, definition: Option<Content>) -> Self {
+        Self { definition, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -94,6 +155,54 @@ pub struct OutcomeChange {
     pub first_differing_tick: Option<u32>,
     pub base_hash: String,
     pub head_hash: String,
+}
+
+impl OutcomeChange {
+    /// From the state after each tick. Runs of different lengths differ where the shorter one ends, at
+    /// the latest.
+    pub fn between(base: Option<&[u64]>, head: &[u64]) -> Self {
+        let last = |hashes: &[u64]| hashes.last().copied().map(hex).unwrap_or_default();
+        let first_difference = |base: &[u64]| {
+            (0..base.len().max(head.len())).find(|&tick| base.get(tick) != head.get(tick))
+        };
+        Self {
+            first_differing_tick: base.and_then(first_difference).map(|tick| tick as u32),
+            base_hash: base.map(last).unwrap_or_default(),
+            head_hash: last(head),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ContentChange {
+    pub seeds: Vec<u64>,
+    pub mean_tick: EffortChange,
+    pub worst_tick: EffortChange,
+    /// The one that added most comes first.
+    pub definitions: Vec<DefinitionChange>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DefinitionChange {
+    #[serde(flatten)]
+    pub content: Content,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub mean_tick: EffortChange,
+}
+
+/// Means over the seeds.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct EffortChange {
+    /// Absent where the base was not played.
+    pub base: Option<f64>,
+    pub head: f64,
+}
+
+impl EffortChange {
+    pub fn added(self) -> f64 {
+        self.head - self.base.unwrap_or(0.0)
+    }
 }
 
 /// An exact total for the whole run.

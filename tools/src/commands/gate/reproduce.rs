@@ -9,6 +9,7 @@ pub fn paired(args: &Args, case: &Case, commit: Option<&str>) -> String {
     let mut line = CommandLine::new(args);
     line.path("--base", args.base.as_deref());
     line.option("--base-rev", commit);
+    line.option("--bin", args.bin.as_ref());
     line.option("--build-command", args.build_command.as_ref());
     line.path("--built", args.built.as_deref());
     line.option("--base-scenario", args.base_scenario.as_ref());
@@ -20,6 +21,19 @@ pub fn paired(args: &Args, case: &Case, commit: Option<&str>) -> String {
     line.option("--time-limit", args.time_limit.map(seconds));
     line.0.extend(case.head.play.flags());
     line.finish(&case.head.scenario)
+}
+
+pub fn content(args: &Args, commit: Option<&str>, base: Option<&str>, scenario: &str) -> String {
+    let mut line = CommandLine::new(args);
+    line.switch("--content", true);
+    line.option("--base-rev", commit);
+    line.option("--base-scenario", base);
+    line.path("--budgets", args.budgets.as_deref());
+    for seeds in &args.seeds {
+        line.option("--seeds", Some(format!("{}-{}", seeds.start(), seeds.end())));
+    }
+    line.0.extend(args.play().flags());
+    line.finish(scenario)
 }
 
 pub fn against_baseline(args: &Args, baseline: &Path, scenario: &str) -> String {

@@ -2,9 +2,11 @@
 
 use super::args::Args;
 use super::case::{Case, Play, Program, Target};
+use super::checkout::Checkout;
 use super::program::Session;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output;
+use std::path::Path;
 use std::time::Duration;
 
 struct Usual {
@@ -38,15 +40,12 @@ const RECENT: [&str; 1] = ["gauntlet"];
 pub struct Suite(Vec<(String, String, Play)>);
 
 impl Suite {
-    pub fn new(args: &Args) -> Result<Self, Failure> {
-        if args.base_scenario.is_some() && args.scenarios.len() != 1 {
-            return Err(Failure::bad_input("--base-scenario needs one SCENARIO to compare with"));
-        }
+    pub fn new(args: &Args) -> Self {
         let given = args.play();
         if !args.scenarios.is_empty() {
             let named =
                 args.scenarios.iter().map(|name| (name.clone(), name.clone(), given.clone()));
-            return Ok(Self(named.collect()));
+            return Self(named.collect());
         }
         let useful = USUAL.iter().filter(|usual| !usual.on_all_cores || given.threads > 1);
         let row = |usual: &Usual| {
@@ -59,20 +58,31 @@ impl Suite {
             };
             (usual.name.to_owned(), usual.scenario.to_owned(), play)
         };
-        Ok(Self(useful.map(row).collect()))
+        Self(useful.map(row).collect())
     }
 
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub fn cases(self, args: &Args, base: &Program, head: &Program) -> Result<Vec<Case>, Failure> {
+    /// With a checkout, the base plays its own version of each file.
+    pub fn cases(
+        self,
+        args: &Args,
+        [base, head]: [&Program; 2],
+        checkout: Option<&Checkout>,
+    ) -> Result<Vec<Case>, Failure> {
         let case = |(name, scenario, play): (String, String, Play)| {
-            let base = Target::new(base, args.base_scenario.as_ref().unwrap_or(&scenario), &play)?;
-            Ok(Case { name, base, head: Target::new(head, &scenario, &play)? })
+            let old = args.base_scenario.as_ref().unwrap_or(&scenario);
+            let own = checkout.and_then(|checkout| checkout.counterpart(Path::new(old)));
+            let own = own.filter(|own| own.is_file() || Path::new(old).is_file());
+            let old = own.as_ref().map_or(old.clone(), |own| own.display().to_string());
+            let (base, head) =
+                (Target::new(base, &old, &play)?, Target::new(head, &scenario, &play)?);
+            Ok(Case { name, base, head, is_committed: own.is_some() })
         };
         let mut cases = self.0.into_iter().map(case).collect::<Result<Vec<_>, Failure>>()?;
-        if args.scenarios.is_empty() {
+        if args.scenarios.is_empty() && checkout.is_none() {
             cases.retain(|case| !RECENT.contains(&case.name.as_str()) || base_has(case));
         }
         Ok(cases)

@@ -80,12 +80,9 @@ fn starting_file(original: &Scenario, name: &str) -> Option<String> {
 /// A rule that would change the fight keeps its old value.
 fn in_format_2(scenario: &Scenario, text: &str) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
-    let is_old = document["format"].as_integer()? == 1;
     document["format"] = toml_edit::value(2);
-    // On a map, `walls` changes where units walk even where no fault is told.
-    let has_map = document.get("world").is_some_and(|world| world.get("map").is_some());
     let faults = scenario.old_faults().into_iter().map(|fault| (fault.rule, fault.old_value));
-    for (rule, old_value) in faults.chain((is_old && has_map).then_some(("walls", "points"))) {
+    for (rule, old_value) in faults {
         let rules = document.entry("rules").or_insert_with(toml_edit::table);
         let comment = " # As in the built-in one. Without this line, format 2's rule holds.";
         rules[rule] = toml_edit::Value::from(old_value).decorated(" ", comment).into();

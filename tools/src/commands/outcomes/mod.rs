@@ -4,14 +4,15 @@ mod rows;
 mod tables;
 
 use crate::io::engine::EngineArgs;
-use crate::io::failure::{Exit, Failure};
-use crate::io::lists::{distinct, seeds};
+use crate::io::failure::Failure;
+use crate::io::lists::{seed_list, seeds};
 use crate::io::loading::ScenarioArgs;
-use crate::io::output::{self, Outputs, count, hex};
+use crate::io::output::{self, Outputs, hex};
 use crate::io::results::Versioned;
 use crate::outcomes::books::Score;
 use crate::outcomes::scorer;
 use crate::outcomes::summary::{Outcomes, Pool};
+use crate::timing;
 use fracas_sim::{Options, Overrides, Scenario};
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -73,12 +74,8 @@ struct Run {
 pub fn execute(args: Args) -> Result<(), Failure> {
     let seeds = match args.scenario.overrides.seed {
         Some(seed) => vec![seed],
-        None => distinct("--seeds", args.seeds.iter().cloned().flatten().take(MOST_SEEDS + 1))?,
+        None => seed_list(&args.seeds, MOST_SEEDS)?,
     };
-    if seeds.len() > MOST_SEEDS {
-        let most = count(MOST_SEEDS as u64);
-        return Err(Failure::bad_input(format!("--seeds has more than the limit of {most}")));
-    }
     let scenario = args.scenario.load()?;
     if scenario.ticks() == 0 {
         return Err(Failure::bad_input("a run of no ticks has no outcome"));
@@ -86,26 +83,14 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
     let csv = outputs.open_if(args.csv.as_deref())?;
 
-    // Whole fights share out better than the stages of one.
-    let mut options = args.engine.options();
-    let at_once = options.threads.min(seeds.len());
-    options.threads /= at_once;
     let progress =
         output::progress(scenario.name(), seeds.len() as u64 * u64::from(scenario.ticks()));
     let (mut pool, mut runs) = (Pool::default(), Vec::new());
-    for batch in seeds.chunks(at_once) {
-        let (scenario, progress) = (&scenario, &progress);
-        std::thread::scope(|scope| {
-            let start = |&seed| scope.spawn(move || play(scenario, seed, options, progress));
-            for thread in Vec::from_iter(batch.iter().map(start)) {
-                let (score, run) =
-                    thread.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?;
-                pool.add(&score);
-                runs.push(run);
-            }
-            Ok::<_, Failure>(())
-        })?;
-    }
+    let play = |seed, options| play(&scenario, seed, options, &progress);
+    timing::seeds::each(&seeds, args.engine.options(), play, |(score, run)| {
+        pool.add(&score);
+        runs.push(run);
+    })?;
     drop(progress);
 
     let (ticks, tick_rate, outcomes) = (scenario.ticks(), scenario.tick_rate(), pool.outcomes());
@@ -127,15 +112,7 @@ fn play(
 ) -> Result<(Score, Run), Failure> {
     let mut overrides = Overrides::default();
     overrides.seed = Some(seed);
-    let (score, simulation) = match scorer::play(&scenario.with(&overrides)?, options, progress) {
-        Ok(played) => played,
-        Err(failure) => {
-            return Err(Failure::new(
-                Exit::Limit,
-                format!("seed {seed}: {}", failure.into_limit()?),
-            ));
-        }
-    };
+    let (score, simulation) = scorer::play(&scenario.with(&overrides)?, options, progress)?;
     let (winner, ticks_to_clear) = (score.winner.clone(), score.ticks_to_clear);
     Ok((score, Run { seed, hash: hex(simulation.hash()), winner, ticks_to_clear }))
 }

@@ -1,6 +1,8 @@
 //! `fracas gate`. Timings come from mock programs that state them, never from a clock.
 
 mod baseline;
+mod budgets;
+mod content;
 mod formats;
 mod processes;
 mod revision;

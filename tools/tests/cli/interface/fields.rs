@@ -24,6 +24,7 @@ const COMMANDS: &[(&str, &str, i32)] = &[
     ("explain", "explain told.toml --tick 1 --target foe --json", 0),
     ("verify", "verify nova.toml --json", 0),
     ("gate", "gate --calibrate nova.toml --json", 0),
+    ("gate", "gate --content --base-scenario nova.toml brawl.toml --json", 1),
     ("profile", "profile brawl.toml --json", 0),
     ("profile", "profile nova.toml --scale 2 --against brawl.toml --json", 0),
     ("outcomes", "outcomes brawl.toml --seeds 1 --json", 0),

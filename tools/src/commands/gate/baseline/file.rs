@@ -4,6 +4,7 @@ use super::budget::Budget;
 use crate::commands::gate::case::Play;
 use crate::commands::gate::exact::History;
 use crate::commands::gate::program::Figures;
+use crate::commands::gate::versioned;
 use crate::io::failure::Failure;
 use crate::io::input;
 use crate::io::output::hex;
@@ -85,32 +86,17 @@ impl BaselineEntry {
     }
 }
 
-/// Of a baseline or a scenario.
-pub fn format_of(file: &[u8]) -> Result<u32, String> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    toml::from_slice(file).map(|Version { format }| format).map_err(|error| error.to_string())
-}
-
 impl Baseline {
     pub fn empty() -> Self {
         Self { format: FORMAT, entries: Vec::new() }
     }
 
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        let bytes = input::read(path, input::LARGEST_TEXT)?;
-        Self::parse(&bytes).map_err(|cause| input::cannot_read(path, cause.trim_end()))
+        Self::parse(&input::read_text(path)?).map_err(|cause| input::cannot_read(path, cause))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
-        // Another format may have other keys, so its number is read first.
-        let format = format_of(bytes)?;
-        if format != FORMAT {
-            return Err(format!("it has format {format}, and this fracas reads format {FORMAT}"));
-        }
-        let baseline: Self = toml::from_slice(bytes).map_err(|error| error.to_string())?;
+    fn parse(text: &str) -> Result<Self, String> {
+        let baseline: Self = versioned::parse(text, FORMAT)?;
         let names = baseline.entries.iter().map(|entry| &entry.name);
         match crate::commands::gate::case::repeated(names) {
             Some(name) => Err(format!("it lists `{name}` twice")),

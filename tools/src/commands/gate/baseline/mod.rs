@@ -8,12 +8,13 @@ use super::case::{Play, Program, Target};
 use super::exact::{self, History, Tolerance};
 use super::program::Session;
 use super::report::{Report, ScenarioReport, Verdict};
-use super::reproduce;
+use super::versioned::format_of;
+use super::{blame, reproduce};
 use crate::io::failure::{Exit, Failure};
 use crate::io::loading::Location;
 use crate::io::output::Outputs;
 use budget::Budget;
-use file::{Baseline, BaselineEntry, format_of};
+use file::{Baseline, BaselineEntry};
 use std::path::{Component, Path, PathBuf};
 
 const USUAL_HEADROOM_PERCENT: f64 = 25.0;
@@ -84,7 +85,9 @@ impl Gate<'_> {
         let options =
             if is_of_format_1 { in_format_1(&entry.options) } else { entry.options.clone() };
         let history = self.play(&entry.name, &options)?;
-        let report = exact::compare(&entry.name, &entry.history(), &history, self.args.tolerance());
+        let mut report =
+            exact::compare(&entry.name, &entry.history(), &history, self.args.tolerance());
+        blame::name_definitions(None, &self.target(&entry.name, &options)?, &mut report)?;
         let mut report = self.within_budget(entry, &history, report)?;
         if matches!(report.verdict, Verdict::OutcomeChanged | Verdict::MoreWork) {
             report.find(Verdict::Pass, "if that is meant, --update records it".to_owned());
@@ -139,7 +142,9 @@ impl Gate<'_> {
         let scenario = self.scenario(name);
         let Ok(Location::BuiltIn(built_in)) = Location::find(&scenario) else { return Ok(None) };
         let text = fracas_scenarios::file(&format!("{built_in}.toml"));
-        let format = text.and_then(|text| format_of(text).ok()).filter(|&format| format > 1);
+        let format = text
+            .and_then(|text| format_of(str::from_utf8(text).ok()?).ok())
+            .filter(|&format| format > 1);
         if format.is_none() || self.args.head.is_none() {
             return Ok(format);
         }

@@ -13,7 +13,7 @@ pub fn write(report: &Report) -> String {
         count(|verdict| verdict > Verdict::Undecided),
         count(|verdict| verdict == Verdict::Undecided),
     );
-    let cases: String = report.scenarios.iter().map(case).collect();
+    let cases: String = report.gravest_first().map(case).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  \
          <testsuite {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
@@ -34,7 +34,10 @@ fn case(scenario: &ScenarioReport) -> String {
         }
     };
     let name = text(&scenario.scenario);
-    format!("    <testcase classname=\"fracas.gate\" name=\"{name}\">{body}</testcase>\n")
+    let place = gravest.and_then(|finding| finding.file.as_ref().zip(finding.line));
+    let place = place.map(|(file, line)| format!(r#" file="{}" line="{line}""#, text(file)));
+    let place = place.unwrap_or_default();
+    format!("    <testcase classname=\"fracas.gate\" name=\"{name}\"{place}>{body}</testcase>\n")
 }
 
 /// Fit for an attribute or an element.

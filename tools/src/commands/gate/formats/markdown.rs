@@ -10,7 +10,12 @@ const CUT: &str = "\n\nCut here to fit a step summary. `--json` has the whole re
 
 pub fn write(report: &Report) -> String {
     let (verdict, base, head) = (report.verdict.words(), text(&report.base), text(&report.head));
-    let mut page = format!("## Performance gate: {verdict}\n\nBase: {base}. Head: {head}.\n\n");
+    let sections = |passes: bool| -> String {
+        let told = report.gravest_first().filter(|scenario| !scenario.findings.is_empty());
+        told.filter(|scenario| passes == (scenario.verdict == Verdict::Pass)).map(section).collect()
+    };
+    let mut page = format!("## Performance gate: {verdict}\n{}", sections(false));
+    page += &format!("\nBase: {base}. Head: {head}.\n\n");
     for (index, row) in table::rows(report).iter().enumerate() {
         let cells: Vec<_> = row.iter().map(|cell| text(cell)).collect();
         page += &format!("| {} |\n", cells.join(" | "));
@@ -18,20 +23,34 @@ pub fn write(report: &Report) -> String {
             page += &format!("|{}\n", "---|".repeat(row.len()));
         }
     }
-    page.extend(report.scenarios.iter().filter(|s| !s.findings.is_empty()).map(section));
-    fit(page)
+    fit(page + &sections(true))
 }
 
 fn section(scenario: &ScenarioReport) -> String {
     let mut section = format!("\n### {}\n\n", text(&scenario.scenario));
     for finding in &scenario.findings {
-        section += &format!("- {}\n", text(&finding.message));
+        section += &format!("- {}\n", prose(&finding.message));
     }
     if scenario.verdict != Verdict::Pass {
         // Nothing within its line can end an indented block.
         section += &format!("\nTo reproduce:\n\n    {}\n", harmless(&scenario.reproduce));
     }
     section
+}
+
+/// A plain name in backticks becomes code. All else shows as it is.
+fn prose(message: &str) -> String {
+    let is_name =
+        |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    let parts = Vec::from_iter(message.split('`'));
+    let mut names = parts.iter().skip(1).step_by(2);
+    if parts.len() % 2 == 0 || !names.all(|name| is_name(name)) {
+        return text(message);
+    }
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 0 { text(part) } else { format!("`{part}`") }
+    };
+    parts.into_iter().enumerate().map(part).collect()
 }
 
 /// Shows as it is, after the start of a line.

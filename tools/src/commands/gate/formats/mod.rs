@@ -1,5 +1,6 @@
 //! The ways to write a report.
 
+mod annotations;
 mod junit;
 mod markdown;
 mod metrics;
@@ -25,6 +26,9 @@ pub struct FormatArgs {
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the findings as GitHub's annotations, for a workflow to print
+    #[arg(long, value_name = "FILE")]
+    annotations: Option<PathBuf>,
     /// Write the head's figures in Bencher Metric Format, version 0
     #[arg(long, value_name = "FILE")]
     bmf_v0: Option<PathBuf>,
@@ -50,6 +54,7 @@ impl FormatArgs {
             (&self.markdown, markdown::write),
             (&self.report, |report| web::report("gate", "gate", report)),
             (&self.junit, junit::write),
+            (&self.annotations, annotations::write),
             (&self.bmf_v0, metrics::bencher_v0),
             (&self.bmf_v1, metrics::bencher_v1),
             (&self.github_benchmark, metrics::github_benchmark),

@@ -33,6 +33,19 @@ impl Group {
         Ok(Self { child: command.spawn()?, watchdog: None })
     }
 
+    /// Outside the terminal's foreground, a group is stopped when one of it prompts there.
+    #[cfg(unix)]
+    pub fn is_stopped(&self) -> bool {
+        use rustix::process::{Pid, WaitId, WaitIdOptions as Wait, waitid};
+        let child = WaitId::Pid(Pid::from_child(&self.child));
+        matches!(waitid(child, Wait::STOPPED | Wait::NOHANG | Wait::NOWAIT), Ok(Some(_)))
+    }
+
+    #[cfg(not(unix))]
+    pub fn is_stopped(&self) -> bool {
+        false
+    }
+
     /// How the child ended, if it does within `timeout`.
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<ExitStatus>, Failure> {
         let start = Instant::now();

@@ -39,6 +39,24 @@ impl<'a> Session<'a> {
 
     /// `command` starts the target's program, perhaps under a tool.
     pub fn open_by(
+        command: Command,
+        target: &'a Target,
+        timeout: Duration,
+    ) -> Result<Self, Failure> {
+        let mut session = Self::ask_to_open(command, target, timeout)?;
+        session.ticks = session.expect("ready", |ticks| ticks.parse().ok())?;
+        Ok(session)
+    }
+
+    /// The first line of the program's own reason, if it will not open the scenario.
+    pub fn refusal(target: &'a Target) -> Result<Option<String>, Failure> {
+        let command = Command::new(&target.program.path);
+        let answer =
+            Self::ask_to_open(command, target, target.program.timeout)?.next_line("ready")?;
+        Ok(answer.strip_prefix("error ").map(|why| why.trim_start_matches("error: ").to_owned()))
+    }
+
+    fn ask_to_open(
         mut command: Command,
         target: &'a Target,
         timeout: Duration,
@@ -54,7 +72,6 @@ impl<'a> Session<'a> {
             session.pipes.send(&format!("option {name} {value}"));
         }
         session.pipes.send(&format!("open {}", target.scenario));
-        session.ticks = session.expect("ready", |ticks| ticks.parse().ok())?;
         Ok(session)
     }
 
