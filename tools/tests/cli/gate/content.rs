@@ -24,7 +24,7 @@ windows = [
 [attacks.wand]
 boxes = [{ circle = 0.2 }]
 speed = 30
-duration = 10
+range = 5
 on_hit = [{ damage = 5 }]
 
 [attacks.nova]
@@ -124,7 +124,8 @@ fn the_bases_includes_tables_and_maps_come_from_git() {
     git(&folder, &format!("submodule -q add {} tables", library.path("").display()));
     folder.write("parts/all.toml", FIGHT.replace("units.bat.attributes.max_health = 1000", ""));
     folder.write("parts/yard.map", "type octile\nheight 1\nwidth 3\nmap\n...\n");
-    let level = "format = 2\ninclude = ['../parts/all.toml']\nimport.units = '../tables/units.csv'\n\
+    let level = "format = 2\ninclude = ['../parts/all.toml']\n\
+                 import = [{ into = 'units', csv = '../tables/units.csv' }]\n\
                  world.map_file = '../parts/yard.map'\nworld.map_cell = 30\nworld.map_origin = [-45, -15]";
     folder.write("levels/one.toml", level);
     commit(&folder);

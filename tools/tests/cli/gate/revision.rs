@@ -144,5 +144,5 @@ fn more_work_names_the_definitions() {
     folder.script("head", &format!("(echo option index brute; cat) | '{FRACAS}' \"$@\""));
     let ran =
         folder.fracas(&format!("gate --base {FRACAS} --head head nova.toml --time-limit 1ns"));
-    ran.exits(1).prints("attack `a b=c` (nova.toml:10): tested 2 -> 22");
+    ran.exits(1).prints("attack `a b=c` (nova.toml:10): tested 1 -> 21");
 }

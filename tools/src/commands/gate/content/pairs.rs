@@ -93,7 +93,7 @@ fn in_folders(sides: [(Side, &str); 2], overrides: &Overrides) -> Result<Vec<Pai
         let (name, base_name) = (join(folder, &file), join(base_folder, &file));
         let (base, mut now) = (old.remove(&file), new.remove(&file));
         // A slip can make a scenario look like none, and that must not pass for its removal.
-        if now.is_none() && base.as_ref().is_some_and(Result::is_ok) && head.has(&name)? {
+        if now.is_none() && head.has(&name)? {
             let loaded = head.load(&name, overrides)?;
             now = Some(loaded).filter(|loaded| loaded.is_ok() || !is_part(&name, &pairs, &new));
         }
