@@ -167,11 +167,11 @@ class Study:
         found = [self.gate(trial, self.plain, self.plain, self.one_thread) for _ in range(gates)]
         report(trial, found, "median", None)
 
-    def extra_work(self, trial: str, gates: int, measure: str, **settings: int) -> None:
+    def extra_work(self, trial: str, gates: int, measure: str, *flags: str, **settings: int) -> None:
         """Each gate has the work in the next stage."""
         stages = [index % len(STAGES) for index in range(gates)]
         heads = (self.planted(stage=stage, **settings) for stage in stages)
-        found = [self.gate(trial, self.plain, head, self.one_thread) for head in heads]
+        found = [self.gate(trial, self.plain, head, [*self.one_thread, *flags]) for head in heads]
         report(trial, found, measure, [STAGES[stage] for stage in stages])
 
     def lost_parallelism(self, gates: int) -> None:
@@ -208,6 +208,8 @@ def measure(args: argparse.Namespace) -> None:
         for share in (5, 3):
             rounds = round(share * percent)
             study.extra_work(f"+{share}% in one stage", args.work_gates, "median", rounds=rounds)
+        trial, rounds = "+1% in one stage, at `--threshold 1`", round(percent)
+        study.extra_work(trial, args.work_gates, "median", "--threshold=1", rounds=rounds)
     if "spike" in wanted:
         trial, rounds = "+100% on every 50th tick", round(100 * percent)
         study.extra_work(trial, args.other_gates, "tail", rounds=rounds, every=50)
@@ -242,8 +244,8 @@ def main() -> None:
         step.set_defaults(run=run)
     building.add_argument("--plain", type=Path, help="a release build of this tree, to save a build")
     measuring.add_argument("--only", nargs="+", choices=TRIALS)
-    measuring.add_argument("--self-gates", type=count, default=100, help="a third are under load")
-    measuring.add_argument("--work-gates", type=count, default=20, help="for each of +5%% and +3%%")
+    measuring.add_argument("--self-gates", type=count, default=600, help="a third are under load")
+    measuring.add_argument("--work-gates", type=count, default=20, help="for each of +5%%, +3%% and +1%%")
     measuring.add_argument("--other-gates", type=count, default=5, help="for the spike, and parallelism")
     measuring.add_argument("--scale", default="0.1")
     measuring.add_argument("--parallel-scale", default="0.5")
