@@ -147,11 +147,20 @@ def is_right(trial: Trial, found: Table) -> bool:
     return any(it["definition"] == {"kind": "attack", "name": trial.culprit} for it in failures)
 
 
-def describe(trial: Trial, found: Table) -> str:
-    """How far the skill's own effort moved, and the gate's first words."""
+def effort_ratios(trial: Trial, found: Table) -> list[float]:
+    """The tripled skill's own effort, head over base; empty for any other edit."""
     rows = found["content"]["definitions"] if found["content"] else []
     own = [it["mean_tick"] for it in rows if (it["kind"], it["name"]) == ("attack", trial.culprit)]
-    effort = [f"its effort x{it['head'] / it['base']:.2f}" for it in own]
+    return [it["head"] / it["base"] for it in own]
+
+
+def is_idle(trial: Trial, found: Table) -> bool:
+    """A wider shot that stops at its first target, say, is no more work."""
+    return any(ratio < 1.1 for ratio in effort_ratios(trial, found))
+
+
+def describe(trial: Trial, found: Table) -> str:
+    effort = [f"its effort x{ratio:.2f}" for ratio in effort_ratios(trial, found)]
     return "; ".join([found["verdict"], *effort, *(it["message"] for it in found["findings"][:1])])
 
 
@@ -163,8 +172,11 @@ def main() -> None:
             if args.only not in trial.row:
                 continue
             found = gate(crowd, trial.files, args.first_seed + 5 * number)
-            gates[trial.row] += 1
-            right[trial.row] += is_right(trial, found)
+            if trial.subject and found["outcome"]["first_differing_tick"] is None:
+                continue  # The edit is to something that this crowd does not use.
+            row = trial.row + (", where that adds under 10% to its effort" if is_idle(trial, found) else "")
+            gates[row] += 1
+            right[row] += is_right(trial, found)
             mark = "right" if is_right(trial, found) else "WRONG"
             print(mark, crowd, trial.row, trial.subject, describe(trial, found), sep=" | ", file=sys.stderr)
     print("| Edit | Gates | Right |\n|---|---|---|")

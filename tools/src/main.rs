@@ -21,14 +21,14 @@ static ALLOCATOR: alloc_tracker::Allocator<Heap> = alloc_tracker::Allocator::new
 
 fn main() -> ExitCode {
     let cli = commands::Cli::parse();
-    interrupt::install(output::file::discard_unfinished);
+    interrupt::install(output::draft::discard_unfinished);
     match cli.command.execute() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             if let Some(text) = failure.text() {
                 output::note(text);
             }
-            ExitCode::from(interrupt::code(failure.exit))
+            ExitCode::from(interrupt::finish(failure.exit))
         }
     }
 }

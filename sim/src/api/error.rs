@@ -16,6 +16,14 @@ pub enum Error {
     File(FileError),
     /// The snapshot or the checkpoint is of another scenario.
     OtherScenario,
+    /// The system will not give the memory that the first tick's units need.
+    #[non_exhaustive]
+    Memory {
+        /// How many they are.
+        units: u64,
+        /// What was asked for. A fight with many rules takes more.
+        bytes: u64,
+    },
 }
 
 impl fmt::Display for Error {
@@ -25,6 +33,13 @@ impl fmt::Display for Error {
             Self::Limit(limit) => limit.fmt(f),
             Self::File(error) => error.fmt(f),
             Self::OtherScenario => f.write_str("that state is of another scenario"),
+            Self::Memory { units, bytes } => write!(
+                f,
+                "{units} units need {:.1} GB of memory or more, at {} bytes a unit, and the system \
+                 will not give that; lower the counts or the scale",
+                *bytes as f64 / 1e9,
+                bytes / units,
+            ),
         }
     }
 }

@@ -27,7 +27,8 @@ pub struct Options {
     pub index: IndexKind,
     /// The grid's cell size; absent, it is chosen from the crowd.
     pub cell_size: Option<f32>,
-    /// Use the CPU's vector instructions (the default), as against the portable path.
+    /// Use the CPU's widest vector instructions (the default). Without it, only those that every CPU of
+    /// its kind has are used: SSE2 on x86-64, and NEON on AArch64.
     pub simd: bool,
     /// Keep each tick's events for [`Simulation::events`](crate::Simulation::events). Off by
     /// default, since it takes time.

@@ -35,6 +35,8 @@ pub struct Simulation {
     pub(crate) buffers: Buffers,
     census: Census,
     level: Level,
+    /// Those of the options, as far as there are cores for them.
+    threads: usize,
     crew: Crew,
     pool: Option<ThreadPool>,
     pub(crate) stopped: Option<LimitError>,
@@ -45,6 +47,7 @@ impl Simulation {
     /// Starts the threads and spawns the first tick's units.
     pub fn new(scenario: &Scenario, options: Options) -> Result<Self, Error> {
         let mut simulation = Self::empty(scenario, options)?;
+        check_memory(scenario)?;
         simulation.run(None, false, |cx, world, buffers, _| {
             buffers.decide.spawn(cx, world, &buffers.index, &mut buffers.log)
         })?;
@@ -62,6 +65,7 @@ impl Simulation {
                 "the cell size must be a number above 0, not {size}"
             )));
         }
+        let threads = useful_threads(options);
         let pool = (threads > 1 && !options.take_turns)
             .then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
         let no_threads = |error| Error::Options(format!("cannot start {threads} threads: {error}"));
@@ -71,6 +75,7 @@ impl Simulation {
             world: World::new((model, &plan)),
             buffers: new_buffers(scenario, &plan, options),
             census: Census::default(),
+            threads,
             crew: Crew::default(),
             level: if options.simd { Level::new() } else { Level::baseline() },
             scenario: scenario.clone(),
@@ -126,7 +131,7 @@ impl Simulation {
         explaining: bool,
         work: impl FnOnce(&Context, &mut World, &mut Buffers, &mut Census) -> Result<(), Overrun>,
     ) -> Result<(), LimitError> {
-        let Options { threads, split_finely, events, .. } = self.options;
+        let (Options { split_finely, events, .. }, threads) = (self.options, self.threads);
         let (model, now) = (self.scenario.model(), self.world.tick);
         let cx = Context {
             model,
@@ -181,7 +186,7 @@ impl Simulation {
 
     /// The first place at which this state differs from another's; absent where the hashes agree.
     pub fn difference(&self, other: &Self) -> Option<Difference> {
-        state::difference(&self.world, &other.world)
+        state::difference(self.scenario.model(), &self.world, &other.world)
     }
 
     /// Exact totals of work since the first tick.
@@ -285,6 +290,30 @@ fn new_buffers(scenario: &Scenario, plan: &Plan, options: Options) -> Buffers {
     let Options { index: kind, cell_size, simd, .. } = options;
     let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
     Buffers::new((scenario.model(), plan), index)
+}
+
+/// Threads that share a core wait for one another's time slices. A few do little harm.
+fn useful_threads(options: Options) -> usize {
+    const FEW: usize = 4;
+    if options.threads <= FEW || options.split_finely || options.take_turns {
+        return options.threads;
+    }
+    let cores = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+    options.threads.min(cores.max(FEW))
+}
+
+/// An allocation that fails later on would abort the process.
+fn check_memory(scenario: &Scenario) -> Result<(), Error> {
+    /// What a unit with few rules takes, with the room that its columns grow into.
+    const BYTES_A_UNIT: u64 = 400;
+    /// Asking for less tells nothing.
+    const SMALL: u64 = 64 << 20;
+    let units = scenario.first_units();
+    let (bytes, mut room) = (units * BYTES_A_UNIT, Vec::<u8>::new());
+    let is_given = bytes < SMALL
+        || usize::try_from(bytes).is_ok_and(|bytes| room.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(room);
+    if is_given { Ok(()) } else { Err(Error::Memory { units, bytes }) }
 }
 
 struct Unwatched;

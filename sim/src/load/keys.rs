@@ -123,6 +123,7 @@ pub const TABLES: &[KeyTable] = &[
         growing("instances", LIMIT, 1_000_000, 4, "The most live attack instances."),
         growing("candidates", LIMIT, 6_000_000, 32, "The most candidates in a tick."),
         growing("bystanders", LIMIT, 100_000_000, 256, "The most units in a tick that are tried against an instance and are no candidates, or that searches for targets meet in a pile."),
+        growing("records", LIMIT, 30_000_000, 32, "The most targets that live instances remember having struck, at 12 bytes each. It is checked on every 16th tick."),
         growing("units", UNITS, 1_000_000, 2, "The most living units; never more than 20,000,000."),
     ]] },
 

@@ -215,6 +215,12 @@ impl Scenario {
         lint::old_faults(&model, &notes, &document.root, &report)
     }
 
+    /// Those that spawn before the first tick.
+    pub(crate) fn first_units(&self) -> u64 {
+        let first = self.model().spawns.values().iter().filter(|spawn| spawn.tick.0 == 0);
+        first.map(|spawn| u64::from(spawn.count)).sum()
+    }
+
     pub(crate) fn model(&self) -> &Model {
         &self.0.model
     }

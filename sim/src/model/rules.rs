@@ -55,6 +55,7 @@ pub struct Limits {
     pub instances: u64,
     pub candidates: u64,
     pub bystanders: u64,
+    pub records: u64,
     /// Living units; at most [`Limits::MOST_UNITS`].
     pub units: u64,
 }

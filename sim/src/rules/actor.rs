@@ -74,6 +74,11 @@ impl Playing {
         if self.rate == Rate::ONE {
             return (frame.wrapping_sub(1), frame);
         }
+        self.step_at_its_rate(frame)
+    }
+
+    #[inline(never)]
+    fn step_at_its_rate(&self, frame: u32) -> (u32, u32) {
         let after =
             |steps| self.first_frame.saturating_add((f64::from(steps) * self.rate.0) as u32);
         let steps = frame.wrapping_sub(self.first_frame);
@@ -84,6 +89,7 @@ impl Playing {
         self.elapsed(now) % model.actions[self.action].frames
     }
 
+    #[inline(always)]
     pub fn windows<'a>(
         &self,
         model: &'a Model,
@@ -269,10 +275,18 @@ impl<'a> Actor<'a> {
         &self.model.units[self.sheet.key.kind]
     }
 
+    #[inline(always)]
     pub fn windows(&self) -> impl Iterator<Item = &'a Window> + use<'a> {
         let (model, now) = (self.model, self.now);
-        let overrun = self.overrun().into_iter().flat_map(move |it| it.windows(model, now));
-        self.playing.windows(model, now).chain(overrun)
+        let (mut own, mut overrun) = (self.playing.windows(model, now), self.overrun());
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(window) = own.next() {
+                    return Some(window);
+                }
+                own = overrun.take()?.windows(model, now);
+            }
+        })
     }
 
     /// The playing that ended on this tick, if it passed over a window.
@@ -283,7 +297,8 @@ impl<'a> Actor<'a> {
 
     #[inline(always)]
     pub fn stats(&self) -> Stats<'a> {
-        let own = if self.sheet.varies() { &self.individual.values[..] } else { &[] };
+        let varies = self.plan.formulas.has_individuals && self.sheet.varies();
+        let own = if varies { &self.individual.values[..] } else { &[] };
         Stats { rules: (self.model, self.plan), sheet: self.sheet, own }
     }
 
@@ -342,7 +357,7 @@ impl<'a> Actor<'a> {
     }
 
     /// How far it walks in a tick, where it has `statuses` and wants to.
-    #[inline]
+    #[inline(always)]
     pub fn pace(&self, statuses: Set<StatusId>) -> f32 {
         if statuses.meets(self.plan.rooting) || self.is_knocked_up() {
             return 0.0;

@@ -41,7 +41,7 @@ pub struct Mitigated {
 
 /// An effect's amount before modifiers. `own` is its number or its formula's value, and `attack` the
 /// attack whose skill level counts.
-#[inline]
+#[inline(always)]
 pub fn base_amount(amount: &Amount, own: f64, source: &Attacker, attack: Option<AttackId>) -> f64 {
     let mut base = own;
     if amount.per_level != 0.0 {

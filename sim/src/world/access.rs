@@ -224,6 +224,13 @@ impl Actors<'_> {
     }
 
     #[inline(always)]
+    pub fn fetch_whereabouts(&self, row: usize) {
+        fetch(self.identity, row);
+        fetch(self.position, row);
+        fetch(self.facing, row);
+    }
+
+    #[inline(always)]
     pub fn fetch_walker(&self, row: usize) {
         self.walker.shared().fetch(row);
     }

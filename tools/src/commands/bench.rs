@@ -3,6 +3,7 @@
 use crate::io::duration;
 use crate::io::engine::EngineArgs;
 use crate::io::failure::{Exit, Failure};
+use crate::io::input;
 use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, Outputs, Table, count, hex, percent, plural};
 use crate::io::results::{self, Versioned};
@@ -86,7 +87,8 @@ struct Entrant {
     replays: Stretch,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(mut args: Args) -> Result<(), Failure> {
+    args.scenarios = input::expand(&args.scenarios);
     let names = args.scenarios.iter().cloned().map(Some);
     let names = names.chain(args.scenarios.is_empty().then_some(None));
     let mut entrants = names.map(|name| enter(name, &args)).collect::<Result<Vec<_>, _>>()?;

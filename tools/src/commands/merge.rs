@@ -26,7 +26,8 @@ pub struct Args {
     report: SweepOutputArgs,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(mut args: Args) -> Result<(), Failure> {
+    args.sweeps = input::expand(&args.sweeps);
     let (plan, mut points) = read(&args.sweeps[0])?;
     for path in &args.sweeps[1..] {
         let (other, more) = read(path)?;

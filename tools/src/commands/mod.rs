@@ -84,7 +84,7 @@ impl Command {
             Self::New(args) => new::execute(args),
             Self::Edit(args) => edit::execute(args),
             Self::Path(args) => path::execute(args),
-            Self::Schema(schema::Args) => schema::execute(),
+            Self::Schema(args) => schema::execute(args),
             Self::Completions(args) => completions::execute(args, Cli::command()),
             Self::Explain(args) => explain::execute(args),
             Self::Verify(args) => verify::execute(args),

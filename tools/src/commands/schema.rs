@@ -1,17 +1,24 @@
 //! `fracas schema`.
 
 use crate::io::failure::Failure;
-use crate::io::output;
+use crate::io::output::Outputs;
 use fracas_sim::tooling::{Absent, KeyRow, KeyTable, TABLES, Type};
 use serde_json::{Map, Value, json};
+use std::path::PathBuf;
 
 /// Print a JSON Schema of scenario files, for completion in editors
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  fracas schema > fracas.schema.json")]
-pub struct Args;
+#[command(after_help = "Examples:\n  fracas schema --out fracas.schema.json")]
+pub struct Args {
+    /// Write it to this file, in UTF-8 whatever the shell
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+}
 
-pub fn execute() -> Result<(), Failure> {
-    output::print_json(&json_schema())
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let mut file = Outputs::default().open(&args.out)?;
+    file.write(format!("{:#}\n", json_schema()))?;
+    file.finish()
 }
 
 /// In draft 7, which editors know best.
@@ -19,7 +26,7 @@ pub fn json_schema() -> Value {
     let definitions = TABLES[1..].iter().map(|keys| (keys.name.to_owned(), table(keys)));
     let mut schema = table(&TABLES[0]);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
-    schema["title"] = json!("Fracas scenario, format 1");
+    schema["title"] = json!("Fracas scenario");
     schema["definitions"] = definitions.collect::<Map<_, _>>().into();
     schema
 }

@@ -61,7 +61,8 @@ struct Found {
     in_folder: bool,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(mut args: Args) -> Result<(), Failure> {
+    args.paths = input::expand(&args.paths);
     let mut files = Vec::new();
     for found in find(&args.paths)? {
         let tested = test(found, args.engine.options());

@@ -142,9 +142,13 @@ fn read_inputs(
     scenario: &Scenario,
     players: usize,
 ) -> Result<Vec<Vec<(Tick, Input)>>, Failure> {
-    let bytes = input::read(path, input::LARGEST_TEXT)?;
-    let text = String::from_utf8(bytes).map_err(|_| input::cannot_read(path, "it is not UTF-8"))?;
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let text = input::read_text(path)?;
+    if text.trim().is_empty() {
+        let cause =
+            r#"it holds no input; for a player who does nothing, write { "tick": 0, "player": 0 }"#;
+        return Err(input::cannot_read(path, cause));
+    }
+    let lines = (1..).zip(text.lines());
     let mut lists = vec![Vec::new(); players];
     for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
         add_line(&mut lists, scenario, line)

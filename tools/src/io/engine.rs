@@ -1,5 +1,6 @@
 //! The flags that say how a simulation does its work. None changes a result.
 
+use crate::io::output;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use fracas_sim::{IndexKind, Options};
 
@@ -14,7 +15,7 @@ pub struct EngineArgs {
     /// The grid's cell size [default: chosen from the crowd]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub cell_size: Option<f32>,
-    /// Use the portable code, not the CPU's vector instructions
+    /// Use no vector instructions beyond those that every CPU of this kind has
     #[arg(long)]
     pub no_simd: bool,
 }
@@ -34,8 +35,18 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(Options::MOST_THREADS)
 }
 
-pub fn thread_count() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=Options::MOST_THREADS as u64)
+pub fn thread_count() -> impl TypedValueParser<Value = usize> {
+    let counts = RangedU64ValueParser::new().range(1..=Options::MOST_THREADS as u64);
+    counts.map(|threads: usize| {
+        let (cores, used) = (all_cores(), all_cores().max(4));
+        if threads > used {
+            let cores = output::plural(cores as u64, "core");
+            output::warn(format_args!(
+                "this machine has {cores}, so {used} of {threads} threads are used"
+            ));
+        }
+        threads
+    })
 }
 
 pub fn index_kind() -> impl TypedValueParser<Value = IndexKind> {

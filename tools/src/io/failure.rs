@@ -66,6 +66,7 @@ impl From<fracas_sim::Error> for Failure {
     fn from(error: fracas_sim::Error) -> Self {
         match error {
             fracas_sim::Error::Limit(limit) => limit.into(),
+            fracas_sim::Error::Memory { .. } => Self::new(Exit::Limit, error),
             other => Self::bad_input(other),
         }
     }

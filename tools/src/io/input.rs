@@ -2,6 +2,7 @@
 
 use crate::io::failure::Failure;
 use fracas_sim::tooling::StoredText;
+use glob::MatchOptions;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -22,6 +23,19 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
     let stored = StoredText::read(bytes);
     stored.map(|it| it.text).map_err(|error| format!("line {}: {}", error.line, error.message))
+}
+
+/// No Windows shell expands `shard-*`. A name that exists or that matches nothing stays as it is.
+pub fn expand<T: AsRef<Path> + From<String> + Clone>(names: &[T]) -> Vec<T> {
+    let matches = |name: &T| {
+        let pattern = Some(name.as_ref()).filter(|path| !path.exists())?.to_str()?;
+        let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+        let found = glob::glob_with(pattern, options)
+            .ok()?
+            .map(|path| Some(path.ok()?.to_str()?.to_owned().into()));
+        found.collect::<Option<Vec<T>>>().filter(|found| !found.is_empty())
+    };
+    names.iter().flat_map(|name| matches(name).unwrap_or_else(|| vec![name.clone()])).collect()
 }
 
 pub fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> Failure {

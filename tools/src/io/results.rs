@@ -3,7 +3,6 @@
 use crate::io::failure::Failure;
 use crate::io::input;
 use crate::io::output::OutputFile;
-use fracas_sim::tooling::StoredText;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -53,9 +52,7 @@ pub fn read<T: Versioned + DeserializeOwned>(path: &Path) -> Result<T, Failure> 
 
 /// PowerShell's `>` writes UTF-16, or UTF-8 with a byte order mark.
 pub fn text(path: &Path) -> Result<String, Failure> {
-    let stored = StoredText::read(&input::read(path, LARGEST)?);
-    let refuse = |line, cause| input::cannot_read(path, format!("line {line}: {cause}"));
-    stored.map(|stored| stored.text).map_err(|error| refuse(error.line, error.message))
+    input::decode(&input::read(path, LARGEST)?).map_err(|cause| input::cannot_read(path, cause))
 }
 
 pub fn parse<T: Versioned + DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {

@@ -10,6 +10,9 @@ use serde_json::json;
 use std::fmt;
 use std::io::{self, Write};
 
+/// The main thread's id, which is the process's too. Perfetto would take 0 to mean that.
+const FIRST_TID: usize = 1;
+
 pub struct Trace {
     file: OutputFile,
     timeline: Timeline,
@@ -24,7 +27,7 @@ impl Trace {
         simulation: &Simulation,
         threads: usize,
     ) -> Result<Self, Failure> {
-        let name = |what: &str, thread: usize, name: &str| json!({ "ph": "M", "name": what, "pid": 1, "tid": thread, "args": { "name": name } });
+        let name = |what: &str, thread: usize, name: &str| json!({ "ph": "M", "name": what, "pid": 1, "tid": FIRST_TID + thread, "args": { "name": name } });
         let process = name("process_name", 0, simulation.scenario().name());
         file.write(format!("{{\"otherData\":{{\"format\":1}},\"traceEvents\":[\n{process}"))?;
         for thread in 0..threads {
@@ -80,6 +83,7 @@ fn write_slices(
                 Span::Stage(_) => ("stage", stage.name(), "", 0),
                 Span::Worker(worker) => ("worker", stage.name(), " tasks", worker),
             };
+            let thread = FIRST_TID + thread;
             let (start, length) = (Micros(began), Micros(mark.ns - began));
             write!(out, ",\n{{\"ph\":\"X\",\"cat\":\"{category}\",\"name\":\"{name}{suffix}\",")?;
             write!(out, "\"pid\":1,\"tid\":{thread},\"ts\":{start},\"dur\":{length}")?;
@@ -109,7 +113,10 @@ fn write_counters(
         ("deaths", after.deaths - before.deaths),
     ];
     for (name, value) in counters {
-        write!(out, ",\n{{\"ph\":\"C\",\"name\":\"{name}\",\"pid\":1,\"tid\":0,\"ts\":{at},")?;
+        write!(
+            out,
+            ",\n{{\"ph\":\"C\",\"name\":\"{name}\",\"pid\":1,\"tid\":{FIRST_TID},\"ts\":{at},"
+        )?;
         write!(out, "\"args\":{{\"count\":{value}}}}}")?;
     }
     Ok(())

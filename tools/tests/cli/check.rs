@@ -47,3 +47,9 @@ fn every_built_in_is_listed_and_described() {
     );
     assert!(listed.iter().all(|entry| entry["description"] != ""));
 }
+
+#[test]
+fn a_fraction_that_looks_like_a_percentage_is_shown_as_typed() {
+    let line = "check nova.toml --set units.dummy.attributes.crit_chance=1.1";
+    Folder::with_nova().fracas(line).exits(0).says("so this is 110%;");
+}

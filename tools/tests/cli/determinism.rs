@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub fn with_brawl() -> Folder {
     let folder = Folder::new();
-    folder.write("brawl.toml", include_str!("../fixtures/brawl.toml"));
+    folder.write("brawl.toml", include_str!("../../../sim/tests/stored/brawl.toml"));
     folder
 }
 
@@ -80,7 +80,7 @@ fn a_replay_that_differs_names_the_first_tick() {
 #[test]
 fn diff_names_the_tick_the_unit_and_the_field() {
     let folder = with_brawl();
-    folder.write("a.jsonl", "");
+    folder.write("a.jsonl", r#"{ "tick": 0, "player": 0 }"#);
     folder.write("b.jsonl", r#"{ "tick": 2, "player": 1, "walk": [-1, 0] }"#);
     for side in ["a", "b"] {
         let files = format!("--inputs {side}.jsonl --record {side}.rec --save {side}.snap");
@@ -91,6 +91,8 @@ fn diff_names_the_tick_the_unit_and_the_field() {
         let place = json!([found["tick"], found["unit"], found["name"], found["field"]]);
         assert_eq!(place, json!([2, 1, "bo", "position"]), "{pair}");
     }
+    let told = folder.fracas("diff a.snap b.snap").exits(4);
+    assert!((told.stdout + &told.stderr).contains("field `position`: ["));
     folder.fracas("diff a.rec a.snap").exits(0).prints("the files agree");
 }
 
@@ -130,6 +132,8 @@ fn a_bad_file_of_inputs_names_the_line() {
         let ran = folder.fracas("run brawl.toml --players 2 --inputs in.jsonl");
         ran.exits(2).says("in.jsonl:2:").says(cause);
     }
+    folder.write("in.jsonl", "\r\n");
+    folder.fracas("run brawl.toml --players 2 --inputs in.jsonl").exits(2).says("holds no input");
     folder.fracas("run brawl.toml --players 4").exits(2).says("4 named units");
 }
 

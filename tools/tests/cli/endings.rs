@@ -62,7 +62,7 @@ fn outputs_keep_off_the_scenario_and_one_another() {
 mod unix {
     use super::*;
     use std::fs::File;
-    use std::process::Command;
+    use std::process::{Command, ExitStatus};
     use std::time::{Duration, Instant};
 
     #[test]
@@ -95,29 +95,61 @@ mod unix {
     }
 
     #[test]
-    fn ctrl_c_leaves_the_folder_as_it_was() {
-        assert_ends_cleanly("INT", 130);
+    fn ctrl_c_and_sigterm_leave_the_folder_as_it_was() {
+        assert_eq!(end_cleanly(&["INT"], |command| command).code(), Some(130));
+        assert_eq!(end_cleanly(&["TERM"], |command| command).code(), Some(143));
     }
 
+    /// The same command, by way of another.
+    #[cfg(target_os = "linux")]
+    fn under(words: &[&str], inner: Command) -> Command {
+        let mut outer = Command::new(words[0]);
+        outer.args(&words[1..]).arg(inner.get_program()).args(inner.get_args());
+        outer.current_dir(inner.get_current_dir().unwrap()).stdout(std::process::Stdio::null());
+        outer
+    }
+
+    #[cfg(target_os = "linux")]
     #[test]
-    fn sigterm_leaves_the_folder_as_it_was() {
-        assert_ends_cleanly("TERM", 143);
+    fn a_hangup_ends_it_cleanly_except_under_nohup() {
+        use std::os::unix::process::ExitStatusExt;
+        let heeding = |command| under(&["env", "--default-signal=HUP"], command);
+        assert_eq!(end_cleanly(&["HUP"], heeding).signal(), Some(1));
+        assert_eq!(end_cleanly(&["HUP", "TERM"], |it| under(&["nohup"], it)).code(), Some(143));
     }
 
-    fn assert_ends_cleanly(signal: &str, code: i32) {
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn in_a_terminals_foreground_it_dies_of_ctrl_c() {
+        use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+        use std::os::unix::process::ExitStatusExt;
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let terminal = openpt(flags).unwrap();
+        unlockpt(&terminal).unwrap();
+        let status = end_cleanly(&["INT"], |command| {
+            let mut command = under(&["setsid", "--ctty"], command);
+            command.stdin(ioctl_tiocgptpeer(&terminal, flags).unwrap());
+            command
+        });
+        assert_eq!(status.signal(), Some(2));
+    }
+
+    fn end_cleanly(signals: &[&str], wrap: impl Fn(Command) -> Command) -> ExitStatus {
         let folder = Folder::new();
         folder.write("s", "earlier");
-        let mut child = folder.command(&words(&format!("{ENDLESS} --state s"))).spawn().unwrap();
+        let mut child =
+            wrap(folder.command(&words(&format!("{ENDLESS} --state s")))).spawn().unwrap();
         let deadline = Instant::now() + Duration::from_secs(60);
         while folder.names().len() == 1 && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(10));
         }
         let drafts = folder.names().len() - 1;
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .status()
-            .unwrap();
-        assert_eq!((child.wait().unwrap().code(), drafts), (Some(code), 1));
-        assert_eq!((folder.names().len(), &*folder.read("s")), (1, "earlier"));
+        for signal in signals {
+            let kill = format!("kill -{signal} {}", child.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+        let status = child.wait().unwrap();
+        assert_eq!((drafts, folder.names().len(), &*folder.read("s")), (1, 1, "earlier"));
+        status
     }
 }

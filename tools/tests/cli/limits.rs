@@ -33,10 +33,43 @@ fn numbered(text: &str, count: u64) -> String {
 }
 
 #[test]
-fn the_cap_on_memory_is_in_force() {
+fn a_crowd_that_memory_cannot_hold_is_refused_with_its_need() {
     let crowd = "units.a = {}\nspawn = [{ unit = 'a', faction = 'f', count = 2e7 }]";
-    let ran = with_scenario(crowd, "run a.toml --threads 1").says("memory allocation");
-    assert_eq!(ran.code, None);
+    with_scenario(crowd, "run a.toml --threads 1")
+        .exits(5)
+        .says("need 8.0 GB")
+        .says("400 bytes a unit");
+}
+
+#[test]
+fn a_lasting_instance_cannot_remember_without_end() {
+    let body = "ticks = 100\nlimits.records = 500\nunits.a.attributes.max_health = 1
+        attacks.fog = { boxes = [{ circle = 9 }], duration = 1000, on_hit = [{ damage = 1 }] }
+        script = [{ tick = 0, unit = 'm', do = [{ launch = 'fog' }] }]
+        spawn = [{ name = 'm', unit = 'a', faction = 'f' }, { unit = 'a', faction = 'g', count = 20, keep = true }]";
+    let ran = with_scenario(body, "run a.toml --threads 1").exits(5);
+    ran.says("tick 32: more than 500 records").says("attack `fog`");
+}
+
+#[test]
+fn stored_files_past_their_limit_are_refused_unread() {
+    let folder = Folder::with_nova();
+    folder.fracas("run nova.toml --save snap --record rec").exits(0);
+    for (name, line) in
+        [("snap", "run --resume snap"), ("rec", "replay rec"), ("rec", "diff rec rec")]
+    {
+        let file = std::fs::File::options().write(true).open(folder.path(name)).unwrap();
+        file.set_len((16 << 30) + 1).unwrap();
+        capped(&folder, line).exits(2).says("limit of 16384 MiB");
+    }
+}
+
+#[test]
+fn threads_far_past_the_cores_are_not_started() {
+    // Their stacks alone would pass the cap on memory.
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let ran = capped(&Folder::new(), "run yardstick --scale 0.01 --ticks 5 --threads 1024");
+    assert!(cores > 8 || ran.exits(0).stderr.contains("of 1024 threads are used"));
 }
 
 #[test]

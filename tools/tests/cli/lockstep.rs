@@ -67,6 +67,21 @@ fn pure_lockstep_never_rolls_back_and_input_delay_changes_no_result() {
 }
 
 #[test]
+fn every_window_and_delay_ends_on_one_hash_and_rolls_back_no_further_than_its_window() {
+    let folder = with_brawl();
+    let local = hash_of(&folder, "run brawl.toml --ticks 40 --players 2");
+    for (window, delay) in [(0, 0), (1, 0), (2, 3), (0, 16), (32, 1)] {
+        let flags =
+            format!("--ticks 40 --window {window} --input-delay {delay} --fps 300 --jitter 25ms");
+        for ran in session(&folder, &[&flags; 2].map(String::as_str)) {
+            let report = ran.exits(0).json();
+            assert_eq!(report["hash"], local, "{flags}");
+            assert!(report["deepest_rollback"].as_u64().unwrap() <= window, "{flags}");
+        }
+    }
+}
+
+#[test]
 fn a_peer_with_another_scenario_is_refused() {
     for ran in session(&with_brawl(), &["--seed 1", "--seed 2"]) {
         ran.exits(2).says("refused player").says("another scenario");
@@ -84,7 +99,7 @@ fn a_peer_that_never_comes_ends_the_run() {
 #[test]
 fn a_lost_peer_ends_the_run() {
     let (folder, (_, ports)) = (with_brawl(), reserve(2));
-    let flags = "--ticks 1000000 --timeout 1s --wait 5s";
+    let flags = "--ticks 1000000 --window 0 --timeout 1s --wait 5s";
     let [stays, mut goes] = [0, 1].map(|player| start(&folder, &ports, player, flags));
     thread::sleep(Duration::from_millis(1500));
     goes.kill().unwrap();

@@ -18,6 +18,7 @@ mod profile;
 mod report;
 mod run;
 mod schema;
+mod shells;
 mod sizing;
 mod support;
 mod sweep;

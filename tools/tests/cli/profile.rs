@@ -163,7 +163,8 @@ fn a_trace_nests_its_slices_and_counts_the_work() {
         items(&trace["traceEvents"]).iter().filter(move |event| event[key] == value)
     };
     assert_eq!((with("cat", "tick").count(), with("cat", "stage").count()), (5, 40));
-    assert!(with("cat", "worker").any(|slice| slice["tid"] == 1));
+    assert!(with("cat", "worker").any(|slice| slice["tid"] == 2));
+    assert!(with("cat", "stage").all(|slice| slice["tid"] == 1));
     let hits = with("name", "hits").map(|counter| counter["args"]["count"].as_u64().unwrap());
     assert_eq!(json!(hits.sum::<u64>()), run["work"]["hits"]);
 

@@ -61,9 +61,34 @@ impl Folder {
         names
     }
 
+    /// Runs Git apart from the tester's own settings.
+    pub fn git(&self, line: &str) -> String {
+        let mut git = Command::new("git");
+        for variable in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
+            git.env_remove(variable);
+        }
+        git.env("GIT_CONFIG_GLOBAL", self.path("absent")).env("GIT_CONFIG_NOSYSTEM", "1");
+        for setting in
+            ["protocol.file.allow=always", "user.name=test", "user.email=test@example.invalid"]
+        {
+            git.args(["-c", setting]);
+        }
+        let ran = git.current_dir(self.0.path()).args(line.split(' ')).output();
+        Ran::from(ran.expect("these tests need git")).exits(0).stdout
+    }
+
+    pub fn commit(&self) {
+        for line in ["init -q", "add .", "commit -qm next"] {
+            self.git(line);
+        }
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fracas"));
         command.args(args).current_dir(self.0.path());
+        // In the foreground of the tester's terminal, it would die of SIGINT and have no exit code.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command
     }
 

@@ -206,3 +206,20 @@ fn format_1_can_be_read() {
         assert_eq!(column(rows, "/costs/0/against_base"), column(rows, "/costs/0/relative"));
     }
 }
+
+#[test]
+fn a_resumed_sweep_mends_what_a_crash_left_and_spares_a_living_draft() {
+    let (folder, line) = (siege(), "sweep siege.toml --seeds 1-3 --out saved");
+    folder.fracas(line).exits(0);
+    folder.write("saved/point-0.json", "");
+    folder.write("saved/point-2.json", [0; 512]);
+    folder.write("saved/.fracas-killed", "{");
+    let living = std::fs::File::create(folder.path("saved/.fracas-living")).unwrap();
+    living.lock().unwrap();
+    folder.fracas("merge saved").exits(1).says("2 points missing");
+    folder.fracas(line).exits(0).says("point-0.json` is empty").says("playing 2 points; 1 already");
+    folder.fracas("merge saved").exits(0);
+    let remain =
+        ["killed", "living"].map(|it| folder.path(&format!("saved/.fracas-{it}")).exists());
+    assert_eq!(remain, [false, true]);
+}

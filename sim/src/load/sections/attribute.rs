@@ -20,7 +20,7 @@ pub fn ranged(attribute: AttributeId, field: Field) -> Field {
 pub fn base_value(attribute: AttributeId, field: Field, catalog: &Catalog) -> f64 {
     let value = ranged(attribute, field).number().unwrap_or_default();
     if catalog.vocabulary.is_share(attribute) && value > 1.0 && !field.is_text() {
-        let (key, percent) = (quoted(field.key()), value * 100.0);
+        let (key, percent) = (quoted(field.key()), (value * 1e11).round() / 1e9);
         field.warn(format!(
             "{key} is a fraction, so this is {percent}%; did you mean \"{value}%\"?"
         ));

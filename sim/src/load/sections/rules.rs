@@ -65,6 +65,7 @@ pub fn limits(field: Field, listed: u64) -> Limits {
         instances: limit("instances"),
         candidates: limit("candidates"),
         bystanders: limit("bystanders"),
+        records: limit("records"),
         units: limit("units"),
     }
 }

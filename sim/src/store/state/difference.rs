@@ -2,7 +2,9 @@
 
 use super::codec::{Encoder, Stored};
 use super::fields::{Fields, other_fields, put_unit, unit_fields};
+use super::plain::plain;
 use crate::base::ids::UnitId;
+use crate::model::Model;
 use crate::world::World;
 use crate::world::units::Columns;
 use serde::Serialize;
@@ -48,7 +50,7 @@ impl Fields for Listing<'_> {
 }
 
 /// It finds one exactly where the hashed bytes differ.
-pub fn difference(one: &World, other: &World) -> Option<Difference> {
+pub fn difference(model: &Model, one: &World, other: &World) -> Option<Difference> {
     let worlds = [one, other];
     let names = worlds.map(|world| world.sheets.digests());
     let guards = worlds.map(|world| Columns::lock(&world.units));
@@ -81,6 +83,10 @@ pub fn difference(one: &World, other: &World) -> Option<Difference> {
     clock
         .or_else(|| (0..spawned[0].max(spawned[1])).map(UnitId).find_map(in_unit))
         .or_else(|| compare(None, &names, others))
+        .map(|found| Difference {
+            values: excerpts(found.values.each_ref().map(|it| plain(it, model))),
+            ..found
+        })
 }
 
 fn encoder(sheet_names: &[u64]) -> Encoder<'_> {
@@ -104,7 +110,7 @@ fn compare(
     let [left, right] = list(None);
     let mut ends = left.ends.iter().zip(&right.ends);
     let (&(field, _), _) = ends.find(|(a, b)| left.out.bytes[..a.1] != right.out.bytes[..b.1])?;
-    Some(Difference { unit, field, values: excerpts(list(Some(field)).map(|side| side.text)) })
+    Some(Difference { unit, field, values: list(Some(field)).map(|side| side.text) })
 }
 
 fn excerpts(texts: [String; 2]) -> [String; 2] {

@@ -6,6 +6,7 @@ mod fields;
 mod individuals;
 mod load;
 mod parts;
+mod plain;
 mod save;
 mod walker;
 

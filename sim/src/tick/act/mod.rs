@@ -241,6 +241,7 @@ fn play_windows(
     room: &Room,
     Acted { directs: queue, summons, teleports, log, docket, rows, .. }: &mut Acted,
 ) {
+    rows.iter().for_each(|&row| units.fetch_whereabouts(row as usize - first_row));
     for (row, (occasion, judgment)) in rows.drain(..).zip(docket.occasions.drain(..)) {
         let site = InWindow { cx, sheets, units, at: row as usize - first_row, row, shard, room };
         Dispatcher { cx, born: cx.now, site, queue, summons, teleports, log }

@@ -115,6 +115,17 @@ impl Buffers {
     }
 }
 
+/// An instance that lasts remembers all that it has struck, the dead too.
+pub fn check_records(cx: &Context, instances: &Instances) -> Result<(), Overrun> {
+    /// In ticks. Counting reads every instance.
+    const PERIOD: u32 = 16;
+    let records = || instances.iter().map(|it| it.record.0.len() as u64).sum::<u64>();
+    match cx.now.0.is_multiple_of(PERIOD) && records() > cx.model.limits.records {
+        true => Err(Overrun::Records),
+        false => Ok(()),
+    }
+}
+
 impl ShardBuffers {
     const USUAL_RECORD: usize = 24;
     const MOST_SPARE: usize = 1024;

@@ -118,6 +118,8 @@ pub fn run(
         world.work.triggers += triggers.fire(&mut dispatcher, &cues.firings, &mut world.causes)?;
     }
 
+    endings::check_records(cx, &world.instances)?;
+
     deaths.bury(cx, world);
     world.summons.sort_by_key(|summoned| summoned.summoner);
     world.work.unit_ticks += world.units.alive() as u64;

@@ -66,8 +66,12 @@ fn land(block: &Block, contact: &Contact, parties: Parties, out: &mut Aftermath)
     if attack.victim_hit_stop > 0 {
         out.victim_stops.push((row as u32, attack.victim_hit_stop));
     }
+    let poise = || match view.defenses(row).least_poise {
+        f64::NEG_INFINITY => view.stats(row).get(AttributeId::POISE),
+        shared => shared,
+    };
     if attack.poise_damage > 0.0
-        && attack.poise_damage > view.stats(row).get(AttributeId::POISE)
+        && attack.poise_damage > poise()
         && !view.units.condition[row].has(StatusId::SUPER_ARMOR)
     {
         out.staggers.push(Stagger {

@@ -26,7 +26,7 @@ use super::shared::context::Context;
 use super::shared::cues::Turns;
 use super::shared::limits::{Allowance, Overrun};
 use super::sort::Candidates;
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::{ahead, fetch};
 use crate::model::Route;
 use crate::rules::damage_sum::DamageSum;
 use crate::spatial::Index;
@@ -209,7 +209,10 @@ fn resolve_block(
     out.aftermath.cues.swap_turns(turns);
     direct::pulse(block, blows, out);
     let inbox = take(&mut out.inbox);
-    inbox.iter().for_each(|(offset, effect)| direct::deal(block, *offset, effect, 1, blows, out));
+    for (coming, current) in ahead(&inbox) {
+        coming.inspect(|coming| fetch(block.view.units.identity, block.row(coming.0)));
+        current.inspect(|(offset, effect)| direct::deal(block, *offset, effect, 1, blows, out));
+    }
     out.inbox = inbox;
     block.flush(blows, out);
     has_room(out)

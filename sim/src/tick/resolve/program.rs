@@ -138,13 +138,15 @@ impl<'a> Terms<'a> {
         &self,
         id: EffectId,
         value: Option<f64>,
-        blow: impl FnMut(BlowStep),
+        mut blow: impl FnMut(BlowStep),
     ) -> Option<Step> {
         Some(match self.effect(id).route() {
             Route::Damage { damage_type, of, .. } => {
-                self.parts(damage_type, of)
-                    .filter_map(|it| self.blow(id, value, it.0))
-                    .for_each(blow);
+                for (part, _) in self.parts(damage_type, of) {
+                    if let Some(step) = self.blow(id, value, part) {
+                        blow(step);
+                    }
+                }
                 return None;
             }
             Route::Heal { amount, of } => Step::Heal(self.size(amount, value, of)),

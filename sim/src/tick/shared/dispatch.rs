@@ -6,6 +6,7 @@ use super::landing;
 use super::limits::Room;
 use super::log::{Dropped, Log, Record, Why};
 use crate::base::ids::{Tick, UnitId};
+use crate::base::prefetch::ahead;
 use crate::model::{
     ActionId, AttackId, Delivery, Destination, EffectKind, KindId, Launch, Place, Route, Summon,
     Toward, VariantId,
@@ -40,6 +41,9 @@ pub trait Site {
     fn row_hint(&self, id: UnitId) -> u32;
 
     fn room(&self) -> &Room;
+
+    /// Asks the CPU for what [`Self::whereabouts`] reads.
+    fn fetch(&self, _: UnitId) {}
 }
 
 /// All of the world, on one thread.
@@ -88,6 +92,13 @@ impl Site for Anywhere<'_> {
 
     fn room(&self) -> &Room {
         &self.room
+    }
+
+    #[inline(always)]
+    fn fetch(&self, id: UnitId) {
+        if let Some(row) = self.units.rows.of(id) {
+            self.units.fetch_whereabouts(row);
+        }
     }
 }
 
@@ -146,10 +157,13 @@ impl<S: Site> Dispatcher<'_, S> {
 
     /// Carries out its occasions in order, and empties it.
     pub fn play(&mut self, docket: &mut Docket) -> Result<(), super::limits::Overrun> {
-        for (occasion, judgment) in docket.occasions.drain(..) {
+        for (coming, current) in ahead(&docket.occasions) {
+            coming.inspect(|it| self.site.fetch(it.0.parties.by.unit));
+            let Some((occasion, judgment)) = current.cloned() else { continue };
             self.dispatch(occasion, judgment.map(|it| (it, &docket.verdicts)));
             self.check()?;
         }
+        docket.occasions.clear();
         Ok(())
     }
 

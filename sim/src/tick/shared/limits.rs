@@ -16,6 +16,7 @@ pub enum Overrun {
     Candidates,
     Bystanders,
     Units,
+    Records,
 }
 
 /// A limit that several threads count against. Whether it is passed depends on the total alone.
@@ -100,6 +101,7 @@ impl LimitError {
             Overrun::Candidates => ("candidates", model.limits.candidates),
             Overrun::Bystanders => ("bystanders", model.limits.bystanders),
             Overrun::Units => ("units", model.limits.units),
+            Overrun::Records => ("records", model.limits.records),
         };
         let (chain, depth) = commonest_chain(model, world);
         Self { tick: world.tick, limit, most, chain, depth }

@@ -52,7 +52,9 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn stats(&self, row: usize) -> Stats<'a> {
         let sheet = self.sheet(row);
-        let own = if sheet.varies() { &self.units.individual.get(row).values[..] } else { &[] };
+        // Asking the plan first spares a trip to the sheet's memory.
+        let varies = self.plan.formulas.has_individuals && sheet.varies();
+        let own = if varies { &self.units.individual.get(row).values[..] } else { &[] };
         Stats { rules: (self.model, self.plan), sheet, own }
     }
 
@@ -60,7 +62,9 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn kept_stats(&self, by: &Agent) -> Stats<'a> {
         let sheet = &self.sheets[by.offense];
-        let own = match sheet.varies().then(|| self.units.rows.of(by.unit)) {
+        let own = match (self.plan.formulas.has_individuals && sheet.varies())
+            .then(|| self.units.rows.of(by.unit))
+        {
             None => &[][..],
             Some(Some(row)) => &self.units.individual.get(row).values,
             Some(None) => &self.graves.of(by.unit).individual().values,

@@ -25,10 +25,12 @@ mod versioned;
 pub use args::Args;
 
 use crate::io::failure::Failure;
+use crate::io::input;
 use crate::io::interrupt;
 use std::path::{Path, PathBuf};
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(mut args: Args) -> Result<(), Failure> {
+    args.scenarios = input::expand(&args.scenarios);
     args.check()?;
     let head = args.head()?;
     let content = args.content.then(|| content::Gate::load(&args)).transpose()?;

@@ -1,13 +1,17 @@
 //! The simulation, doing what ggrs asks of it.
 //!
-//! Frame f plays tick f − input delay, so the inputs of a tick do not depend on the delay. Frames
-//! before the first tick and after the last play nothing.
+//! Frame f carries the inputs of tick f − 1, and plays those that came the input delay before. Frame 0
+//! carries none, since ggrs lets one frame more go ahead until it has confirmed any. Frames before the
+//! first tick and after the last play nothing.
+//!
+//! ggrs is told of no delay, and of a window that covers it. It drops a packet that builds on an input
+//! older than twice its window.
 
 use super::wire::Terms;
 use crate::io::failure::Failure;
 use crate::timing::stats::Series;
 use fracas_sim::{Checkpoint, Input, LimitError, Players, Simulation};
-use ggrs::{Frame, GgrsRequest};
+use ggrs::GgrsRequest;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
@@ -38,6 +42,10 @@ pub struct Game {
     players: Players,
     pub terms: Terms,
     frame: u32,
+    /// The frame at which ggrs stands. A rollback takes it further back than `frame`.
+    cursor: u32,
+    /// By the frame that carried them, modulo their number: those that are sent and not yet played, and those of the window.
+    inputs: Vec<Vec<Input>>,
     /// By frame, modulo their number.
     checkpoints: Vec<Option<Checkpoint>>,
     /// After so many ticks. A rollback may yet change the latest.
@@ -60,6 +68,8 @@ impl Game {
             players,
             terms,
             frame: 0,
+            cursor: 0,
+            inputs: vec![Vec::new(); terms.lead() + 1],
             stop: None,
             costs: Costs::default(),
         }
@@ -67,7 +77,7 @@ impl Game {
 
     /// How many ticks lie before this frame.
     pub fn ticks_before(&self, frame: u32) -> u32 {
-        frame.saturating_sub(self.terms.input_delay).min(self.terms.ticks)
+        frame.saturating_sub(self.terms.input_delay + 1).min(self.terms.ticks)
     }
 
     /// Whether it reached a new frame.
@@ -75,28 +85,34 @@ impl Game {
         let (present, mut rollback_began) = (self.frame, None);
         for request in requests {
             match request {
-                GgrsRequest::SaveGameState { cell, frame } => {
-                    self.save(frame);
-                    cell.save(frame, Some(()), None);
-                }
+                GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, Some(()), None),
                 GgrsRequest::LoadGameState { frame, .. } => {
-                    rollback_began = Some(Instant::now());
-                    self.load(frame)?;
-                    let depth = self.ticks_before(present) - self.ticks_before(self.frame);
-                    self.costs.ticks_again += u64::from(depth);
-                    self.costs.deepest = self.costs.deepest.max(depth);
+                    self.cursor = frame as u32;
+                    let first_wrong = self.cursor + self.terms.input_delay;
+                    if first_wrong < present && self.cursor <= self.terms.ticks {
+                        rollback_began = Some(Instant::now());
+                        self.load(first_wrong)?;
+                        let depth = self.ticks_before(present) - self.ticks_before(self.frame);
+                        self.costs.ticks_again += u64::from(depth);
+                        self.costs.deepest = self.costs.deepest.max(depth);
+                    }
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    self.advance(&inputs.iter().map(|input| input.0).collect::<Vec<_>>());
-                    let began = rollback_began.take_if(|_| self.frame == present);
-                    began.inspect(|&began| self.costs.rollbacks.push(since(began)));
+                    let slot = self.cursor as usize % self.inputs.len();
+                    self.inputs[slot] = inputs.iter().map(|input| input.0).collect();
+                    self.cursor += 1;
+                    if self.frame < self.cursor {
+                        self.advance();
+                        let began = rollback_began.take_if(|_| self.frame == present);
+                        began.inspect(|&began| self.costs.rollbacks.push(since(began)));
+                    }
                 }
             }
         }
         Ok(self.frame > present)
     }
 
-    fn save(&mut self, frame: Frame) {
+    fn save(&mut self, frame: u32) {
         let (start, slot) = (Instant::now(), frame as usize % self.checkpoints.len());
         match &mut self.checkpoints[slot] {
             Some(checkpoint) => self.simulation.checkpoint_into(checkpoint),
@@ -105,25 +121,29 @@ impl Game {
         self.costs.saves.push(since(start));
     }
 
-    fn load(&mut self, frame: Frame) -> Result<(), Failure> {
+    fn load(&mut self, frame: u32) -> Result<(), Failure> {
         let (start, slot) = (Instant::now(), frame as usize % self.checkpoints.len());
-        let checkpoint = self.checkpoints[slot].as_ref().expect("ggrs loads only what it saved");
+        let checkpoint =
+            self.checkpoints[slot].as_ref().expect("each tick of the window was saved");
         self.simulation.roll_back(checkpoint)?;
-        self.frame = frame as u32;
+        self.frame = frame;
         let ticks = self.ticks_before(self.frame);
         self.stop.take_if(|stop| stop.tick.0 >= ticks);
         self.costs.loads.push(since(start));
         Ok(())
     }
 
-    fn advance(&mut self, inputs: &[Input]) {
+    fn advance(&mut self) {
         self.frame += 1;
         let ticks = self.ticks_before(self.frame);
         if ticks == self.ticks_before(self.frame - 1) {
             return;
         }
-        let start = Instant::now();
-        self.simulation.feed(&self.players, inputs);
+        if self.terms.window > 0 {
+            self.save(self.frame - 1);
+        }
+        let (start, slot) = (Instant::now(), ticks as usize % self.inputs.len());
+        self.simulation.feed(&self.players, &self.inputs[slot]);
         self.stop = self.simulation.step().err();
         self.costs.ticks.push(since(start));
         if ticks.is_multiple_of(self.terms.check_every) || ticks == self.terms.ticks {

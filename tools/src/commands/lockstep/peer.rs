@@ -16,6 +16,10 @@ use std::time::{Duration, Instant};
 
 const STATUS_PERIOD: Duration = Duration::from_millis(50);
 const POLL_PERIOD: Duration = Duration::from_millis(1);
+/// While a frame waits for an input.
+const RETRY_PERIOD: Duration = Duration::from_micros(200);
+/// A lost peer is noticed here. ggrs would play on without it, or panic where it had nothing to undo.
+const NEVER: Duration = Duration::from_secs(1 << 31);
 const HASHES_A_STATUS: usize = 16;
 
 pub struct Peer<'a> {
@@ -32,7 +36,10 @@ pub struct Peer<'a> {
     /// Each player's hashes that are yet to be compared, and the latest that was.
     theirs: Vec<(BTreeMap<u32, u64>, Option<u32>)>,
     compared: u64,
-    stalls: u64,
+    /// The frame that is due lacks an input.
+    is_waiting: bool,
+    /// By how much such waits have put the frames back.
+    lost: Duration,
     quit: Option<QuitReason>,
 }
 
@@ -53,9 +60,8 @@ impl<'a> Peer<'a> {
             let mut builder = SessionBuilder::new()
                 .with_num_players(players)?
                 .with_fps(fps as usize)?
-                .with_max_prediction_window(game.terms.window as usize)
-                .with_input_delay(game.terms.input_delay as usize)
-                .with_disconnect_timeout(timeout)
+                .with_max_prediction_window(game.terms.lead())
+                .with_disconnect_timeout(NEVER)
                 .add_player(PlayerType::Local, link.borrow().player)?;
             for player in link.borrow().others() {
                 builder = builder.add_player(PlayerType::Remote(player), player)?;
@@ -75,7 +81,8 @@ impl<'a> Peer<'a> {
             settled: (0, now),
             theirs: vec![Default::default(); players],
             compared: 0,
-            stalls: 0,
+            is_waiting: false,
+            lost: Duration::ZERO,
             quit: None,
         })
     }
@@ -88,8 +95,9 @@ impl<'a> Peer<'a> {
         let quit = outcome.is_err().then(|| self.quit.unwrap_or(QuitReason::Interrupted));
         let mut link = self.link.borrow_mut();
         link.sign_off(Status { quit, ..self.status() });
+        let stalls = self.lost.div_duration_f64(self.frame_time).ceil() as u64;
         outcome.map(|()| {
-            LockstepDocument::new(&self.game, &link, self.frame_time, self.stalls, self.compared)
+            LockstepDocument::new(&self.game, &link, self.frame_time, stalls, self.compared)
         })
     }
 
@@ -115,7 +123,7 @@ impl<'a> Peer<'a> {
                 progress.set_position(self.settled.0.into());
             }
             self.poll()?;
-            let patience = self.timeout + self.frame_time * (self.game.terms.input_delay + 1);
+            let patience = self.timeout + self.frame_time * (self.game.terms.input_delay + 2);
             if self.settled.1.elapsed() > patience && !self.is_done() {
                 return Err(self.lose_to_silence(self.quietest()));
             }
@@ -124,25 +132,32 @@ impl<'a> Peer<'a> {
     }
 
     fn play_frame(&mut self) -> Result<(), Failure> {
-        // A slow frame is not made up for.
-        self.next_frame = (self.next_frame + self.frame_time).max(Instant::now());
+        let began = Instant::now();
         let (player, frame) = (self.link.borrow().player, self.session.current_frame() as u32);
-        let input = self.controls.input(player, Tick(frame));
-        self.session.add_local_input(player, input).map_err(refused)?;
+        let input = frame.checked_sub(1).map(|tick| self.controls.input(player, Tick(tick)));
+        self.session.add_local_input(player, input.unwrap_or_default()).map_err(refused)?;
         let requests = self.session.advance_frame().map_err(refused)?;
-        // Before anything settles: ggrs plays on without a peer that it has lost.
-        self.take_session_events()?;
         let advanced = self.game.serve(requests)?;
-        self.stalls +=
-            u64::from(!advanced && self.game.ticks_before(frame) < self.game.terms.ticks);
-        let sure = (self.session.confirmed_frame() + 1).min(self.session.current_frame());
-        let settled = self.game.ticks_before(sure as u32);
+        if advanced {
+            // A wait costs nothing while it ends within its frame. A slow frame is not made up for.
+            self.next_frame += self.frame_time;
+            if self.is_waiting && self.game.ticks_before(frame) < self.game.terms.ticks {
+                self.lost += began.saturating_duration_since(self.next_frame);
+            }
+            self.next_frame = self.next_frame.max(Instant::now());
+        }
+        self.is_waiting = !advanced;
+        let played = self.game.ticks_before(self.session.current_frame() as u32);
+        let settled = played.min(self.session.confirmed_frame().max(0) as u32);
         if let Some(stop) = self.game.stop.clone().filter(|stop| stop.tick.0 < settled) {
             self.quit = Some(QuitReason::Limit);
             return Err(stop.into());
         }
         if settled > self.settled.0 {
             self.settled = (settled, Instant::now());
+            if settled == self.game.terms.ticks {
+                self.next_status = self.settled.1;
+            }
         }
         Ok(())
     }
@@ -151,7 +166,7 @@ impl<'a> Peer<'a> {
         interrupt::check()?;
         self.session.poll_remote_clients();
         self.take_statuses()?;
-        self.take_session_events()?;
+        self.let_the_others_catch_up();
         let now = Instant::now();
         if now >= self.next_status {
             self.next_status = now + STATUS_PERIOD;
@@ -159,7 +174,8 @@ impl<'a> Peer<'a> {
         }
         let is_playing = self.session.current_state() == SessionState::Running
             && self.settled.0 < self.game.terms.ticks;
-        let until_frame = self.next_frame.saturating_duration_since(now);
+        let least = if self.is_waiting { RETRY_PERIOD } else { Duration::ZERO };
+        let until_frame = self.next_frame.saturating_duration_since(now).max(least);
         std::thread::sleep(if is_playing { until_frame.min(POLL_PERIOD) } else { POLL_PERIOD });
         Ok(())
     }
@@ -169,19 +185,12 @@ impl<'a> Peer<'a> {
         Status { hashes: latest.map(|(&ticks, &hash)| (ticks, hash)).collect(), quit: None }
     }
 
-    fn take_session_events(&mut self) -> Result<(), Failure> {
-        for event in self.session.events().collect::<Vec<_>>() {
-            match event {
-                GgrsEvent::WaitRecommendation { skip_frames } => {
-                    self.next_frame += self.frame_time * skip_frames;
-                }
-                GgrsEvent::Disconnected { addr } if self.settled.0 < self.game.terms.ticks => {
-                    return Err(self.lose_to_silence(addr));
-                }
-                _ => {}
+    fn let_the_others_catch_up(&mut self) {
+        for event in self.session.events() {
+            if let GgrsEvent::WaitRecommendation { skip_frames } = event {
+                self.next_frame += self.frame_time * skip_frames;
             }
         }
-        Ok(())
     }
 
     fn take_statuses(&mut self) -> Result<(), Failure> {

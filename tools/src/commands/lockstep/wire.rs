@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Its last byte is the protocol's version.
-const MAGIC: &[u8; 8] = b"FRACNET1";
+const MAGIC: &[u8; 8] = b"FRACNET2";
 
 /// What all peers must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,11 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// ggrs's window. It holds back the frame that is this far past the last one confirmed.
+    pub fn lead(&self) -> usize {
+        (self.input_delay + self.window + 1) as usize
+    }
+
     pub fn new(scenario: &Scenario, players: &Players, pace: [u32; 3]) -> Self {
         let [window, input_delay, check_every] = pace;
         let units = players.units().map(|name| xxh3_64(name.as_bytes()).to_le_bytes());

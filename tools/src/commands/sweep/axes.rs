@@ -46,7 +46,7 @@ pub struct Axes {
     pub sets: Vec<String>,
     #[command(flatten)]
     warmup: WarmupArgs,
-    /// Use the portable code, not the CPU's vector instructions
+    /// Use no vector instructions beyond those that every CPU of this kind has
     #[arg(long)]
     no_simd: bool,
 }

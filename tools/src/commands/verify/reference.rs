@@ -95,7 +95,7 @@ impl<'a> Reference<'a> {
         }
         let (first, again) = (self.marks[other.tick().0 as usize], mark(&simulation));
         let what = match first == again {
-            true => format!("the counts differ: {:?} against {:?}", first.1, mark(other).1),
+            true => format!("the counts differ: {}", differing(first.1, mark(other).1)),
             false => "the run on one thread does not repeat itself".to_owned(),
         };
         let found = Divergence::between(&simulation, other);
@@ -142,4 +142,12 @@ mod tests {
         let difference = divergence.difference.unwrap();
         assert_eq!((difference.unit, difference.field), (Some(UnitId(1)), "health"));
     }
+}
+
+fn differing(one: Work, other: Work) -> String {
+    let [one, other] = [one, other].map(|work| serde_json::json!(work));
+    let counts =
+        one.as_object().into_iter().flatten().filter(|(name, count)| other[name] != **count);
+    let told = counts.map(|(name, count)| format!("{name} {count} against {}", other[name]));
+    Vec::from_iter(told).join(", ")
 }

@@ -1,5 +1,6 @@
 //! CSV that a spreadsheet reads as data, never as formulas.
 
+use super::words::harmless;
 use std::io::{self, Write};
 
 /// Cells may hold users' text as it is.
@@ -16,8 +17,11 @@ pub fn write(
     writer.flush()
 }
 
-/// Text that could begin a formula gets an apostrophe first. Numbers stay numbers.
+/// Text that could begin a formula gets an apostrophe first, and what could steer a terminal is
+/// escaped. Numbers stay numbers.
 fn inert(cell: &str) -> String {
+    let shown = |c: char| if "\t\n".contains(c) { c.into() } else { harmless(&c.to_string()) };
+    let cell = &cell.chars().map(shown).collect::<String>();
     let signs = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let could_run = cell.starts_with(char::is_control) || cell.trim_start().starts_with(signs);
     let is_number = cell.parse().is_ok_and(f64::is_finite);
@@ -26,6 +30,11 @@ fn inert(cell: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn no_cell_steers_a_terminal() {
+        assert_eq!(super::inert("a\u{1b}[2J\r\u{9b}"), r"a\u{1b}[2J\r\u{9b}");
+    }
+
     #[test]
     fn no_cell_is_a_formula() {
         let mut bytes = Vec::new();

@@ -3,28 +3,14 @@
 //! An output is opened before the work, so that a bad path is found first. It grows as a hidden
 //! draft beside its target, and takes the target's name when it is finished.
 
+use super::draft::{self, DraftFile};
 use super::streams;
 use crate::io::failure::{Exit, Failure};
 use serde::Serialize;
 use std::fmt::Display;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// The drafts on disk.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes every draft. No other is made while the result is held.
-pub fn discard_unfinished() -> impl Sized {
-    let mut drafts = drafts();
-    drafts.drain(..).for_each(|draft| drop(fs::remove_file(draft)));
-    drafts
-}
 
 /// Opens one command's outputs, and keeps them off its inputs and off one another.
 #[derive(Default)]
@@ -169,12 +155,7 @@ impl OutputFile {
     fn store(&mut self) -> Result<(), Failure> {
         self.write_with(|writer| writer.flush())?;
         match self.draft.as_ref().map_or(Ok(()), |draft| draft.file.sync_all()) {
-            // Some shared folders cannot sync.
-            Err(error)
-                if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) =>
-            {
-                Ok(())
-            }
+            Err(error) if cannot_sync(&error) => Ok(()),
             synced => synced.map_err(|error| self.failure(error)),
         }
     }
@@ -194,6 +175,15 @@ impl OutputFile {
     }
 }
 
+/// As some shared folders answer. On macOS, ENOTSUP has no kind of its own.
+fn cannot_sync(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::NOTSUP) {
+        return true;
+    }
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+}
+
 /// A closed pipe ends the command, unless files are still to be finished: then it is ignored.
 struct Sink {
     inner: Box<dyn Write + Send>,
@@ -203,7 +193,7 @@ struct Sink {
 impl Sink {
     fn attempt(&mut self, step: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         match if self.closed { Ok(()) } else { step(&mut self.inner) } {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe && !drafts().is_empty() => {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && draft::any_unfinished() => {
                 self.closed = true;
                 Ok(())
             }
@@ -222,30 +212,12 @@ impl Write for Sink {
     }
 }
 
-struct DraftFile {
-    file: File,
-    path: PathBuf,
-    target: PathBuf,
-}
-
-impl DraftFile {
-    fn beside(target: PathBuf) -> io::Result<Self> {
-        let mut drafts = drafts();
-        let folder = target.parent().unwrap_or(Path::new("."));
-        let made = tempfile::Builder::new()
-            .prefix(".fracas-")
-            .make_in(folder, |path| File::create_new(path))?;
-        let (file, path) = made.keep()?;
-        drafts.push(path.clone());
-        Ok(Self { file, path, target })
-    }
-}
-
-impl Drop for DraftFile {
-    fn drop(&mut self) {
-        let mut drafts = drafts();
-        // A finished draft is no longer there.
-        let _ = fs::remove_file(&self.path);
-        drafts.retain(|draft| *draft != self.path);
-    }
+#[cfg(unix)]
+#[test]
+fn a_share_that_cannot_sync_is_no_error_and_a_full_one_is() {
+    use rustix::io::Errno;
+    assert!(
+        [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL].iter().all(|&it| cannot_sync(&it.into()))
+    );
+    assert!(![Errno::NOSPC, Errno::IO].iter().any(|&it| cannot_sync(&it.into())));
 }

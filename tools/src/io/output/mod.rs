@@ -1,7 +1,8 @@
 //! All that a command shows or writes. Unlike `println!`, nothing here panics on a closed pipe.
 
 pub mod csv;
-pub mod file;
+pub mod draft;
+mod file;
 mod streams;
 mod table;
 mod words;

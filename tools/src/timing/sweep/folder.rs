@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::point::Point;
 use crate::io::failure::Failure;
 use crate::io::input;
-use crate::io::output::Outputs;
+use crate::io::output::{self, Outputs, draft};
 use crate::io::results::{self, Versioned};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,6 +36,7 @@ impl Folder<'_> {
         let folder = self.0.display();
         let refuse = |cause: String| Failure::bad_input(format!("cannot use `{folder}`: {cause}"));
         fs::create_dir_all(self.0).map_err(|cause| refuse(cause.to_string()))?;
+        draft::discard_abandoned(self.0);
         // Asked first: another shard writes its plan before its points.
         let has_points = (0..plan.points()).any(|number| self.point_path(number).exists());
         if self.plan_path().exists() {
@@ -55,6 +56,12 @@ impl Folder<'_> {
 
     pub fn point(&self, number: usize) -> Result<Option<Point>, Failure> {
         let path = self.point_path(number);
+        // A crash of the machine can leave a file empty, or full of zeros.
+        let bytes = input::read_bounded(&path, input::LARGEST_TEXT);
+        if bytes.is_ok_and(|bytes| bytes.iter().all(|&it| it == 0 || it.is_ascii_whitespace())) {
+            output::warn(format_args!("`{}` is empty, so it counts as not played", path.display()));
+            return Ok(None);
+        }
         match path.exists().then(|| results::read::<Point>(&path)).transpose()? {
             Some(point) if point.number != number => {
                 Err(input::cannot_read(&path, format!("it holds point {}", point.number)))

@@ -51,6 +51,7 @@ fn a_built_in_plays_in_format_1_until_it_is_recorded_anew() {
     folder.fracas("gate --baseline gate.toml horde armies").exits(0);
 }
 
+#[cfg(unix)]
 #[test]
 fn budgets_outlast_an_update() {
     let folder = Folder::with_mocks("[ $tick = 3 ] && work=8");

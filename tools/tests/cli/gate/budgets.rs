@@ -65,3 +65,13 @@ fn a_file_that_powershell_wrote_is_read() {
     folder.write("budgets.toml", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
     folder.gate_content("--budgets budgets.toml").exits(1).prints("(budgets.toml:3)");
 }
+
+#[test]
+fn the_manuals_example_is_read() {
+    let page = include_str!("../../../../docs/content-gate.md");
+    let example = page.split_once("```toml budgets\n").unwrap().1.split_once("```").unwrap().0;
+    let folder = repository();
+    folder.write("levels/night.toml", super::content::FIGHT.replace("count = 6", "count = 60"));
+    folder.write("budgets.toml", example);
+    folder.gate_content("--budgets budgets.toml").exits(1).prints("over its budget of 40");
+}

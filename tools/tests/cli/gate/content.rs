@@ -1,6 +1,5 @@
 //! `--content` fails on more work, names the skill, and reads the base from Git.
 
-use super::revision::{commit, git};
 use crate::support::{Folder, Ran};
 use serde_json::json;
 
@@ -35,7 +34,7 @@ on_hit = [{ damage = 10 }]
 pub fn repository() -> Folder {
     let folder = Folder::new();
     folder.write("fight.toml", FIGHT);
-    commit(&folder);
+    folder.commit();
     folder
 }
 
@@ -119,16 +118,16 @@ fn a_larger_crowd_and_a_new_spike_fail() {
 fn the_bases_includes_tables_and_maps_come_from_git() {
     let (folder, library) = (Folder::new(), Folder::new());
     library.write("units.csv", "name,radius\nbat,0.3\n");
-    commit(&library);
-    git(&folder, "init -q");
-    git(&folder, &format!("submodule -q add {} tables", library.path("").display()));
+    library.commit();
+    folder.git("init -q");
+    folder.git(&format!("submodule -q add {} tables", library.path("").display()));
     folder.write("parts/all.toml", FIGHT.replace("units.bat.attributes.max_health = 1000", ""));
     folder.write("parts/yard.map", "type octile\nheight 1\nwidth 3\nmap\n...\n");
     let level = "format = 2\ninclude = ['../parts/all.toml']\n\
                  import = [{ into = 'units', csv = '../tables/units.csv' }]\n\
-                 world.map_file = '../parts/yard.map'\nworld.map_cell = 30\nworld.map_origin = [-45, -15]";
+                 world.map = '../parts/yard.map'\nworld.map_cell = 30\nworld.map_origin = [-45, -15]";
     folder.write("levels/one.toml", level);
-    commit(&folder);
+    folder.commit();
     let outcome = |ran: Ran| ran.json()["scenarios"][0]["outcome"]["first_differing_tick"].take();
     assert_eq!(outcome(folder.gate_content("levels --json").exits(0)), json!(null));
 
@@ -149,7 +148,7 @@ fn new_gone_and_mended_scenarios_are_told_and_the_rest_are_judged() {
     folder.write("mended.toml", FIGHT.replace("circle", "circel"));
     folder.write("Cargo.toml", "[package]\nname = 'game'\ninclude = ['src']");
     folder.write("library.toml", "format = 2\nunits.spare = {}");
-    commit(&folder);
+    folder.commit();
     std::fs::rename(folder.path("gone.toml"), folder.path("new.toml")).unwrap();
     folder.write("mended.toml", FIGHT);
     let report =

@@ -24,6 +24,7 @@ fn every_format_is_written_even_when_the_gate_fails() {
     let read = |name| serde_json::from_str::<Value>(&folder.read(name)).unwrap();
     let latency = json!({ "value": 10500, "lower_value": 10500.0, "upper_value": 10500.0 });
     assert_eq!(read("v0")[NAME]["latency"], latency);
+    assert_eq!(read("v1")[NAME][0]["measures"]["latency"], latency);
     let [time, paths] = [10000, 100].map(|value| json!({ "value": value }));
     let measures = json!({ "latency": time, "tail-latency": time, "paths": paths });
     assert_eq!(read("v1")["calm"], json!([{ "parameters": {}, "measures": measures }]));

@@ -1,31 +1,22 @@
 //! `--base-rev` builds elsewhere and cleans up.
 
-use super::FRACAS;
+use super::mocks::FRACAS;
 use super::processes::{assert_all_ended, interrupt};
 use crate::support::{Folder, NOVA, Ran};
-use std::process::Command;
-
-pub fn git(folder: &Folder, line: &str) -> String {
-    let mut git = Command::new("git");
-    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(folder.path(""));
-    git.args(["-c", "protocol.file.allow=always"]);
-    git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
-    Ran::from(git.args(line.split(' ')).output().unwrap()).exits(0).stdout
-}
 
 /// `base` is committed, and then replaced by a slower program that is not.
 fn repository() -> Folder {
     let folder = Folder::with_mocks("ai=2000");
     folder.write(".gitignore", "pids\n");
     for line in ["init -q", "add base", "commit -qm first", "add nova.toml"] {
-        git(&folder, line);
+        folder.git(line);
     }
     folder.write("base", folder.read("head"));
     folder
 }
 
 fn condition(folder: &Folder) -> [String; 3] {
-    ["status --short", "worktree list", "branch"].map(|line| git(folder, line))
+    ["status --short", "worktree list", "branch"].map(|line| folder.git(line))
 }
 
 fn gate<'a>(revision: &'a str, command: &'a str) -> Vec<&'a str> {
@@ -39,7 +30,7 @@ fn the_revision_is_built_and_the_users_tree_is_left_alone() {
     let before = condition(&folder);
     let report = folder.fracas_with(&gate("HEAD", "echo building; cp base game")).exits(1).json();
     let reproduce = report["scenarios"][0]["reproduce"].as_str().unwrap();
-    assert!(reproduce.contains(git(&folder, "rev-parse HEAD").trim()), "{reproduce}");
+    assert!(reproduce.contains(folder.git("rev-parse HEAD").trim()), "{reproduce}");
     folder.fracas_with(&gate("HEAD", "exit 3")).exits(2).says("`exit 3` failed");
     folder.fracas_with(&gate("HEAD", "true")).exits(2).says("made no `game`");
     folder.fracas_with(&gate("nowhere", "true")).exits(2).says("cannot check out `nowhere`");
@@ -47,18 +38,19 @@ fn the_revision_is_built_and_the_users_tree_is_left_alone() {
 }
 
 #[test]
-fn ctrl_c_during_the_build_removes_the_worktree() {
+fn a_signal_during_the_build_removes_the_worktree() {
     let folder = repository();
     let (before, pids) = (condition(&folder), folder.path("pids"));
     let build = format!("sleep 600 & echo $! > new; mv new '{}'; wait", pids.display());
-    assert_eq!(interrupt(&folder, &gate("HEAD", &build), "INT"), Some(130));
-    assert_all_ended(&folder);
-    assert_eq!(condition(&folder), before);
-}
-
-pub fn commit(folder: &Folder) {
-    for line in ["init -q", "add .", "commit -qm next"] {
-        git(folder, line);
+    // Tests that run under `nohup` pass that on.
+    let mut probe = std::process::Command::new("sh");
+    let is_heeded = !probe.args(["-c", "kill -s HUP $$"]).status().unwrap().success();
+    let hangup = (cfg!(target_os = "linux") && is_heeded).then_some(("HUP", None));
+    for (signal, code) in [("INT", Some(130))].into_iter().chain(hangup) {
+        assert_eq!(interrupt(&folder, &gate("HEAD", &build), signal), code);
+        assert_all_ended(&folder);
+        assert_eq!(condition(&folder), before);
+        std::fs::remove_file(&pids).unwrap();
     }
 }
 
@@ -74,7 +66,7 @@ fn gate_files(folder: &Folder, more: &str) -> Ran {
 fn each_side_plays_its_own_files_and_a_new_or_gone_one_is_told() {
     let folder = Folder::with_nova();
     folder.write("old.toml", NOVA);
-    commit(&folder);
+    folder.commit();
     std::fs::rename(folder.path("old.toml"), folder.path("new.toml")).unwrap();
     folder.write("nova.toml", NOVA.replace("damage = 30", "damage = 31"));
     let report = gate_files(&folder, "new.toml old.toml nova.toml").exits(4).json();
@@ -89,8 +81,8 @@ fn each_side_plays_its_own_files_and_a_new_or_gone_one_is_told() {
 fn a_name_that_only_the_head_knows_is_new() {
     let folder = Folder::with_mocks("");
     let lacking = "[ $rest = cave ] && echo 'error no cave' || echo ready 20";
-    folder.script("base", &super::mock_text("").replace("echo ready 20", lacking));
-    commit(&folder);
+    folder.script("base", &super::mocks::mock_text("").replace("echo ready 20", lacking));
+    folder.commit();
     let mut line = gate("HEAD", "cp base game");
     line.push("cave");
     let report = folder.fracas_with(&line).exits(0).json();
@@ -101,16 +93,16 @@ fn a_name_that_only_the_head_knows_is_new() {
 #[test]
 fn the_base_has_its_submodules_at_their_commits() {
     let (folder, library) = (Folder::with_mocks(""), Folder::with_mocks(""));
-    commit(&library);
-    git(&folder, "init -q");
-    git(&folder, &format!("submodule -q add {} library", library.path("").display()));
-    commit(&folder);
+    library.commit();
+    folder.git("init -q");
+    folder.git(&format!("submodule -q add {} library", library.path("").display()));
+    folder.commit();
     folder.script("library/base", "exit 1");
-    git(&folder, "-C library commit -qam broken");
+    folder.git("-C library commit -qam broken");
     let before = condition(&folder);
     folder.fracas_with(&gate("HEAD", "cp library/base game")).exits(0);
     assert_eq!(condition(&folder), before);
-    assert_eq!(git(&folder, "-C library worktree list").lines().count(), 1);
+    assert_eq!(folder.git("-C library worktree list").lines().count(), 1);
 }
 
 #[test]
@@ -118,7 +110,7 @@ fn cargo_builds_the_base_with_the_configuration_that_is_not_committed() {
     let folder = Folder::with_mocks("");
     folder.write("Cargo.toml", "package = { name = 'game', edition = '2021' }");
     folder.write("src/main.rs", r#"fn main() { panic!(env!("FLAVOR")) }"#);
-    commit(&folder);
+    folder.commit();
     folder.write(".cargo/config.toml", "env.FLAVOR = 'built with the flavor'");
     let ran = folder.fracas("gate level --base-rev HEAD --head head --bin game");
     ran.exits(2).says("cargo build --release --bin game").says("built with the flavor");

@@ -1,6 +1,6 @@
 //! The three kinds of change, told apart.
 
-use super::FRACAS;
+use super::mocks::FRACAS;
 use crate::support::{Folder, NOVA, Ran};
 use std::process::Command;
 
@@ -68,7 +68,7 @@ fn the_usual_set_has_the_gauntlet_unless_the_base_lacks_it() {
     let gate = |more: &str| folder.fracas(&format!("gate --base base --head head {more}"));
     gate("--ticks 16").exits(0).prints("gauntlet");
     let refusal = "open) [ $rest = gauntlet ] && echo error unknown && exit;";
-    folder.script("base", &super::mock_text("").replace("open)", refusal));
+    folder.script("base", &super::mocks::mock_text("").replace("open)", refusal));
     let ran = gate("--ticks 16").exits(0).says("`gauntlet` is left out").prints("armies");
     assert!(!ran.stdout.contains("gauntlet"));
     gate("gauntlet").exits(2).says("cannot play `gauntlet`");

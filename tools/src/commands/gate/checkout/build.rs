@@ -1,6 +1,7 @@
 //! Makes the base's program from a checkout.
 
-use super::{Checkout, cannot, cargo_config, run};
+use super::cargo_config;
+use super::worktree::{Checkout, cannot, run};
 use crate::commands::gate::git::unattended;
 use crate::io::failure::Failure;
 use crate::io::output;

@@ -41,21 +41,11 @@ fn time((name, measure): (&str, &Measure)) -> Metric {
 }
 
 pub fn bencher_v0(report: &Report) -> String {
-    by_scenario(report, |scenario| {
-        by_measure(scenario, |metric| match metric.range {
-            Some([lower, upper]) => {
-                json!({ "value": metric.value, "lower_value": lower, "upper_value": upper })
-            }
-            None => json!({ "value": metric.value }),
-        })
-    })
+    by_scenario(report, measures)
 }
 
 pub fn bencher_v1(report: &Report) -> String {
-    by_scenario(report, |scenario| {
-        let measures = by_measure(scenario, |metric| json!({ "value": metric.value }));
-        json!([{ "parameters": {}, "measures": measures }])
-    })
+    by_scenario(report, |scenario| json!([{ "parameters": {}, "measures": measures(scenario) }]))
 }
 
 pub fn github_benchmark(report: &Report) -> String {
@@ -77,7 +67,12 @@ fn by_scenario(report: &Report, value: impl Fn(&ScenarioReport) -> Value) -> Str
     format!("{:#}\n", Value::Object(entries.collect()))
 }
 
-fn by_measure(scenario: &ScenarioReport, value: impl Fn(&Metric) -> Value) -> Value {
-    let entries = metrics(scenario).into_iter().map(|m| (m.measure.clone(), value(&m)));
-    entries.collect::<Map<_, _>>().into()
+fn measures(scenario: &ScenarioReport) -> Value {
+    let entry = |Metric { measure, value, range, .. }| match range {
+        Some([lower, upper]) => {
+            (measure, json!({ "value": value, "lower_value": lower, "upper_value": upper }))
+        }
+        None => (measure, json!({ "value": value })),
+    };
+    metrics(scenario).into_iter().map(entry).collect::<Map<_, _>>().into()
 }
