@@ -32,6 +32,8 @@
 //! | Load files, or change their values | [`Scenario::load`], [`Source`], [`Overrides`] |
 //! | Choose threads and the index | [`Options`] |
 //! | Let players steer units | [`Simulation::feed`], [`Players`], [`Input`] |
+//! | Spawn and order units from a game, read the crowd, search it | [`host`] |
+//! | Change the scenario as it runs | [`Simulation::retune`] |
 //! | Read what happened | [`Simulation::units`], [`Simulation::events`], [`Simulation::hash`] |
 //! | Roll back, save and replay | [`Checkpoint`], [`Snapshot`], [`Recording`] |
 //! | Learn what costs time | [`Observer`], [`Simulation::work`], [`Simulation::census`] |
@@ -63,6 +65,7 @@ pub use api::checkpoint::Checkpoint;
 pub use api::error::Error;
 pub use api::expectation::{Check, check_expectations};
 pub use api::explain;
+pub use api::host;
 pub use api::input::{Input, Key, Players, UnknownUnit};
 pub use api::observer::Observer;
 pub use api::options::Options;
@@ -77,6 +80,7 @@ pub use rules::outcome::Outcome;
 pub use spatial::IndexKind;
 pub use store::state::Difference;
 pub use store::{FileError, RULES_VERSION, Snapshot};
+pub use tick::shared::event_set::EventSet;
 pub use tick::shared::limits::LimitError;
 pub use tick::shared::stage::Stage;
 pub use watch::census::Counts;

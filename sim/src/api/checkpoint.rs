@@ -1,6 +1,7 @@
 //! A state as a copy in memory, for rollback.
 
 use crate::api::error::Error;
+use crate::api::recorder::{Mark, Recorder};
 use crate::api::simulation::Simulation;
 use crate::base::ids::Tick;
 use crate::tick::shared::limits::LimitError;
@@ -25,6 +26,7 @@ pub struct Checkpoint {
     world: World,
     fingerprint: u64,
     stopped: Option<LimitError>,
+    mark: Option<Mark>,
 }
 
 impl Checkpoint {
@@ -41,10 +43,11 @@ impl fmt::Debug for Checkpoint {
 }
 
 impl Simulation {
-    /// Copies the state, for [`Self::roll_back`].
+    /// Copies the state, with the commands that wait for the next tick, for [`Self::roll_back`].
     pub fn checkpoint(&self) -> Checkpoint {
         let (fingerprint, stopped) = (self.scenario.fingerprint(), self.stopped.clone());
-        Checkpoint { world: self.world.clone(), fingerprint, stopped }
+        let mark = self.recorder.as_ref().map(Recorder::mark);
+        Checkpoint { world: self.world.clone(), fingerprint, stopped, mark }
     }
 
     /// As [`Self::checkpoint`], in the memory of an earlier one.
@@ -52,6 +55,7 @@ impl Simulation {
         if checkpoint.fingerprint == self.scenario.fingerprint() {
             checkpoint.world.clone_from(&self.world);
             checkpoint.stopped.clone_from(&self.stopped);
+            checkpoint.mark = self.recorder.as_ref().map(Recorder::mark);
         } else {
             *checkpoint = self.checkpoint();
         }
@@ -66,6 +70,9 @@ impl Simulation {
         self.world.clone_from(&checkpoint.world);
         self.forget_last_tick();
         self.stopped.clone_from(&checkpoint.stopped);
+        if self.recorder.as_mut().is_some_and(|recorder| !recorder.go_back(checkpoint.mark)) {
+            self.record_anew();
+        }
         Ok(())
     }
 }

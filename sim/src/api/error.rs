@@ -16,6 +16,8 @@ pub enum Error {
     File(FileError),
     /// The snapshot or the checkpoint is of another scenario.
     OtherScenario,
+    /// The state cannot carry over to a changed scenario, for this reason.
+    Tuning(String),
     /// The system will not give the memory that the first tick's units need.
     #[non_exhaustive]
     Memory {
@@ -33,6 +35,7 @@ impl fmt::Display for Error {
             Self::Limit(limit) => limit.fmt(f),
             Self::File(error) => error.fmt(f),
             Self::OtherScenario => f.write_str("that state is of another scenario"),
+            Self::Tuning(reason) => write!(f, "the fight cannot take that scenario: {reason}"),
             Self::Memory { units, bytes } => write!(
                 f,
                 "{units} units need {:.1} GB of memory or more, at {} bytes a unit, and the system \

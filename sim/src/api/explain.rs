@@ -67,9 +67,7 @@ impl Simulation {
     ) -> Result<Vec<Explanation>, LimitError> {
         let mut explainer = Explainer::new(choose, look);
         let result = self.step_watched(None, true, &mut explainer);
-        if !self.options.events {
-            self.buffers.log.records.clear();
-        }
+        self.buffers.log.keep_only(self.events);
         result.map(|()| explainer.found.into_values().collect())
     }
 

@@ -1,7 +1,7 @@
 //! What players give a simulation, and whose units it goes to.
 
 use crate::load::Scenario;
-use crate::model::{KeyId, Set, SpawnId};
+use crate::model::{KeyId, Model, Set, SpawnId};
 use crate::rules::keys::Controls;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -177,9 +177,20 @@ impl Players {
     }
 
     /// One input for each unit.
-    pub(crate) fn merge(&self, inputs: &[Input], controls: &mut Vec<(SpawnId, Controls)>) {
+    pub(crate) fn merge(
+        &self,
+        model: &Model,
+        inputs: &[Input],
+        controls: &mut Vec<(SpawnId, Controls)>,
+    ) {
         let mut merged: SmallVec<[(SpawnId, Input); 8]> = SmallVec::new();
-        for (player, &(_, unit)) in self.0.iter().enumerate() {
+        for (player, (name, entry)) in self.0.iter().enumerate() {
+            // New tuning may have moved the entry.
+            let likely = model.spawns.values().get(entry.0 as usize).map(|spawn| (*entry, spawn));
+            let mut spawns = likely.into_iter().chain(model.spawns.iter());
+            let Some((unit, _)) = spawns.find(|it| it.1.name.as_ref() == Some(name)) else {
+                continue;
+            };
             let input = inputs.get(player).copied().unwrap_or_default();
             match merged.iter_mut().find(|earlier| earlier.0 == unit) {
                 Some(earlier) => earlier.1 = earlier.1.merged_with(input),

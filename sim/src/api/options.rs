@@ -23,6 +23,9 @@ use crate::spatial::IndexKind;
 pub struct Options {
     /// From 1 (the default) to [`Options::MOST_THREADS`], the stepping thread included.
     pub threads: usize,
+    /// Start no threads, and take the others from the rayon pool that a step is called in, as by
+    /// `ThreadPool::install`; outside any, from rayon's global pool. Off by default.
+    pub shared_pool: bool,
     /// How units are looked up by position.
     pub index: IndexKind,
     /// The grid's cell size; absent, it is chosen from the crowd.
@@ -31,7 +34,8 @@ pub struct Options {
     /// its kind has are used: SSE2 on x86-64, and NEON on AArch64.
     pub simd: bool,
     /// Keep each tick's events for [`Simulation::events`](crate::Simulation::events). Off by
-    /// default, since it takes time.
+    /// default, since it takes time. [`Simulation::keep_events`](crate::Simulation::keep_events)
+    /// keeps some kinds only.
     pub events: bool,
     /// Charge work to content for [`Simulation::census`](crate::Simulation::census). Off by
     /// default.
@@ -55,6 +59,7 @@ impl Default for Options {
         let index = IndexKind::Auto;
         Self {
             threads: 1,
+            shared_pool: false,
             index,
             cell_size: None,
             simd: true,

@@ -33,6 +33,9 @@ impl Simulation {
         world.causes.detailed = self.world.causes.detailed;
         self.world = world;
         self.forget_last_tick();
+        if self.recorder.is_some() {
+            self.record_anew();
+        }
         Ok(())
     }
 }

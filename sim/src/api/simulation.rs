@@ -5,6 +5,7 @@ use crate::api::input::{Input, Players};
 use crate::api::observer::Observer;
 use crate::api::options::Options;
 use crate::api::reading::UnitReader;
+use crate::api::recorder::{Playback, Recorder};
 use crate::api::unit_state::UnitState;
 use crate::api::warning::Warning;
 use crate::base::crew::Crew;
@@ -15,6 +16,7 @@ use crate::rules::plan::Plan;
 use crate::spatial::{Index, IndexConfig, IndexKind};
 use crate::store::state::{self, Difference};
 use crate::tick::shared::context::{Blocks, Context};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::limits::{LimitError, Overrun};
 use crate::tick::shared::log::Log;
 use crate::tick::shared::stage::Stage;
@@ -25,6 +27,7 @@ use crate::world::{Work, World, order};
 use fearless_simd::Level;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::fmt;
+use std::sync::OnceLock;
 
 /// A scenario being played, one tick at a time.
 pub struct Simulation {
@@ -33,14 +36,21 @@ pub struct Simulation {
     pub(crate) options: Options,
     pub(crate) world: World,
     pub(crate) buffers: Buffers,
-    census: Census,
-    level: Level,
+    /// For a host's searches, where no tick has built an index of this state.
+    pub(crate) spare_index: OnceLock<Box<Index>>,
+    pub(crate) events: EventSet,
+    pub(crate) recorder: Option<Recorder>,
+    pub(crate) playback: Option<Playback>,
+    /// The state is just as [`Self::new`] makes it.
+    pub(crate) is_new: bool,
+    pub(crate) census: Census,
+    pub(crate) level: Level,
     /// Those of the options, as far as there are cores for them.
     threads: usize,
     crew: Crew,
     pool: Option<ThreadPool>,
     pub(crate) stopped: Option<LimitError>,
-    warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Simulation {
@@ -51,6 +61,7 @@ impl Simulation {
         simulation.run(None, false, |cx, world, buffers, _| {
             buffers.decide.spawn(cx, world, &buffers.index, &mut buffers.log)
         })?;
+        simulation.is_new = true;
         Ok(simulation)
     }
 
@@ -66,7 +77,7 @@ impl Simulation {
             )));
         }
         let threads = useful_threads(options);
-        let pool = (threads > 1 && !options.take_turns)
+        let pool = (threads > 1 && !options.take_turns && !options.shared_pool)
             .then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
         let no_threads = |error| Error::Options(format!("cannot start {threads} threads: {error}"));
         let (model, pool) = (scenario.model(), pool.transpose().map_err(no_threads)?);
@@ -74,6 +85,11 @@ impl Simulation {
         Ok(Self {
             world: World::new((model, &plan)),
             buffers: new_buffers(scenario, &plan, options),
+            spare_index: OnceLock::new(),
+            events: if options.events { EventSet::ALL } else { EventSet::NONE },
+            recorder: None,
+            playback: None,
+            is_new: false,
             census: Census::default(),
             threads,
             crew: Crew::default(),
@@ -95,7 +111,7 @@ impl Simulation {
     /// the lowest player who gives one. On a tick on which a unit is fed, its brain rests; the script
     /// comes after the input, and so has the last word.
     pub fn feed(&mut self, players: &Players, inputs: &[Input]) {
-        players.merge(inputs, &mut self.buffers.controls);
+        players.merge(self.scenario.model(), inputs, &mut self.buffers.controls);
     }
 
     /// Plays one tick. It may go on past the scenario's `ticks`.
@@ -116,13 +132,22 @@ impl Simulation {
         explaining: bool,
         watcher: &mut dyn Watcher,
     ) -> Result<(), LimitError> {
+        self.stopped.clone().map_or(Ok(()), Err)?;
+        self.follow_playback();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add_controls(&self.buffers.controls);
+        }
         self.run(observer, explaining, |cx, world, buffers, census| match cx.counting {
             true => {
                 census.population.begin(cx.model, world);
                 tick::step(cx, world, buffers, &mut CensusTaker(census, watcher))
             }
             false => tick::step(cx, world, buffers, watcher),
-        })
+        })?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add_step(state::hash(&self.world));
+        }
+        Ok(())
     }
 
     fn run(
@@ -131,7 +156,12 @@ impl Simulation {
         explaining: bool,
         work: impl FnOnce(&Context, &mut World, &mut Buffers, &mut Census) -> Result<(), Overrun>,
     ) -> Result<(), LimitError> {
-        let (Options { split_finely, events, .. }, threads) = (self.options, self.threads);
+        if self.world.host.sets_units_apart {
+            self.plan.expect_host();
+        }
+        self.spare_index.take();
+        self.is_new = false;
+        let (Options { split_finely, .. }, threads) = (self.options, self.threads);
         let (model, now) = (self.scenario.model(), self.world.tick);
         let cx = Context {
             model,
@@ -143,7 +173,7 @@ impl Simulation {
                 .alone(self.options.take_turns),
             blocks: if split_finely { Blocks::FINE } else { Blocks::USUAL },
             level: self.level,
-            logging: events || explaining,
+            events: if explaining { EventSet::ALL } else { self.events },
             explaining,
             counting: self.options.census,
         };
@@ -163,7 +193,7 @@ impl Simulation {
         self.stopped.clone().map_or(Ok(()), Err)
     }
 
-    /// What has gone wrong in formulas so far, oldest first.
+    /// What has gone wrong in formulas since the start or the last new tuning, oldest first.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -200,12 +230,12 @@ impl Simulation {
     /// The charges add up exactly to what [`Self::work`] gained in that time, and are the same on
     /// any number of threads.
     pub fn census(&self) -> Vec<Charge> {
-        charges(self.scenario.model(), &self.world.causes, &self.census.total)
+        charges(self.scenario.model(), &self.world.causes, &self.census.total, &self.census.earlier)
     }
 
     /// As [`Self::census`], for the last tick alone.
     pub fn tick_census(&self) -> Vec<Charge> {
-        charges(self.scenario.model(), &self.world.causes, &self.census.tick)
+        charges(self.scenario.model(), &self.world.causes, &self.census.tick, &[])
     }
 
     /// The sum of [`Self::tick_census`], cheap enough to read after every tick.
@@ -228,7 +258,14 @@ impl Simulation {
         self.buffers.index.index().chosen()
     }
 
-    /// The last tick's events in commit order; none unless [`Options::events`] is on.
+    /// Keeps only these kinds of event, whatever [`Options::events`] said. The others cost no time.
+    pub fn keep_events(&mut self, kinds: EventSet) {
+        self.events = kinds;
+        self.buffers.log.keep_only(kinds);
+    }
+
+    /// The last tick's events in commit order; none without [`Options::events`] or
+    /// [`Self::keep_events`].
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let (model, tick) = (self.scenario.model(), self.world.last_tick());
         self.buffers.log.records.iter().map(move |record| Event::new(model, tick, record))
@@ -257,6 +294,7 @@ impl Simulation {
     pub fn shuffle_storage(&mut self, seed: u64) {
         order::shuffle(&mut self.world.units, seed);
         self.buffers.index.forget();
+        self.spare_index.take();
     }
 
     /// To be called after the world is replaced.
@@ -266,6 +304,11 @@ impl Simulation {
             self.buffers = new_buffers(&self.scenario, &self.plan, self.options);
         }
         self.buffers.index.forget();
+        self.spare_index.take();
+        self.is_new = false;
+        if self.world.host.sets_units_apart {
+            self.plan.expect_host();
+        }
         self.buffers.controls.clear();
         self.buffers.log.clear();
         // Its causes were those of the old world.
@@ -286,10 +329,13 @@ impl fmt::Debug for Simulation {
     }
 }
 
-fn new_buffers(scenario: &Scenario, plan: &Plan, options: Options) -> Buffers {
+pub(crate) fn new_buffers(scenario: &Scenario, plan: &Plan, options: Options) -> Buffers {
+    Buffers::new((scenario.model(), plan), index_config(plan, options))
+}
+
+pub(crate) fn index_config(plan: &Plan, options: Options) -> IndexConfig {
     let Options { index: kind, cell_size, simd, .. } = options;
-    let index = IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach };
-    Buffers::new((scenario.model(), plan), index)
+    IndexConfig { kind, cell_size, simd, typical_query_radius: plan.typical_reach }
 }
 
 /// Threads that share a core wait for one another's time slices. A few do little harm.

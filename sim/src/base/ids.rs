@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 /// A unit's number: from 0, in order of spawning, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
+#[repr(transparent)]
 pub struct UnitId(pub u32);
 
 /// An `Option<UnitId>` in four bytes, for records whose size matters.

@@ -109,6 +109,15 @@ impl<L> Tree<L> {
         (node, *end)
     }
 
+    /// Whether a [`Memory`](super::Memory) means the same in both.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |(node, end): &(Node<L>, NodeId)| {
+            (std::mem::discriminant(node), node.slot().map(Slot::index), *end)
+        };
+        self.slots.len() == other.slots.len()
+            && self.nodes.iter().map(shape).eq(other.nodes.iter().map(shape))
+    }
+
     pub fn leaves(&self) -> impl Iterator<Item = &L> {
         self.nodes.iter().filter_map(|(node, _)| match node {
             Node::Leaf(leaf) => Some(leaf),

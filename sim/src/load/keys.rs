@@ -67,6 +67,7 @@ pub const TABLES: &[KeyTable] = &[
         optional("terrain", Map(&Table("terrain")), "", "What the [map's symbols](maps.md#terrain) mean."),
         optional("spawn", List(&Table("spawn")), "", "[Who enters the world](units.md#spawns), where and when."),
         optional("script", List(&Table("script")), "", "[Orders](script.md#script) to named units, by tick."),
+        optional("host", Table("host"), "", "[What a game may ask for](host.md) as the fight runs."),
         optional("expect", List(&Table("expect")), "", "[Values](script.md#expectations) that `fracas test` checks; `fracas run` ignores them."),
     ]] },
 
@@ -452,6 +453,12 @@ pub const TABLES: &[KeyTable] = &[
         alternative("face", COORDINATE, "90", "Turns the unit, in degrees."),
         alternative("aim", POINT, "[5, 0]", "Sets the point that it aims at."),
         alternative("do", EFFECTS, "[{ heal = 10 }]", "Runs [effects](effects.md) from the unit on `target`."),
+    ]] },
+
+    KeyTable { name: "host", what: "`[host]`", groups: &[&[
+        key("factions", NAMES, "[]", "Factions that it may spawn units for, beside those of `[[spawn]]`."),
+        key("items", NAMES, "[]", "The [items](damage.md#gear) that it may put on units."),
+        optional("effects", Map(&EFFECTS), "none", "Lists of [effects](effects.md) that it may apply, by name. Their formulas read the command's amount as `event`."),
     ]] },
 
     KeyTable { name: "expect", what: "an expectation", groups: &[&[

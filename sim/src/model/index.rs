@@ -49,6 +49,9 @@ ids! {
     SpawnId(u32) up to 16_000_000;
     FormulaId(u32) up to 16_000_000;
     VariantId(u32) up to 16_000_000;
+    ItemId(u32) up to 16_000_000;
+    /// An entry of `[host.effects]`.
+    HostEffectsId(u16) up to 65_535;
     PoolId(u8) up to 64;
     /// One of a unit's `tags`.
     UnitTagId(u8) up to 64;

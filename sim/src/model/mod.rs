@@ -33,17 +33,17 @@ pub use effect::{
 pub use formula::{FormulaDef, Input, Party, Quantity, Stat};
 pub use index::{
     ActionId, AttackId, AttributeId, BrainId, BuffId, CancelTagId, CategoryId, DamageTypeId,
-    EffectId, FactionId, FormulaId, GroupId, Id, KeyId, KindId, LayerId, PartId, PoolId, Set,
-    SpawnId, StatusId, Table, TagId, TriggerId, UnitTagId, VariantId,
+    EffectId, FactionId, FormulaId, GroupId, HostEffectsId, Id, ItemId, KeyId, KindId, LayerId,
+    PartId, PoolId, Set, SpawnId, StatusId, Table, TagId, TriggerId, UnitTagId, VariantId,
 };
 pub use layout::{Clusters, Layout, Scaling, SpawnFacing, Waves};
 pub use rules::{
     Clash, Defense, FriendlyHits, HealthOnMaxChange, HomingRule, LifeStealFrom, Limits, Mitigation,
     Pulls, RuleChoices, Steering, Targeting, WallRule,
 };
-pub use setup::{Expectation, Expected, Order, ScriptEntry, SpawnDef};
+pub use setup::{Expectation, Expected, HostEffects, Order, ScriptEntry, SpawnDef};
 pub use targets::{Pick, Targets};
-pub use unit::{Brain, Gear, Hurtbox, PoolDef, UnitDef, Variant};
+pub use unit::{Brain, Gear, Hurtbox, ItemDef, PoolDef, UnitDef, Variant};
 pub use words::Word;
 
 use crate::nav::Map;
@@ -69,6 +69,8 @@ pub struct Model {
     pub buffs: Table<BuffId, BuffDef>,
     pub triggers: Table<TriggerId, TriggerDef>,
     pub pools: Table<PoolId, PoolDef>,
+    pub items: Table<ItemId, ItemDef>,
+    pub host_effects: Table<HostEffectsId, HostEffects>,
     /// Holds the ready-made brains, unless the file defines their names.
     pub brains: Table<BrainId, BrainDef>,
 
@@ -85,7 +87,7 @@ pub struct Model {
     pub damage_types: Table<DamageTypeId, DamageTypeDef>,
     /// [`StatusId::BUILT_IN`], then `[statuses.NAME]`.
     pub statuses: Table<StatusId, StatusDef>,
-    /// `neutral`, then the others in order of first spawn entry.
+    /// `neutral`, then the others in order of first spawn entry, then the host's.
     pub factions: Table<FactionId, String>,
     /// Declared by the `tags` of an attack or a buff.
     pub tags: Table<TagId, String>,
@@ -108,10 +110,12 @@ pub struct Model {
 }
 
 impl Model {
-    /// Those of every unit's gear, of the affixes that units draw, and of every buff.
+    /// Those of every unit's gear, of the affixes that units draw, of the host's items, and of
+    /// every buff.
     pub fn all_traits(&self) -> impl Iterator<Item = &Traits> {
         let gear = self.units.values().iter().flat_map(|unit| &unit.gear);
         let gear = gear.chain(self.variants.values().iter().flat_map(|variant| &variant.affixes));
+        let gear = gear.chain(self.items.values().iter().flat_map(|item| &item.gear));
         gear.map(|gear| &gear.traits).chain(self.buffs.values().iter().map(|buff| &buff.traits))
     }
 

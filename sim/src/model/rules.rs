@@ -64,6 +64,9 @@ impl Limits {
     pub const MOST_UNITS: u64 = 20_000_000;
     /// No coordinate or length in a file is larger.
     pub const FARTHEST: f32 = 1e6;
+    /// No other number is larger, and none that must be above 0 is smaller.
+    pub const LARGEST: f64 = 1e15;
+    pub const SMALLEST: f64 = 1e-6;
     /// No tick or span of time in a file is larger.
     pub const LONGEST: u32 = 1_000_000_000;
 }

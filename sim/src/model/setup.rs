@@ -1,4 +1,4 @@
-//! `[[spawn]]`, `[[script]]` and `[[expect]]`.
+//! `[[spawn]]`, `[[script]]`, `[host.effects]` and `[[expect]]`.
 
 use super::activity::Activity;
 use super::effect::Effects;
@@ -53,6 +53,14 @@ pub enum Order {
         effects: Effects,
         target: SpawnId,
     },
+}
+
+/// A list of effects that a host applies by name.
+#[derive(Debug)]
+pub struct HostEffects {
+    pub name: String,
+    pub salt: u64,
+    pub effects: Effects,
 }
 
 /// One value that an `[[expect]]` entry names; an entry has at least one.

@@ -4,8 +4,8 @@ use super::attack::Reaction;
 use super::buff::Traits;
 use super::formula::Quantity;
 use super::index::{
-    ActionId, AttackId, AttributeId, BrainId, BuffId, DamageTypeId, LayerId, PartId, PoolId, Set,
-    Table, UnitTagId,
+    ActionId, AttackId, AttributeId, BrainId, BuffId, DamageTypeId, ItemId, LayerId, PartId,
+    PoolId, Set, Table, UnitTagId,
 };
 use crate::spatial::Shape;
 
@@ -69,6 +69,17 @@ pub struct Gear {
     /// Such as `unit knight`, `item sword` or `affix keen on sword`.
     pub label: String,
     pub traits: Traits,
+    /// The item that it is, or that it is on.
+    pub item: Option<ItemId>,
+}
+
+/// `[items.NAME]`.
+#[derive(Debug)]
+pub struct ItemDef {
+    pub name: String,
+    pub slot: Option<String>,
+    /// The item and its affixes. Empty unless `host.items` lists it.
+    pub gear: Vec<Gear>,
 }
 
 #[derive(Debug)]

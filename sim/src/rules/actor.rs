@@ -210,6 +210,8 @@ pub struct Extras {
     pub pulls: Vec<Pull>,
     /// The last playing whose final step passed over a window, and the tick of that step.
     pub overrun: Option<(Playing, Tick)>,
+    /// Whom a host has told it to go for. That unit may have died since.
+    pub target: Option<UnitId>,
 }
 
 #[derive(Clone, Copy, Debug)]

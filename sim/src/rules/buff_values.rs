@@ -156,8 +156,8 @@ pub fn settle(
     (individual, values): (&Individual, &BuffValues),
 ) -> SheetKey {
     let key = buffs.settle(rules, kind);
-    let Individual { variant, affixes, statuses, .. } = *individual;
-    if affixes == 0 && statuses.is_empty() && values.0.is_empty() {
+    let Individual { variant, affixes, statuses, ref outfit, .. } = *individual;
+    if affixes == 0 && statuses.is_empty() && values.0.is_empty() && outfit.is_none() {
         return SheetKey { variant, ..key };
     }
     let scaled = buffs.in_force().filter(|held| plan.buffs[held.buff].modifies_by_magnitude);
@@ -165,5 +165,5 @@ pub fn settle(
         .map(|held| (held.buff, (held.stacks.into(), values.magnitude(model, held).to_bits())))
         .collect();
     magnitudes.sort_unstable();
-    key.with(variant, Details { affixes, statuses, magnitudes })
+    key.with(variant, Details { affixes, statuses, magnitudes, outfit: outfit.clone() })
 }

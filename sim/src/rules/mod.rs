@@ -17,6 +17,7 @@ pub mod lanes;
 pub mod modifiers;
 pub mod offense;
 pub mod outcome;
+pub mod outfit;
 pub mod plan;
 pub mod pools;
 pub mod reach;

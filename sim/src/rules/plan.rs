@@ -50,6 +50,8 @@ pub struct Plan {
     pub windows_look_around: bool,
     pub has_taunts: bool,
     pub has_teleports: bool,
+    /// See [`Self::expect_host`].
+    pub has_ordered_targets: bool,
     /// The kinds that some summon ties to their summoner.
     pub minion_kinds: FxHashSet<KindId>,
     /// Each faction has an index group to itself.
@@ -165,6 +167,7 @@ impl Plan {
             faults: Faults::new(model),
             has_taunts: effects().any(|it| matches!(it.kind, EffectKind::Taunt(_))),
             has_teleports: effects().any(|it| matches!(it.kind, EffectKind::Teleport(_))),
+            has_ordered_targets: false,
             minion_kinds: tied.map(|summon| summon.unit).collect(),
             most_effects: model
                 .attacks
@@ -186,6 +189,11 @@ impl Plan {
             key_memory: commands.map(|command| command.within).max().unwrap_or(1),
             factions_apart: model.factions.len() <= usize::from(GROUPS),
         }
+    }
+
+    /// From now on any unit may have an outfit or an ordered target. It changes no result.
+    pub fn expect_host(&mut self) {
+        (self.formulas.has_individuals, self.has_ordered_targets) = (true, true);
     }
 
     pub fn footprint(&self, kind: KindId, faction: FactionId) -> Footprint {

@@ -1,12 +1,14 @@
 //! All that a sheet follows from, and the part of it that is one unit's own.
 
 use super::agent::SheetId;
+use super::outfit::{self, Outfit};
 use crate::model::{
-    BuffDef, BuffId, FormulaId, Gear, KindId, Model, Modifier, Operation, Set, StatusId, TagId,
-    Traits, VariantId,
+    AttributeId, BuffDef, BuffId, FormulaId, Gear, KindId, Model, Modifier, Operation, Set,
+    StatusId, TagId, Traits, VariantId,
 };
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SheetKey {
@@ -26,6 +28,7 @@ pub struct Details {
     /// Each buff in force whose modifiers read its magnitude, with its stacks and that number's bits.
     /// Sorted; a buff from several sources is there for each.
     pub magnitudes: SmallVec<[(BuffId, (u32, u64)); 1]>,
+    pub outfit: Option<Arc<Outfit>>,
 }
 
 impl Hash for SheetKey {
@@ -43,12 +46,14 @@ pub struct Individual {
     pub variant: VariantId,
     /// A bit for each of the variant's affixes that it drew.
     pub affixes: u64,
-    /// The base values of the variant's personal attributes.
+    /// The base values of the variant's personal attributes, then of the outfit's.
     pub values: SmallVec<[f64; 4]>,
     /// Of the statuses that its modifiers read, those that its sheet does not grant for good, as
     /// `act` last saw them.
     pub statuses: Set<StatusId>,
-    /// The sheet that it has once it is dead, unless its variant is the plain one.
+    /// Absent where it would be blank.
+    pub outfit: Option<Arc<Outfit>>,
+    /// The sheet that it has once it is dead, unless it [is plain](Self::is_plain).
     pub bare: SheetId,
 }
 
@@ -58,17 +63,44 @@ impl Individual {
         affixes: 0,
         values: SmallVec::new_const(),
         statuses: Set::EMPTY,
+        outfit: None,
         bare: SheetId(0),
     };
 
+    /// But for its buffs and statuses, it is just as its kind is.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.variant == VariantId::PLAIN && self.outfit.is_none()
+    }
+
+    pub fn edit_outfit(&mut self, edit: impl FnOnce(&mut Outfit)) {
+        let mut outfit = self.outfit.as_deref().cloned().unwrap_or_default();
+        edit(&mut outfit);
+        self.outfit = (outfit != Outfit::default()).then(|| Arc::new(outfit));
+    }
+
+    /// Whether the unit needs another sheet for it.
+    pub fn set_base(&mut self, model: &Model, attribute: AttributeId, value: f64) -> bool {
+        let place =
+            personal(model, self.variant, self.outfit.as_deref()).position(|it| it == attribute);
+        match place {
+            Some(nth) => self.values[nth] = value,
+            None => {
+                self.edit_outfit(|outfit| outfit.attributes.push(attribute));
+                self.values.push(value);
+            }
+        }
+        place.is_none()
+    }
+
     pub fn bare_key(&self, kind: KindId) -> SheetKey {
-        SheetKey::bare(kind)
-            .with(self.variant, Details { affixes: self.affixes, ..Details::default() })
+        let (affixes, outfit) = (self.affixes, self.outfit.clone());
+        SheetKey::bare(kind).with(self.variant, Details { affixes, outfit, ..Details::default() })
     }
 
     #[inline]
     pub fn bare_sheet(&self, kind: KindId) -> SheetId {
-        if self.variant == VariantId::PLAIN { SheetId::bare(kind) } else { self.bare }
+        if self.is_plain() { SheetId::bare(kind) } else { self.bare }
     }
 }
 
@@ -76,6 +108,16 @@ impl Default for Individual {
     fn default() -> Self {
         Self::PLAIN
     }
+}
+
+/// The attributes of [`Individual::values`].
+pub fn personal<'a>(
+    model: &'a Model,
+    variant: VariantId,
+    outfit: Option<&'a Outfit>,
+) -> impl Iterator<Item = AttributeId> {
+    let set = outfit.map_or(&[][..], |outfit| &outfit.attributes);
+    model.variants[variant].personal().chain(set.iter().copied())
 }
 
 /// A modifier that is in force.
@@ -140,12 +182,16 @@ impl SheetKey {
         self.details.as_ref().map_or(Set::EMPTY, |details| details.statuses)
     }
 
+    pub fn outfit(&self) -> Option<&Outfit> {
+        self.details.as_ref()?.outfit.as_deref()
+    }
+
     /// The unit's own traits, its items, and the affixes that it drew.
-    pub fn gear<'a>(&self, model: &'a Model) -> impl Iterator<Item = &'a Gear> + use<'a> {
+    pub fn gear<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Gear> {
         let drawn = self.details.as_ref().map_or(0, |details| details.affixes);
         let affixes = model.variants[self.variant].affixes.iter().enumerate();
         let affixes = affixes.filter(move |(nth, _)| drawn >> nth & 1 == 1).map(|it| it.1);
-        model.units[self.kind].gear.iter().chain(affixes)
+        outfit::gear(model, self.kind, self.outfit()).chain(affixes)
     }
 
     /// Each source of traits, in the order in which they count.
@@ -187,12 +233,18 @@ impl SheetKey {
             bytes.extend(stacks.to_le_bytes());
         }
         if self.variant != VariantId::PLAIN || self.details.is_some() {
-            let Details { affixes, statuses, magnitudes } =
+            let Details { affixes, statuses, magnitudes, outfit: _ } =
                 self.details.as_deref().cloned().unwrap_or_default();
             let magnitudes =
                 magnitudes.iter().flat_map(|it| [it.0.0.into(), it.1.0.into(), it.1.1]);
             let words = [u64::MAX, self.variant.0.into(), affixes, statuses.0].into_iter();
             bytes.extend(words.chain(magnitudes).flat_map(u64::to_le_bytes));
+        }
+        if let Some(Outfit { attributes, worn, removed }) = self.outfit() {
+            let attributes = attributes.iter().map(|id| id.0.into());
+            let items = [worn, removed].map(|list| list.iter().map(|id| id.0).chain([u32::MAX]));
+            let words = [u32::MAX].into_iter().chain(items.into_iter().flatten()).chain(attributes);
+            bytes.extend(words.flat_map(u32::to_le_bytes));
         }
         xxhash_rust::xxh3::xxh3_64(&bytes)
     }

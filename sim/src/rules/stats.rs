@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::formulas::Facts;
 use super::modifiers::ModifierSum;
 use super::plan::Rules;
-use super::sheet_key::{SheetKey, Term};
+use super::sheet_key::{SheetKey, Term, personal};
 use crate::base::cold_sort;
 use crate::model::{
     AttributeId, Change, FormulaId, Input, Model, Operation, Set, Stat, StatusId, Table,
@@ -47,7 +47,7 @@ impl Tally {
             variant.attributes.iter().find(|it| it.0 == attribute && it.1.formula.is_none());
         Self {
             base: given.map_or(model.units[key.kind].attributes[attribute], |it| it.1.fixed),
-            own_base: variant.personal().position(|own| own == attribute),
+            own_base: personal(model, key.variant, key.outfit()).position(|own| own == attribute),
             ..Self::NONE
         }
     }
@@ -116,7 +116,8 @@ impl Attributes {
                 _ => None,
             });
         let given = model.variants[key.variant].attributes.iter().map(|entry| (entry.0, None));
-        let mut entries: Vec<_> = given.chain(modified).collect();
+        let set = key.outfit().into_iter().flat_map(|outfit| &outfit.attributes);
+        let mut entries: Vec<_> = given.chain(set.map(|&id| (id, None))).chain(modified).collect();
         // Stable, since the order of an attribute's modifiers counts.
         cold_sort::by_key(&mut entries, |&(attribute, _)| {
             (model.attribute_ranks[attribute], attribute)

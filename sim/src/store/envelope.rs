@@ -9,7 +9,9 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const RULES_VERSION: u32 = 1;
 
 /// Goes up when the layout of a file changes. The header and the checksum never do.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
+/// A file with nothing of a host's is still written in this one, which older releases read.
+const FORMAT_WITHOUT_HOST: u32 = 1;
 const HEADER: usize = 24;
 const CHECKSUM: usize = 8;
 /// LZ4 cannot shrink anything further.
@@ -26,8 +28,9 @@ impl FileKind {
     pub const RECORDING: Self = Self { magic: b"FRACRECD", name: "recording" };
 
     /// A header, to which the body is appended.
-    pub fn begin(self, rules_version: u32) -> Vec<u8> {
-        let versions = [FORMAT_VERSION, rules_version].map(u32::to_le_bytes);
+    pub fn begin(self, rules_version: u32, has_host: bool) -> Vec<u8> {
+        let format = if has_host { FORMAT_VERSION } else { FORMAT_WITHOUT_HOST };
+        let versions = [format, rules_version].map(u32::to_le_bytes);
         [&self.magic[..], &versions[0], &versions[1], &[0; 8]].concat()
     }
 

@@ -40,7 +40,8 @@ impl Snapshot {
     pub(crate) fn of(scenario: &Scenario, plan: &Plan, world: &World) -> Self {
         let packed = envelope::pack(scenario);
         let preface = Preface { fingerprint: scenario.fingerprint(), scenario: &packed };
-        let file = postcard::to_extend(&preface, FileKind::SNAPSHOT.begin(RULES_VERSION));
+        let header = FileKind::SNAPSHOT.begin(RULES_VERSION, !world.host.is_blank());
+        let file = postcard::to_extend(&preface, header);
         let file = state::save(world, plan, file.expect("a preface is plain data"));
         Self { file: envelope::seal(file), rules_version: RULES_VERSION }
     }
@@ -76,7 +77,7 @@ impl Snapshot {
     }
 
     pub(crate) fn world(&self, scenario: &Scenario, plan: &Plan) -> Result<World, FileError> {
-        state::load(scenario.model(), plan, self.parts()?.1).map_err(FileError::impossible)
+        state::load(scenario.model(), plan, self.parts()?.1, None).map_err(FileError::impossible)
     }
 
     fn parts(&self) -> Result<(Preface<'_>, &[u8]), FileError> {

@@ -39,6 +39,11 @@ impl Indexer {
         &self.index
     }
 
+    /// The index, if it holds every row.
+    pub fn current(&self) -> Option<&Index> {
+        self.is_current.then_some(&self.index)
+    }
+
     /// To be called when the rows have been moved or replaced.
     pub fn forget(&mut self) {
         self.is_current = false;

@@ -118,7 +118,7 @@ pub enum EventKind<'a> {
         absorbed: f64,
         /// What went beyond the last of the health.
         overkill: f64,
-        /// `hit`, `pulse`, `script`, `window`, `trigger`, `end`, `apply` or `expire`.
+        /// `hit`, `pulse`, `host`, `script`, `window`, `trigger`, `end`, `apply` or `expire`.
         from: &'static str,
         /// The attack, buff, action or trigger behind it.
         name: Option<&'a str>,
@@ -272,6 +272,12 @@ pub enum EventKind<'a> {
         /// The attack, buff, action or trigger behind it.
         name: Option<&'a str>,
     },
+    /// The host took a unit out of the world, as this tick began. That is no death.
+    #[non_exhaustive]
+    Despawn {
+        /// The unit.
+        target: UnitId,
+    },
 }
 
 impl<'a> Event<'a> {
@@ -335,6 +341,7 @@ impl<'a> Event<'a> {
                 EventKind::Gain { source, target, pool, amount, from, name }
             }
             Record::Taunt { source, target, ticks } => EventKind::Taunt { source, target, ticks },
+            Record::Despawn { unit } => EventKind::Despawn { target: unit },
             Record::Teleport { source, target, from, to } => {
                 EventKind::Teleport { source, target, from: from.into(), position: to.into() }
             }

@@ -391,7 +391,7 @@ impl Movers<'_> {
 }
 
 writes! {
-    /// For `commit`: the only way to health, pools, buffs and sheets.
+    /// For `commit`, and for a host's commands: the only way to health, pools, buffs and sheets.
     Recipients in RecipientsGuard {
         pub identity: read Identity,
         pub health: write Health,
@@ -423,6 +423,12 @@ impl Recipients<'_> {
     /// The sheet is then to be settled.
     pub fn see_statuses(&mut self, row: usize, statuses: Set<StatusId>) {
         self.individual[row].statuses = statuses;
+    }
+
+    /// The sheet is then to be settled, and the health to follow it.
+    pub fn individual(&mut self, row: usize) -> &mut Individual {
+        self.wake[row] = Wake::AT_ONCE;
+        &mut self.individual[row]
     }
 
     /// As [`Self::edit_buffs`], for buffs that may keep values.

@@ -55,6 +55,12 @@ impl<'a> Rows<'a> {
         self.0.get(id.0 as usize).filter(|&&row| row != NO_ROW).map(|&row| row as usize)
     }
 
+    /// For a unit that one of this tick's commands names.
+    #[inline(always)]
+    pub fn admitted(self, id: UnitId) -> usize {
+        self.of(id).expect("a command is admitted only for the living")
+    }
+
     pub fn by_id(self) -> impl Iterator<Item = usize> + use<'a> {
         self.0.iter().filter(|&&row| row != NO_ROW).map(|&row| row as usize)
     }

@@ -172,6 +172,12 @@ pub struct BuffsDue(u32);
 #[repr(transparent)]
 pub struct NextThought(u32);
 
+impl NextThought {
+    pub fn is_after(self, tick: Tick) -> bool {
+        self.0 > tick.0
+    }
+}
+
 /// These hold a tick as a plain number, so that a column of them can be scanned as vectors.
 macro_rules! from_tick {
     ($($name:ident)*) => {$(

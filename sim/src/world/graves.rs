@@ -4,7 +4,7 @@ use super::components::{Identity, Score};
 use super::sparse::Blank;
 use super::units::Columns;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{ActionId, Model, Set, VariantId};
+use crate::model::{ActionId, Model, Set};
 use crate::rules::sheet_key::Individual;
 use glam::Vec2;
 use std::sync::OnceLock;
@@ -20,7 +20,7 @@ pub struct Grave {
     pub action: ActionId,
     pub frame: u32,
     pub score: Score,
-    /// Absent where its variant is the plain one.
+    /// Absent where it is plain.
     pub individual: Option<Box<Individual>>,
 }
 
@@ -34,7 +34,7 @@ impl Grave {
             action: units.playing[row].action,
             frame: units.playing[row].frame(model, now),
             score: units.score[row],
-            individual: (units.individual[row].variant != VariantId::PLAIN).then(|| {
+            individual: (!units.individual[row].is_plain()).then(|| {
                 Box::new(Individual { statuses: Set::EMPTY, ..units.individual[row].clone() })
             }),
         }

@@ -3,9 +3,11 @@
 pub mod access;
 pub mod causes;
 mod columns;
+pub mod command;
 pub mod components;
 pub mod extents;
 pub mod graves;
+pub mod host;
 pub mod instance;
 pub mod kept;
 pub mod minions;

@@ -3,7 +3,7 @@
 use super::causes::{Causes, Link};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{ActionId, AttackId, BuffId, Effect, EffectId, FactionId, KindId, Model, Set};
-use crate::model::{TagId, Ties, TriggerId, VariantId};
+use crate::model::{HostEffectsId, TagId, Ties, TriggerId, VariantId};
 use crate::rules::agent::{Agent, CauseId};
 use crate::rules::dice::Dice;
 use glam::Vec2;
@@ -18,6 +18,7 @@ pub enum Origin {
     Hit(AttackId, StrikeId),
     Pulse(BuffId),
     Script,
+    Host(HostEffectsId),
     Window(ActionId),
     Trigger(TriggerId),
     End(AttackId),
@@ -130,6 +131,7 @@ impl Origin {
             Self::Apply(buff) => ("apply", Some(&model.buffs[buff].name)),
             Self::Expire(buff) => ("expire", Some(&model.buffs[buff].name)),
             Self::Script => ("script", None),
+            Self::Host(list) => ("host", Some(&model.host_effects[list].name)),
             Self::Window(action) => ("window", Some(&model.actions[action].name)),
             Self::Trigger(trigger) => ("trigger", Some(&model.triggers[trigger].name)),
         }

@@ -3,15 +3,16 @@
 use super::access::Combatants;
 use super::causes::Causes;
 use super::extents::FieldExtent;
-use super::graves::Graves;
+use super::graves::{Grave, Graves};
+use super::host::Host;
 use super::instance::Instances;
 use super::kept::Kept;
 use super::minions::Minions;
 use super::queued::{Direct, Summoned, Teleport};
 use super::sheets::Sheets;
-use super::units::Units;
+use super::units::{Columns, Units};
 use crate::base::ids::{Tick, UnitId};
-use crate::model::SpawnId;
+use crate::model::{Model, SpawnId};
 use crate::rules::agent::Agent;
 use crate::rules::plan::Rules;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +38,7 @@ pub struct World {
     /// The scenario can have teleports or minions. Only then are they hashed and stored.
     pub has_teleports_or_minions: bool,
     pub kept: Kept,
+    pub host: Host,
     /// The unit of each named spawn entry that has spawned.
     pub named: FxHashMap<SpawnId, UnitId>,
     /// The same, the other way round.
@@ -74,6 +76,7 @@ clone_fields!(
     minions,
     has_teleports_or_minions,
     kept,
+    host,
     named,
     names,
     causes,
@@ -131,6 +134,7 @@ impl World {
             minions: Minions::default(),
             has_teleports_or_minions: rules.1.has_teleports || !rules.1.minion_kinds.is_empty(),
             kept: Kept::default(),
+            host: Host::default(),
             named: FxHashMap::default(),
             names: FxHashMap::default(),
             causes: Causes::default(),
@@ -142,6 +146,19 @@ impl World {
     /// The tick whose result the state is; before the first, that one.
     pub fn last_tick(&self) -> Tick {
         Tick(self.tick.0.saturating_sub(1))
+    }
+
+    /// Gives units that are dead their graves, and frees the places that they held.
+    pub fn bury(&mut self, model: &Model, dead: impl Iterator<Item = UnitId> + Clone) {
+        let guard = Columns::lock(&self.units);
+        let columns = guard.columns();
+        for row in dead.clone().filter_map(|id| columns.rows.of(id)) {
+            self.graves.insert(Grave::of(model, &columns, row, self.tick));
+        }
+        drop(guard);
+        self.units.bury(dead.clone());
+        dead.clone().for_each(|id| self.minions.remove(id));
+        self.kept.vacate(dead);
     }
 
     pub fn sweep(&mut self) {

@@ -22,6 +22,7 @@ use crate::rules::steering::Walker;
 use crate::spatial::Footprint;
 use glam::Vec2;
 use hecs::Entity;
+use std::ops::Range;
 
 /// Declares every component once: those of each row with their blank values, then the sparse ones.
 macro_rules! components {
@@ -114,7 +115,7 @@ pub struct Units {
     /// nothing.
     slots: Vec<Entity>,
     pages: Vec<Entity>,
-    /// Rows of the dead that are still there.
+    /// Rows of the dead that are still there, the last first.
     corpses: Vec<u32>,
 }
 
@@ -153,6 +154,16 @@ impl Units {
         self.storage.rows.len()
     }
 
+    pub fn lives(&self, id: UnitId) -> bool {
+        super::columns::Rows(&self.storage.rows).of(id).is_some()
+    }
+
+    /// The rows of the living, as runs.
+    pub fn living_rows(&self) -> impl Iterator<Item = Range<usize>> {
+        let ends = self.corpses.iter().rev().map(|&row| row as usize).chain([self.row_count()]);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
+    }
+
     /// Takes the next `count` ids, and returns the first.
     pub fn take_ids(&mut self, count: usize) -> UnitId {
         let first = self.spawned();
@@ -186,9 +197,11 @@ impl Units {
         resize_archetype(ecs, &mut self.pages, rows.div_ceil(PAGE), absent_pages);
     }
 
-    /// Takes a dead unit off the table of rows.
-    pub fn bury(&mut self, id: UnitId) {
-        self.corpses.push(std::mem::replace(&mut self.storage.rows[id.0 as usize], NO_ROW));
+    /// Takes dead units off the table of rows.
+    pub fn bury(&mut self, dead: impl Iterator<Item = UnitId>) {
+        let rows = &mut self.storage.rows;
+        self.corpses.extend(dead.map(|id| std::mem::replace(&mut rows[id.0 as usize], NO_ROW)));
+        self.corpses.sort_unstable_by(|a, b| b.cmp(a));
     }
 
     /// Frees the rows of the dead. Other rows move.
@@ -198,7 +211,6 @@ impl Units {
         }
         let (mut corpses, mut end) = (std::mem::take(&mut self.corpses), self.slots.len());
         // From the back, so that the last row is never a corpse that is yet to go.
-        corpses.sort_unstable_by(|a, b| b.cmp(a));
         self.rearrange(|rows| {
             for row in corpses.drain(..) {
                 end -= 1;

@@ -2,10 +2,11 @@
 
 use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
-use crate::io::loading::{self, OverrideArgs};
+use crate::io::fight::Fight;
+use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, harmless, plural};
 use fracas_sim::explain::Explanation;
-use fracas_sim::{Scenario, Simulation, Tick, UnitId};
+use fracas_sim::{Options, Scenario, Tick, UnitId};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A scenario file, or the name of a built-in scenario
+    /// A scenario file, the name of a built-in scenario, or a recording
     scenario: String,
     /// The tick to explain, from 0
     #[arg(long, value_name = "N")]
@@ -40,16 +41,21 @@ enum UnitRef<'a> {
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let scenario = loading::load(&args.scenario, &args.overrides.overrides())?;
-    let tick = Tick(args.tick);
-    if tick.0 >= scenario.ticks() {
-        return Err(Failure::bad_input(format!(
-            "there is no tick {tick}: the scenario has {}, counted from 0; `--ticks` plays more",
-            plural(scenario.ticks().into(), "tick")
-        )));
+    let fight =
+        Fight::load(&ScenarioArgs { scenario: Some(args.scenario), overrides: args.overrides })?;
+    let (tick, first) = (Tick(args.tick), fight.first_tick());
+    if tick < first || tick.0 - first.0 >= fight.ticks() {
+        let ticks = plural(fight.ticks().into(), "tick");
+        let has = match fight {
+            Fight::Scenario(_) => {
+                format!("scenario has {ticks}, counted from 0; `--ticks` plays more")
+            }
+            Fight::Recorded { .. } => format!("recording has {ticks}, counted from {first}"),
+        };
+        return Err(Failure::bad_input(format!("there is no tick {tick}: the {has}")));
     }
-    let target = find(&scenario, &args.target, tick)?;
-    let explanation = replay(Simulation::new(&scenario, args.engine.options())?, tick, target)?;
+    let target = find(fight.scenario(), &args.target, tick)?;
+    let explanation = replay(&fight, args.engine.options(), tick, target)?;
     if args.json {
         return output::print_json(&explanation);
     }
@@ -74,9 +80,16 @@ fn find<'a>(scenario: &Scenario, text: &'a str, tick: Tick) -> Result<UnitRef<'a
     }
 }
 
-fn replay(mut simulation: Simulation, tick: Tick, target: UnitRef) -> Result<Explanation, Failure> {
+fn replay(
+    fight: &Fight,
+    options: Options,
+    tick: Tick,
+    target: UnitRef,
+) -> Result<Explanation, Failure> {
+    let mut simulation = fight.start(options)?;
     simulation.keep_chains_in_detail();
-    let progress = output::progress(simulation.scenario().name(), tick.0.into());
+    let progress =
+        output::progress(simulation.scenario().name(), (tick.0 - fight.first_tick().0).into());
     while simulation.tick() < tick {
         simulation.step()?;
         progress.inc(1);
@@ -85,6 +98,7 @@ fn replay(mut simulation: Simulation, tick: Tick, target: UnitRef) -> Result<Exp
         UnitRef::Named(name) => (simulation.step_explained_by_name(name)?, format!("`{name}`")),
         UnitRef::Id(id) => (simulation.step_explained(&[id])?.pop(), format!("unit {id}")),
     };
+    fight.check(&simulation)?;
     explanation.ok_or_else(|| {
         Failure::bad_input(format!(
             "{label} has not spawned by tick {tick}: there are {} by then, with ids from 0",

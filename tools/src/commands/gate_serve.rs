@@ -1,6 +1,7 @@
 //! `fracas gate-serve`: this build's side of a gate.
 
 use crate::io::failure::{Exit, Failure};
+use crate::io::fight::Fight;
 use crate::io::loading::Location;
 use fracas_sim::Simulation;
 use fracas_sim::stepping::{self, Fault, Setup};
@@ -26,7 +27,10 @@ pub fn execute(_: Args) -> Result<(), Failure> {
 }
 
 fn open(setup: &Setup) -> Result<Simulation, Fault> {
-    let location =
-        Location::find(&setup.scenario).map_err(|f| f.text().unwrap_or_default().to_owned())?;
+    let text = |failure: Failure| failure.text().unwrap_or_default().to_owned();
+    if let Some(fight) = Fight::recorded(&setup.scenario, &setup.overrides).map_err(text)? {
+        return Ok(fight.start(setup.options).map_err(text)?);
+    }
+    let location = Location::find(&setup.scenario).map_err(text)?;
     Ok(Simulation::new(&location.load(&setup.overrides)?, setup.options)?)
 }

@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file from `fracas run --record`
+    /// A file from `fracas run --record`, or from a game
     file: PathBuf,
     #[command(flatten)]
     engine: EngineArgs,

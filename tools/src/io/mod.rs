@@ -5,6 +5,7 @@ pub mod divergence;
 pub mod duration;
 pub mod engine;
 pub mod failure;
+pub mod fight;
 pub mod input;
 pub mod interrupt;
 pub mod lists;

@@ -29,13 +29,17 @@ fn head(path: &Path) -> Option<Vec<u8>> {
     file.take(MAGIC).read_to_end(&mut head).ok().map(|_| head)
 }
 
+pub fn is_recording(path: &Path) -> bool {
+    let head = head(path).filter(|head| head.len() as u64 == MAGIC);
+    head.is_some_and(|head| !matches!(Recording::from_bytes(&head), Err(FileError::Foreign { .. })))
+}
+
 /// What to do with a snapshot or a recording that was given as a scenario.
 pub fn advice_for(path: &Path) -> Option<&'static str> {
     let head = head(path).filter(|head| head.len() as u64 == MAGIC)?;
-    let is_own = |error| !matches!(error, Some(FileError::Foreign { .. }));
-    if is_own(Recording::from_bytes(&head).err()) {
+    if is_recording(path) {
         Some("it is a recording, not a scenario; `fracas replay` plays it")
-    } else if is_own(Snapshot::from_bytes(head).err()) {
+    } else if !matches!(Snapshot::from_bytes(head), Err(FileError::Foreign { .. })) {
         Some("it is a snapshot, not a scenario; `fracas run --resume` goes on from it")
     } else {
         None

@@ -85,6 +85,7 @@ pub fn title(content: &Content, places: Option<&Places>) -> String {
 pub fn keys_of(Content { kind, name, .. }: &Content) -> Vec<&str> {
     let section = match kind {
         ContentKind::Script => return vec!["script"],
+        ContentKind::Host => return vec!["host", "effects", name],
         ContentKind::Attack => "attacks",
         ContentKind::Buff => "buffs",
         ContentKind::Trigger => "triggers",

@@ -3,7 +3,8 @@
 use super::cost::{Replayed, RunCost, STRETCH, Stretch};
 use super::measure;
 use crate::io::failure::Failure;
-use fracas_sim::{Options, Scenario, Simulation};
+use crate::io::fight::Fight;
+use fracas_sim::{Options, Simulation};
 use indicatif::ProgressBar;
 
 pub fn replay_count() -> clap::builder::RangedI64ValueParser<u8> {
@@ -13,7 +14,7 @@ pub fn replay_count() -> clap::builder::RangedI64ValueParser<u8> {
 /// A long run is replayed a stretch at a time, by copies that take turns, so that only one stretch's
 /// times are held. A short one has one copy at a time.
 pub struct Replays<'a> {
-    scenario: &'a Scenario,
+    fight: &'a Fight,
     options: Options,
     /// The ticks before this one are not timed.
     warmup: u32,
@@ -24,9 +25,9 @@ pub struct Replays<'a> {
 }
 
 impl<'a> Replays<'a> {
-    pub fn new(scenario: &'a Scenario, options: Options, count: u8, warmup: u32) -> Self {
+    pub fn new(fight: &'a Fight, options: Options, count: u8, warmup: u32) -> Self {
         let (copies, (stretch, run)) = ((0..count).map(|_| None).collect(), Default::default());
-        Self { scenario, options, warmup, copies, played: 0, stretch, run }
+        Self { fight, options, warmup, copies, played: 0, stretch, run }
     }
 
     /// Replays the next stretch of each fight, and says whether any had one. The fights take turns,
@@ -52,7 +53,7 @@ impl<'a> Replays<'a> {
     }
 
     fn coming(&self) -> u32 {
-        (self.scenario.ticks() - self.played).min(STRETCH)
+        (self.fight.ticks() - self.played).min(STRETCH)
     }
 
     fn replay(&mut self, copy: usize, progress: &ProgressBar) -> Result<(), Failure> {
@@ -61,13 +62,14 @@ impl<'a> Replays<'a> {
         }
         let mut simulation = match self.copies[copy].take() {
             Some(simulation) => simulation,
-            None => Simulation::new(self.scenario, self.options)?,
+            None => self.fight.start(self.options)?,
         };
         let mut samples = Vec::with_capacity(self.coming() as usize);
         measure::play(&mut simulation, self.coming(), progress, &mut [&mut samples])?;
         samples.retain(|sample| sample.tick >= self.warmup);
         self.stretch.add(&samples);
-        self.copies[copy] = (simulation.tick().0 < self.scenario.ticks()).then_some(simulation);
+        self.copies[copy] =
+            (self.played + self.coming() < self.fight.ticks()).then_some(simulation);
         Ok(())
     }
 }

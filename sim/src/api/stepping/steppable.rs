@@ -31,7 +31,7 @@ pub trait Steppable {
 
 impl Steppable for Simulation {
     fn ticks(&self) -> u32 {
-        self.scenario().ticks()
+        self.playback.as_ref().map_or(self.scenario().ticks(), |it| it.journal.ticks())
     }
 
     fn play_tick(&mut self, stopwatch: &Stopwatch) -> Result<(), Fault> {

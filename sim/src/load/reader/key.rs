@@ -3,9 +3,9 @@
 use crate::model::Limits;
 
 /// No number in a file is larger.
-pub const LARGEST: f64 = 1e15;
+pub const LARGEST: f64 = Limits::LARGEST;
 /// No number that must be above 0 is smaller, so that an f32 can hold its square.
-pub const SMALLEST: f64 = 1e-6;
+pub const SMALLEST: f64 = Limits::SMALLEST;
 const FARTHEST: f64 = Limits::FARTHEST as f64;
 
 pub const NAME: Type = Type::Name("");

@@ -183,9 +183,12 @@ impl Catalog {
         self.copies <= MOST_COPIES
     }
 
-    pub fn warn_of_unused(&self, report: &Report) {
-        self.units.warn_of_unused(report);
-        self.actions.warn_of_unused(report);
+    /// A host may spawn any unit, and request any action.
+    pub fn warn_of_unused(&self, has_host: bool, report: &Report) {
+        if !has_host {
+            self.units.warn_of_unused(report);
+            self.actions.warn_of_unused(report);
+        }
         self.attacks.warn_of_unused(report);
         self.buffs.warn_of_unused(report);
         self.triggers.warn_of_unused(report);

@@ -4,7 +4,7 @@ use super::catalog::{Catalog, Definitions};
 use super::traits;
 use crate::load::reader::{Field, NameId};
 use crate::load::report::quoted;
-use crate::model::{Gear, Table, Traits};
+use crate::model::{Gear, Id, ItemDef, ItemId, Table, Traits};
 use std::collections::BTreeMap;
 
 /// What a piece of gear weighs apart from its lists, counted in copied values.
@@ -43,6 +43,7 @@ impl<'a> GearTables<'a> {
         let gear = |id| Gear {
             label: format!("affix {}", catalog.affixes.name(id)),
             traits: self.affixes[id].clone(),
+            item: None,
         };
         ids.into_iter().map(gear).collect()
     }
@@ -64,13 +65,37 @@ impl<'a> GearTables<'a> {
                 let [name, other, slot] = [name, catalog.items.name(other), slot].map(quoted);
                 field.error(format!("{other} and {name} both take the slot {slot}"));
             }
-            gear.push(Gear { label: format!("item {name}"), traits: item.traits.clone() });
-            gear.extend(item.affixes.iter().map(|&affix| Gear {
-                label: format!("affix {} on {name}", catalog.affixes.name(affix)),
-                traits: self.affixes[affix].clone(),
-            }));
+            gear.extend(self.pieces(id, catalog));
         }
         gear
+    }
+
+    /// Every item. Only the `listed` have their gear, since all gear has a say in the plan.
+    pub fn definitions(&self, listed: Field, catalog: &mut Catalog) -> Table<ItemId, ItemDef> {
+        let define = |(id, item): (NameId, &Item)| ItemDef {
+            name: catalog.items.name(id).to_owned(),
+            slot: item.slot.map(str::to_owned),
+            gear: Vec::new(),
+        };
+        let mut all: Table<ItemId, _> = self.items.iter().map(define).collect();
+        for id in catalog.items.find_distinct(listed) {
+            if catalog.may_copy(self.items[id].size, listed) {
+                all[ItemId::from_index(id.index())].gear = self.pieces(id, catalog);
+            }
+        }
+        all
+    }
+
+    fn pieces(&self, id: NameId, catalog: &Catalog) -> Vec<Gear> {
+        let (name, item) = (catalog.items.name(id), Some(ItemId::from_index(id.index())));
+        let own =
+            Gear { label: format!("item {name}"), traits: self.items[id].traits.clone(), item };
+        let affixes = self.items[id].affixes.iter().map(|&affix| Gear {
+            label: format!("affix {} on {name}", catalog.affixes.name(affix)),
+            traits: self.affixes[affix].clone(),
+            item,
+        });
+        [own].into_iter().chain(affixes).collect()
     }
 }
 

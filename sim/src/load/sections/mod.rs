@@ -10,6 +10,7 @@ pub mod effect;
 mod expect;
 mod formula;
 mod gear;
+mod host;
 mod layout;
 mod leaf;
 mod modifier;
@@ -84,9 +85,10 @@ pub fn compile(
     let (spawns, spawn_places) =
         spawn::read(top.get("spawn"), layouts, (&units, &actions, &gear), catalog);
     let script = script::read(top.get("script"), catalog);
+    let (items, host_effects) = host::read(top.get("host"), &gear, catalog);
     let expectations = expect::read(top.get("expect"), own_ticks, ticks, catalog);
     attack::check_launches(&attacks, catalog, report);
-    catalog.warn_of_unused(report);
+    catalog.warn_of_unused(top.has("host"), report);
     catalog.factions.warn_of_twins(report);
 
     let error = |span, message, misspelling| report.unknown(span, message, misspelling);
@@ -109,6 +111,8 @@ pub fn compile(
         buffs,
         triggers,
         pools,
+        items,
+        host_effects,
         brains,
         effects: std::mem::take(&mut catalog.effects),
         formulas: std::mem::take(&mut catalog.formulas.table),

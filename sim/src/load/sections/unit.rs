@@ -19,7 +19,8 @@ pub fn read(
     let fields = field.table();
     let name = field.key().to_owned();
     let radius = fields.single("radius");
-    let own = Gear { label: format!("unit {name}"), traits: traits::read(&fields, catalog) };
+    let own =
+        Gear { label: format!("unit {name}"), traits: traits::read(&fields, catalog), item: None };
     let rarity = catalog.rarities.find(fields.get("rarity")).unwrap_or(NameId::from_index(0));
     let actions: Vec<_> = catalog.actions.find_all(fields.get("actions"));
     UnitDef {

@@ -1,11 +1,13 @@
 //! Values to bytes and back. Reading checks each value against the scenario and the state so far,
 //! so that nothing read can make a later tick panic.
 
+use super::translation::Translation;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{Model, Set};
 use crate::rules::agent::SheetId;
 use glam::Vec2;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// What is impossible about some bytes.
 pub type Flaw = &'static str;
@@ -64,9 +66,15 @@ pub struct Known<'a> {
     pub present: Vec<u8>,
     /// By their number in the file.
     pub sheets: Vec<SheetId>,
+    /// Where the bytes were written under another scenario.
+    pub translation: Option<&'a Translation>,
 }
 
-impl Known<'_> {
+impl<'a> Known<'a> {
+    pub fn new(model: &'a Model, translation: Option<&'a Translation>) -> Self {
+        Self { model, tick: Tick(0), spawned: 0, present: vec![], sheets: vec![], translation }
+    }
+
     pub fn require_present(&self, id: UnitId) -> Result<(), Flaw> {
         require(has_bit(&self.present, id), "a unit that is neither alive nor buried")
     }
@@ -270,8 +278,8 @@ stored_as!(bool as u8, |flag| u8::from(*flag), |number, _| {
 });
 stored_as!(Vec2 as (f32, f32), |vector| (vector.x, vector.y), |pair, _| Ok(pair.into()));
 stored_as!(Tick as u32, |tick| tick.0, |number, _| Ok(Tick(number)));
-stored_as!(Set<crate::model::KeyId> as u64, |set| set.0, |bits, _| {
-    Ok(Set::from_bits(bits))
+stored_as!(Set<crate::model::KeyId> as u64, |set| set.0, |bits, known| {
+    Ok(known.translation.map_or(Set::from_bits(bits), |it| it.keys.of_set(Set::from_bits(bits))))
 });
 stored_as!(UnitId as u32, |id| id.0, |number, known| {
     require(number < known.spawned, "a unit that never spawned").map(|()| UnitId(number))
@@ -345,6 +353,16 @@ impl<T: Stored> Stored for Box<T> {
 
     fn take(from: &mut Decoder) -> Result<Self, Flaw> {
         T::take(from).map(Box::new)
+    }
+}
+
+impl<T: Stored> Stored for Arc<T> {
+    fn put(&self, out: &mut Encoder) {
+        T::put(self, out);
+    }
+
+    fn take(from: &mut Decoder) -> Result<Self, Flaw> {
+        T::take(from).map(Arc::new)
     }
 }
 

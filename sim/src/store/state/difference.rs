@@ -1,7 +1,7 @@
 //! Where two states part.
 
 use super::codec::{Encoder, Stored};
-use super::fields::{Fields, other_fields, put_unit, unit_fields};
+use super::fields::{Fields, host_fields, other_fields, put_unit, unit_fields};
 use super::plain::plain;
 use crate::base::ids::UnitId;
 use crate::model::Model;
@@ -79,6 +79,7 @@ pub fn difference(model: &Model, one: &World, other: &World) -> Option<Differenc
         out.field("spawned", &spawned[side]);
         out.field("graves", &worlds[side].graves.iter().cloned().collect::<Vec<_>>());
         other_fields(worlds[side], out);
+        host_fields(&worlds[side].host, out);
     };
     clock
         .or_else(|| (0..spawned[0].max(spawned[1])).map(UnitId).find_map(in_unit))

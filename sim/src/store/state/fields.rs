@@ -9,6 +9,7 @@ use crate::base::cold_sort;
 use crate::base::ids::UnitId;
 use crate::model::SpawnId;
 use crate::world::World;
+use crate::world::host::Host;
 use crate::world::instance::Instance;
 use crate::world::units::{Columns, ColumnsMut};
 use std::fmt::Debug;
@@ -76,6 +77,7 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
         tick: _,
         units: _,
         graves: _,
+        host: _,
         instances,
         deferred,
         summons,
@@ -105,4 +107,10 @@ pub fn other_fields(world: &World, out: &mut impl Fields) {
     }
     out.field("kept places", &kept.held());
     out.field("vacant places", &kept.vacant());
+}
+
+/// They are written only where they are not blank.
+pub fn host_fields(host: &Host, out: &mut impl Fields) {
+    out.field("journeys", &host.journeys_by_id());
+    out.field("commands", &host.commands().to_vec());
 }

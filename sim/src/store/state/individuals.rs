@@ -9,8 +9,9 @@ use crate::model::{Id, KindId, Model, Set, StatusId, VariantId};
 use crate::rules::agent::SheetId;
 use crate::rules::buff_values::{BuffValues, Values};
 use crate::rules::modifiers::HUGE;
+use crate::rules::outfit::Outfit;
 use crate::rules::pools::{Pool, Pools};
-use crate::rules::sheet_key::{Details, Individual, SheetKey};
+use crate::rules::sheet_key::{Details, Individual, SheetKey, personal};
 use smallvec::SmallVec;
 
 fn is_bounded(value: f64) -> bool {
@@ -23,17 +24,26 @@ fn require_drawable(model: &Model, variant: VariantId, affixes: u64) -> Result<(
 }
 
 stored_as!(VariantId as u32, |variant| variant.0, |number, known| {
+    if let Some(translation) = known.translation {
+        return translation.find(&translation.variants, VariantId(number));
+    }
     let is_known = VariantId(number).index() < known.model.variants.len();
     require(is_known, "an index past the scenario's variants").map(|()| VariantId(number))
 });
-stored_as!(Set<StatusId> as u64, |set| set.0, |bits, _| Ok(Set::from_bits(bits)));
-stored!(Individual { ; variant, affixes, values, statuses; bare: SheetId(0) }, |own, known| {
-    let personal = known.model.variants[own.variant].personal().count();
+stored_as!(Set<StatusId> as u64, |set| set.0, |bits, known| {
+    let set = Set::from_bits(bits);
+    Ok(known.translation.map_or(set, |translation| translation.statuses.of_set(set)))
+});
+stored!(Outfit { ; attributes, worn, removed }, |outfit, _| {
+    require(outfit.worn.is_sorted() && outfit.removed.is_sorted(), "items that are out of order")
+});
+stored!(Individual { ; variant, affixes, values, statuses, outfit; bare: SheetId(0) }, |own, known| {
+    let personal = personal(known.model, own.variant, own.outfit.as_deref()).count();
     let are_possible = own.values.len() == personal && own.values.iter().copied().all(is_bounded);
     require(are_possible, "base values that its spawn does not give")?;
     require_drawable(known.model, own.variant, own.affixes)
 });
-stored!(Details { ; affixes, statuses, magnitudes }, |details, _| {
+stored!(Details { ; affixes, statuses, magnitudes, outfit }, |details, _| {
     let are_bounded = details.magnitudes.iter().all(|it| is_bounded(f64::from_bits(it.1.1)));
     require(are_bounded && details.magnitudes.is_sorted(), "magnitudes that no buff has")
 });
@@ -70,9 +80,13 @@ impl Stored for SheetKey {
 
     fn take(from: &mut Decoder) -> Result<Self, Flaw> {
         let number = u32::take(from)?;
-        let is_known = ((number & !HAS_MORE) as usize) < from.known.model.units.len();
+        let mut kind = KindId(number as u16);
+        if let Some(translation) = from.known.translation {
+            kind = translation.find(&translation.units, kind)?;
+        }
+        let is_known = number < 2 * HAS_MORE && kind.index() < from.known.model.units.len();
         require(is_known, "an index past the scenario's units")?;
-        let key = Self::of(KindId(number as u16), Stored::take(from)?);
+        let key = Self::of(kind, Stored::take(from)?);
         if number & HAS_MORE == 0 {
             return Ok(key);
         }

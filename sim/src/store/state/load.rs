@@ -2,16 +2,19 @@
 
 use super::codec::{Decoder, Flaw, Known, Stored, flip_bit, has_bit, require};
 use super::fields::take_unit;
+use super::translation::Translation;
 use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
-use crate::model::{KindId, Model, SpawnId, VariantId};
+use crate::model::{KindId, Model, SpawnId};
 use crate::rules::agent::SheetId;
 use crate::rules::buff_values::{BuffValues, settle};
 use crate::rules::buffs::Buffs;
 use crate::rules::plan::Plan;
 use crate::rules::sheet_key::{Individual, SheetKey};
 use crate::world::World;
+use crate::world::command::Command;
 use crate::world::graves::Grave;
+use crate::world::host::Journey;
 use crate::world::instance::{Instance, Instances};
 use crate::world::kept::{Kept, Place};
 use crate::world::minions::Minion;
@@ -22,16 +25,21 @@ use rustc_hash::FxHashMap;
 /// Leaves room to count on.
 const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
 
-/// Reads what `save` wrote.
-pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
-    let known = Known { model, tick: Tick(0), spawned: 0, present: vec![], sheets: vec![] };
-    let from = &mut Decoder { bytes, known };
+/// Reads what `save` wrote: under this scenario, or under the one that `translation` comes from.
+pub fn load(
+    model: &Model,
+    plan: &Plan,
+    bytes: &[u8],
+    translation: Option<&Translation>,
+) -> Result<World, Flaw> {
+    let from = &mut Decoder { bytes, known: Known::new(model, translation) };
     (from.known.tick, from.known.spawned) = Stored::take(from)?;
     require(from.known.tick <= LAST_TICK, "a tick that no run reaches")?;
     let mut world = World { tick: from.known.tick, ..World::new((model, plan)) };
     world.work = Stored::take(from)?;
     let keys: Vec<SheetKey> = Stored::take(from)?;
-    require(keys.is_sorted_by(|a, b| a < b), "sets of buffs that are out of order")?;
+    let in_order = translation.is_some() || keys.is_sorted_by(|a, b| a < b);
+    require(in_order, "sets of buffs that are out of order")?;
     // A bit an id, so that the table of rows is paid for in bytes.
     let alive = from.slice((from.known.spawned as usize).div_ceil(8))?;
     from.known.present = alive.to_vec();
@@ -44,7 +52,7 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     world.instances = Instances::resumed(instances, world.tick);
     world.deferred = Stored::take(from)?;
     world.summons = Stored::take(from)?;
-    if world.has_teleports_or_minions {
+    if translation.map_or(world.has_teleports_or_minions, |it| it.had_teleports_or_minions) {
         world.teleports = Stored::take(from)?;
         load_minions(&mut world, from, alive)?;
     }
@@ -52,14 +60,28 @@ pub fn load(model: &Model, plan: &Plan, bytes: &[u8]) -> Result<World, Flaw> {
     load_units(&mut world, from, plan, alive)?;
     if !from.bytes.is_empty() {
         world.extents = Stored::take(from)?;
-        require(!world.extents.is_empty() && from.bytes.is_empty(), "records of no unit")?;
+        let has_host = !from.bytes.is_empty();
+        if has_host {
+            load_host(&mut world, from)?;
+        }
+        let is_needed = if has_host { !world.host.is_blank() } else { !world.extents.is_empty() };
+        require(is_needed && from.bytes.is_empty(), "records of no unit")?;
     }
     Ok(world)
+}
+
+fn load_host(World { host, units, .. }: &mut World, from: &mut Decoder) -> Result<(), Flaw> {
+    let (journeys, commands): (Vec<(UnitId, Journey)>, Vec<Command>) = Stored::take(from)?;
+    require(journeys.is_sorted_by(|a, b| a.0 < b.0), "journeys that are out of order")?;
+    host.journeys.extend(journeys);
+    let admitted = commands.into_iter().try_for_each(|it| host.admit(from.known.model, units, it));
+    admitted.map_err(|_| "a command that is refused")
 }
 
 fn load_graves(world: &mut World, from: &mut Decoder, plan: &Plan) -> Result<(), Flaw> {
     for mut grave in Vec::<Grave>::take(from)? {
         if let Some(own) = &mut grave.individual {
+            world.host.sets_units_apart |= own.outfit.is_some();
             own.bare =
                 world.sheets.intern((from.known.model, plan), own.bare_key(grave.identity.kind));
         }
@@ -93,7 +115,10 @@ fn load_minions(world: &mut World, from: &mut Decoder, alive: &[u8]) -> Result<(
 }
 
 fn load_kept(world: &mut World, from: &mut Decoder, alive: &[u8]) -> Result<(), Flaw> {
-    let (held, vacant): (Vec<(UnitId, Place)>, Vec<Place>) = Stored::take(from)?;
+    let (held, mut vacant): (Vec<(UnitId, Place)>, Vec<Place>) = Stored::take(from)?;
+    if from.known.translation.is_some() {
+        cold_sort::by(&mut vacant, Ord::cmp);
+    }
     let in_order = held.is_sorted_by(|a, b| a.0 < b.0) && vacant.is_sorted();
     require(in_order, "places that are out of order")?;
     require(held.iter().all(|&(id, _)| has_bit(alive, id)), "a place that the dead hold")?;
@@ -125,6 +150,12 @@ fn load_units(
             let id = units.identity[row].id;
             require(has_bit(&awaited, id), "a record of a unit that is dead or has one")?;
             flip_bit(&mut awaited, id);
+            if from.known.translation.is_some() {
+                // Groups and strengths may be others.
+                units.buffs[row].settle((caches.model, plan), units.identity[row].kind);
+            }
+            world.host.sets_units_apart |= units.individual[row].outfit.is_some()
+                || units.extras[row].as_ref().is_some_and(|extras| extras.target.is_some());
             caches.set(&mut units, row)
         })
     })
@@ -148,7 +179,7 @@ impl Caches<'_> {
         let kind = units.identity[row].kind;
         let has_its_pools = units.pools[row].0.len() == self.model.units[kind].pools.len();
         require(has_its_pools, "pools that its kind does not have")?;
-        if units.individual[row].variant != VariantId::PLAIN {
+        if !units.individual[row].is_plain() {
             let key = units.individual[row].bare_key(kind);
             units.individual[row].bare = self.sheets.intern((self.model, self.plan), key);
         }

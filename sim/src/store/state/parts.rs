@@ -7,8 +7,8 @@ use super::codec::{
 use crate::base::ids::{MaybeUnit, Tick, UnitId};
 use crate::brain::Memory;
 use crate::model::{
-    ActionId, AttackId, BuffId, CancelTagId, EffectId, EffectKind, FactionId, Id, KindId, SpawnId,
-    Ties, TriggerId,
+    ActionId, AttackId, AttributeId, BuffId, CancelTagId, EffectId, EffectKind, FactionId,
+    HostEffectsId, Id, ItemId, KeyId, KindId, SpawnId, Ties, TriggerId,
 };
 use crate::rules::actor::{Cooling, Extras, Intent, Playing, Pull, Rate, Request, Timers};
 use crate::rules::agent::{Agent, CauseId};
@@ -36,6 +36,9 @@ macro_rules! definitions {
             #[inline(always)]
             fn take(from: &mut Decoder) -> Result<Self, Flaw> {
                 let id = Self(Stored::take(from)?);
+                if let Some(translation) = from.known.translation {
+                    return translation.find(&translation.$table, id);
+                }
                 let flaw = concat!("an index past the scenario's ", stringify!($table));
                 require(id.index() < from.known.model.$table.len(), flaw).map(|()| id)
             }
@@ -53,6 +56,10 @@ definitions! {
     CancelTagId in cancel_tags,
     EffectId in effects,
     SpawnId in spawns,
+    AttributeId in attributes,
+    ItemId in items,
+    HostEffectsId in host_effects,
+    KeyId in keys,
 }
 
 /// A unit's extras and its knockbacks, which are stored as one.
@@ -68,6 +75,7 @@ pub struct StoredExtras {
     taunt: Option<(UnitId, Tick)>,
     pulls: Vec<Pull>,
     overrun: Option<(Playing, Tick)>,
+    target: Option<UnitId>,
 }
 
 impl StoredExtras {
@@ -86,6 +94,7 @@ impl StoredExtras {
                 taunt,
                 pulls,
                 overrun,
+                target,
             } = extras.as_deref().cloned().unwrap_or_default();
             let knockbacks = knockbacks.active.clone();
             Self {
@@ -99,6 +108,7 @@ impl StoredExtras {
                 taunt,
                 pulls,
                 overrun,
+                target,
             }
         })
     }
@@ -115,6 +125,7 @@ impl StoredExtras {
             taunt,
             pulls,
             overrun,
+            target,
         } = self;
         let is_pulled = !pulls.is_empty();
         let extras = Extras {
@@ -127,6 +138,7 @@ impl StoredExtras {
             taunt,
             pulls,
             overrun,
+            target,
         };
         columns.extras[row] = Some(Box::new(extras));
         if is_pulled || !knockbacks.is_empty() {
@@ -194,7 +206,7 @@ stored!(Timers {
     last_tick
 });
 stored!(
-    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls, overrun },
+    StoredExtras { ; keys, opened, knockbacks, spent_on_frame, spent_by_gear, energy, fatigue, taunt, pulls, overrun, target },
     |extras, _| require(extras.knockbacks.iter().all(|push| push.1 > 0), "a spent knockback")
 );
 stored!(Agent { unit, offense, faction, depth; ; cause: CauseId::ROOT }, |agent, known| {
@@ -290,7 +302,9 @@ impl Stored for Origin {
             Self::Apply(buff) => (3u8, buff).put(out),
             Self::Expire(buff) => (4u8, buff).put(out),
             // These never wait for the next tick.
-            Self::Hit(..) | Self::Pulse(_) | Self::Script | Self::Window(_) => 2u8.put(out),
+            Self::Hit(..) | Self::Pulse(_) | Self::Script | Self::Host(_) | Self::Window(_) => {
+                2u8.put(out)
+            }
         }
     }
 

@@ -68,6 +68,9 @@ fn named<'a>(word: &str, after: &'a str, model: &'a Model) -> Option<(&'a str, &
         "AttackId" => &at(&model.attacks, index)?.name,
         "BuffId" => &at(&model.buffs, index)?.name,
         "TriggerId" => &at(&model.triggers, index)?.name,
+        "AttributeId" => &at(&model.attributes, index)?.name,
+        "ItemId" => &at(&model.items, index)?.name,
+        "HostEffectsId" => &at(&model.host_effects, index)?.name,
         "FactionId" => at(&model.factions, index)?,
         _ => return None,
     };

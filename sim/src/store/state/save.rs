@@ -1,7 +1,7 @@
 //! The state as a hash, and as bytes.
 
 use super::codec::{Encoder, Stored, flip_bit};
-use super::fields::{other_fields, put_unit};
+use super::fields::{host_fields, other_fields, put_unit};
 use crate::base::cold_sort;
 use crate::base::prefetch::{ahead, fetch};
 use crate::rules::plan::Plan;
@@ -33,6 +33,9 @@ pub fn hash(world: &World) -> u64 {
     hasher.update(&std::mem::take(&mut out.bytes));
     world.graves.encoded(encode_graves).for_each(|bytes| hasher.update(bytes));
     other_fields(world, &mut out);
+    if !world.host.is_blank() {
+        host_fields(&world.host, &mut out);
+    }
     hasher.update(&out.bytes);
     hasher.digest()
 }
@@ -75,8 +78,11 @@ pub fn save(world: &World, plan: &Plan, bytes: Vec<u8>) -> Vec<u8> {
             out.bytes.extend_from_slice(&records.bytes[starts[row]..starts[row + 1]]);
         }
     }
-    if !world.extents.is_empty() {
+    if !(world.extents.is_empty() && world.host.is_blank()) {
         world.extents.put(&mut out);
+    }
+    if !world.host.is_blank() {
+        host_fields(&world.host, &mut out);
     }
     out.bytes
 }

@@ -11,6 +11,7 @@ use crate::rules::formulas::Facts;
 use crate::rules::sheet::Sheet;
 use crate::rules::steering::Gait;
 use crate::tick::shared::context::Context;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::start::start_action;
 use crate::world::access::ActorMut;
@@ -124,7 +125,9 @@ impl Performer<'_, '_> {
 
     #[inline(always)]
     fn start(&mut self, action: ActionId, frame: u32) {
-        if self.cx.logging && (action, self.unit.playing.action) != (self.idle(), self.idle()) {
+        if self.cx.logs(EventSet::ACTION)
+            && (action, self.unit.playing.action) != (self.idle(), self.idle())
+        {
             self.out.log.push(Record::Action { unit: self.unit.identity.id, action, frame });
         }
         start_action(self.cx, &mut self.unit, action, frame);
@@ -171,11 +174,13 @@ impl Performer<'_, '_> {
             }
             if let Err(Refusal::Lacks { pool, .. }) = verdict {
                 let action = actor.sheet.swapped(request.action);
-                self.out.log.records.extend(cx.logging.then_some(Record::Refusal {
-                    unit: id,
-                    action,
-                    pool,
-                }));
+                self.out.log.records.extend(
+                    cx.logs(EventSet::REFUSED).then_some(Record::Refusal {
+                        unit: id,
+                        action,
+                        pool,
+                    }),
+                );
             }
             verdict.ok()
         });

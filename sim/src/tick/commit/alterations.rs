@@ -8,6 +8,7 @@ use crate::rules::actor::{Pull, prolong};
 use crate::rules::modifiers::positive;
 use crate::tick::resolve::Pending;
 use crate::tick::shared::cues::{Cue, Listener, Phase};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Record;
 use crate::world::Origin;
 use glam::Vec2;
@@ -98,7 +99,7 @@ fn taunt(writer: &mut Writer, pending: &Pending<EffectId>, ticks: u32) {
     let source = pending.source.parties(&writer.resolved.parties, writer.strikes, target).by.unit;
     if source != target {
         writer.units.extras(row).taunt = Some((source, cx.now.next().after(ticks)));
-        writer.buffers.records.extend(cx.logging.then_some(Record::Taunt {
+        writer.buffers.records.extend(cx.logs(EventSet::TAUNT).then_some(Record::Taunt {
             source,
             target,
             ticks,

@@ -12,6 +12,7 @@ use crate::rules::stacking::{LONG_LIST, Stacker, apply_alone};
 use crate::tick::resolve::Pending;
 use crate::tick::shared::conditions::{Docket, Occasion};
 use crate::tick::shared::context::Context;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::sheet_change::change_sheet;
 use crate::world::causes::{Causes, Link};
@@ -40,7 +41,7 @@ pub fn apply(writer: &mut Writer) {
         // A list that is long stays so until this loop ends, which keeps its applications in order.
         if writer.units.buffs(row).0.len() > LONG_LIST {
             to_long_lists.push(*pending);
-        } else if cx.plan.buffs[buff].stands_alone && !cx.logging {
+        } else if cx.plan.buffs[buff].stands_alone && !cx.logs(EventSet::BUFF) {
             let (by, spare) =
                 (source.agent(&resolved.parties, strikes), &mut writer.buffers.stacker.spare);
             let apply = |list: &mut _| {
@@ -66,7 +67,8 @@ fn apply_to_one(writer: &mut Writer, applications: &[Pending<BuffId>]) {
     let (row, identities) = (usize::from(applications[0].offset), units.identity);
     let changed = units.edit_buff_values(row, |buffs, values| {
         // One application may replace the whole list, and each event counts stacks.
-        let is_many = applications.len() >= MANY || (cx.logging && buffs.0.len() > LONG_LIST);
+        let is_many =
+            applications.len() >= MANY || (cx.logs(EventSet::BUFF) && buffs.0.len() > LONG_LIST);
         let stacker = Stacker::new(cx.rules(), buffs, &mut buffers.stacker);
         let mut stacker = if is_many { stacker.indexed() } else { stacker };
         for &Pending { source, what: buff, .. } in applications {
@@ -82,7 +84,7 @@ fn apply_to_one(writer: &mut Writer, applications: &[Pending<BuffId>]) {
                     Parties { by, target: identities[row].id, origin: Origin::Apply(buff) };
                 buffers.passages.push((parties, values.magnitude(cx.model, &held)));
             }
-            if cx.logging {
+            if cx.logs(EventSet::BUFF) {
                 log_application(
                     &stacker,
                     (buff, by.unit),
@@ -148,7 +150,7 @@ fn pass_time(Writer { cx, units, buffers, .. }: &mut Writer, row: usize) {
         buffers.changed[row / 64] |= u64::from(!shrunk.is_empty()) << (row % 64);
         let record =
             |(buff, source)| Record::Buff { source, target, buff, stacks: buffs.stacks(buff) };
-        buffers.records.extend(shrunk.into_iter().filter(|_| cx.logging).map(record));
+        buffers.records.extend(shrunk.into_iter().filter(|_| cx.logs(EventSet::BUFF)).map(record));
         for held in buffs.in_force().filter(|held| held.expires <= cx.now) {
             if !model.buffs[held.buff].on_expire.is_empty() {
                 let parties = Parties { by: held.by, target, origin: Origin::Expire(held.buff) };
@@ -185,7 +187,7 @@ fn remove(
     first: impl FnOnce(&mut Buffs),
     turn: impl Fn(&ActiveBuff) -> Option<u32>,
 ) {
-    if cx.logging {
+    if cx.logs(EventSet::BUFF) {
         let (target, held) = (units.identity[row].id, &units.buffs(row).0);
         let left = totals(held.iter().filter(|held| turn(held).is_none()));
         let mut going: SmallVec<[_; 8]> =

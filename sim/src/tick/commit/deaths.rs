@@ -7,12 +7,11 @@ use crate::rules::agent::Agent;
 use crate::tick::resolve::{Death, Resolved};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::{Cue, Cues, Phase};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::{Log, Record};
 use crate::tick::shared::view::View;
 use crate::world::access::{Combatants, Recipients};
-use crate::world::graves::Grave;
 use crate::world::minions::Minions;
-use crate::world::units::Columns;
 use crate::world::{Origin, Parties, World};
 use rustc_hash::FxHashSet;
 
@@ -78,7 +77,7 @@ impl Buffers {
             let own_score = own_score.or_else(|| Some(&graves.get(parties.by.unit)?.score));
             let owner = own_score.and_then(|score| score.credit.get()).filter(|_| blow.is_some());
             let credited = owner.unwrap_or(parties.by.unit);
-            if cx.logging {
+            if cx.logs(EventSet::DEATH) {
                 let origin = blow.map(|_| parties.origin);
                 log.push(Record::Death { source: credited, target: parties.target, origin });
             }
@@ -109,18 +108,9 @@ impl Buffers {
         }
     }
 
-    pub fn bury(&self, cx: &Context, World { units, graves, kept, minions, .. }: &mut World) {
-        if self.deaths.is_empty() {
-            return;
+    pub fn bury(&self, cx: &Context, world: &mut World) {
+        if !self.dying.is_empty() {
+            world.bury(cx.model, self.dying.iter().copied());
         }
-        let guard = Columns::lock(units);
-        for death in &self.deaths {
-            graves.insert(Grave::of(cx.model, &guard.columns(), death.row as usize, cx.now));
-        }
-        drop(guard);
-        let dead = self.deaths.iter().map(|death| death.parties.target);
-        dead.clone().for_each(|id| units.bury(id));
-        dead.clone().for_each(|id| minions.remove(id));
-        kept.vacate(dead);
     }
 }

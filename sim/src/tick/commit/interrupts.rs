@@ -8,6 +8,7 @@ use crate::rules::actor::prolong;
 use crate::tick::resolve::{AskedReaction, Resolved, Stagger};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::{Cue, Cues, Phase};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::{Log, Record};
 use crate::tick::shared::start::start_action;
 use crate::tick::shared::view::View;
@@ -59,7 +60,7 @@ pub fn run(
     for AskedReaction { unit, action, .. } in reactions.drain(..) {
         let Some(row) = units.living(unit) else { continue };
         units.unit(row).intent.request(action, true);
-        if cx.logging {
+        if cx.logs(EventSet::REACTION) {
             log.push(Record::Reaction { unit, action });
         }
     }
@@ -80,7 +81,7 @@ fn stagger(
     start_action(cx, &mut unit, idle, 0);
     unit.timers.staggered_until = cx.now.next();
     prolong(&mut unit.timers.stunned_until, cx.now, stun);
-    if cx.logging {
+    if cx.logs(EventSet::STAGGER) {
         log.push(Record::Stagger {
             source: parties.by.unit,
             target: parties.target,

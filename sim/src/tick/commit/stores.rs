@@ -12,6 +12,7 @@ use crate::tick::query::Strikes;
 use crate::tick::resolve::{Pending, Resolved};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::Cues;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::sheet_change::{change_sheet, max_health};
 use crate::world::access::{Bodies, Recipients};
@@ -126,7 +127,7 @@ impl Writer<'_> {
         let most = max_health(self.cx, self.sheets, &self.units, row, condition.sheet);
         let after = at_most(before + amount, most);
         self.units.health[row].0 = after;
-        if self.cx.logging && after > before {
+        if self.cx.logs(EventSet::HEAL) && after > before {
             let target = self.units.identity[row].id;
             let healer = healer(self, target);
             self.buffers.records.push(Record::Heal {

@@ -11,6 +11,7 @@ use crate::tick::shared::conditions::{Judge, Judgment, Occasion, Verdicts};
 use crate::tick::shared::context::Context;
 use crate::tick::shared::cues::{Cue, Cues, Firing, Phase};
 use crate::tick::shared::dispatch::{Anywhere, Dispatcher};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::limits::Overrun;
 use crate::tick::shared::log::{Hindrance, Miss, Record};
 use crate::tick::shared::scope::{Scope, Side};
@@ -164,7 +165,7 @@ impl Buffers {
         let (cause, depth) = (event.cause(causes, cx.now), event.by.depth + 1);
         let cause = causes.extend(cause, Link::Trigger(trigger), cx.now, owner.unit);
         let occasion = occasion(cx.model, firing, Agent { depth, cause, ..owner });
-        if cx.logging {
+        if cx.logs(EventSet::TRIGGER) {
             dispatcher.log.push(Record::Trigger {
                 trigger,
                 source: owner.unit,

@@ -1,7 +1,9 @@
-//! `decide`: units spawn, and players, brains and then the script make their requests.
+//! `decide`: units spawn, and the host, players, brains and then the script make their requests.
 
+mod host;
 mod minions;
 mod newborn;
+mod orders;
 mod placing;
 mod players;
 mod spawn;
@@ -43,7 +45,7 @@ impl Buffers {
         }
     }
 
-    /// Spawns the file's units of this tick, then the summoned.
+    /// Spawns the host's units, the file's of this tick, and then the summoned.
     pub fn spawn(
         &self,
         cx: &Context,
@@ -51,11 +53,11 @@ impl Buffers {
         indexer: &Indexer,
         log: &mut Log,
     ) -> Result<(), Overrun> {
-        spawn::run(cx, world, &self.agenda, &indexer.order, log)
+        spawn::run(cx, world, &self.agenda.due(cx.now), &indexer.order, log)
     }
 }
 
-/// Hands on the script's effects, and what the brains did.
+/// Hands on the host's effects and the script's, and what the brains did.
 pub fn run<'a>(
     cx: &Context,
     world: &mut World,
@@ -70,12 +72,15 @@ pub fn run<'a>(
     if cx.now > Tick(0) {
         log.clear();
         buffers.spawn(cx, world, indexer, log)?;
+    } else if world.host.spawns() > 0 {
+        spawn::run(cx, world, &[], &indexer.order, log)?;
     }
+    buffers.directs.clear();
+    host::obey(cx, (world, indexer.index()), &mut buffers.directs, log)?;
     players::obey(cx, world, controls);
     controls.clear();
     before_thoughts(world, indexer.index());
     let thoughts = think::run(cx, world, indexer.index(), log, &mut buffers.thinking)?;
-    buffers.directs.clear();
     play_script(cx, world, indexer.index(), &mut buffers.directs, log)?;
     Ok((&mut buffers.directs, thoughts))
 }

@@ -17,6 +17,7 @@ pub fn obey(cx: &Context, world: &mut World, inputs: &[(SpawnId, Controls)]) {
         if let Some(row) = world.named.get(entry).and_then(|&id| units.rows.of(id)) {
             // Its brain rests on this tick.
             units.next_thought[row] = cx.now.next().into();
+            world.host.journeys.remove(&units.identity[row].id);
             control(cx, units.unit(row), *input);
         }
     }

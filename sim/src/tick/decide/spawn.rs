@@ -1,13 +1,15 @@
 //! Bringing units into the world.
 
 use super::newborn::{Nursery, OwnValues, listed_values};
-use super::{minions, placing};
+use super::{minions, orders, placing};
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{Model, SpawnId, VariantId, Waves};
 use crate::rules::actor::Playing;
 use crate::rules::dice::{Dice, Purpose};
 use crate::rules::formulas::Facts;
+use crate::spatial::direction;
 use crate::tick::shared::context::Context;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::landing;
 use crate::tick::shared::limits::Overrun;
 use crate::tick::shared::log::{Log, Record};
@@ -15,6 +17,7 @@ use crate::tick::shared::scope::{Scope, Side};
 use crate::tick::shared::view::View;
 use crate::world::World;
 use crate::world::access::{Bodies, Combatants};
+use crate::world::command::{Command, Verb};
 use crate::world::components::Identity;
 use crate::world::order::RowOrder;
 use crate::world::units::ColumnsMut;
@@ -43,7 +46,7 @@ impl Agenda {
     }
 
     /// In file order.
-    fn due(&self, now: Tick) -> SmallVec<[SpawnId; 16]> {
+    pub fn due(&self, now: Tick) -> SmallVec<[SpawnId; 16]> {
         let first = self.once.partition_point(|entry| entry.0 < now);
         let once = self.once[first..].iter().take_while(|entry| entry.0 == now);
         let waves = self.recurring.iter().filter(|(first, _, waves)| waves.fall_on(now, *first));
@@ -68,17 +71,16 @@ struct Newcomer {
 pub fn run(
     cx: &Context,
     world: &mut World,
-    agenda: &Agenda,
+    due: &[SpawnId],
     order: &RowOrder,
     log: &mut Log,
 ) -> Result<(), Overrun> {
-    let due = agenda.due(cx.now);
     let wanted = |&entry: &SpawnId| match refills(cx, entry) {
         true => world.kept.vacancies(entry).count() as u64,
         false => u64::from(cx.model.spawns[entry].count),
     };
     let listed: u64 = due.iter().map(wanted).sum();
-    let count = listed + world.summons.len() as u64;
+    let count = u64::from(world.host.spawns()) + listed + world.summons.len() as u64;
     if count == 0 {
         return Ok(());
     }
@@ -88,18 +90,23 @@ pub fn run(
     }
     let mut newcomers = Vec::with_capacity(count as usize);
     let mut welcome = |newcomer: Newcomer, by: Option<UnitId>| {
-        if cx.logging {
+        if cx.logs(EventSet::SPAWN) {
             let (Identity { id: unit, kind, faction }, position) =
                 (newcomer.identity, newcomer.position);
             log.push(Record::Spawn { unit, kind, faction, position, by });
         }
         newcomers.push(newcomer);
     };
+    if world.host.spawns() > 0 {
+        world.units.take_ids(world.host.spawns() as usize);
+        let commands = world.host.commands().iter();
+        commands.filter_map(|it| commanded_newcomer(cx, it)).for_each(|it| welcome(it, None));
+    }
     let mut anchors = Anchors::default();
     if due.iter().any(|&entry| cx.model.spawns[entry].around.is_some()) {
         anchors.place_the_named(cx, world, due.iter().map(|entry| (*entry, wanted(entry))));
     }
-    for entry in due {
+    for &entry in due {
         let (spawn, at) = (&cx.model.spawns[entry], anchors.at(cx, world, entry));
         let places: SmallVec<[u32; 16]> = match refills(cx, entry) {
             true => world.kept.vacancies(entry).collect(),
@@ -206,6 +213,18 @@ fn dice_of(cx: &Context, id: UnitId) -> Dice {
 fn refills(cx: &Context, entry: SpawnId) -> bool {
     let spawn = &cx.model.spawns[entry];
     spawn.keep && cx.now > spawn.tick
+}
+
+fn commanded_newcomer(cx: &Context, &Command { unit: id, verb }: &Command) -> Option<Newcomer> {
+    let Verb::Spawn { kind, faction, position, facing } = verb else { return None };
+    Some(Newcomer {
+        identity: Identity { id, kind, faction },
+        variant: VariantId::PLAIN,
+        position: orders::nearest_place(cx.model, position),
+        facing: direction(facing),
+        frame: 0,
+        lifetime: None,
+    })
 }
 
 fn listed_newcomer(cx: &Context, (entry, at): (SpawnId, Vec2), place: u32, id: UnitId) -> Newcomer {

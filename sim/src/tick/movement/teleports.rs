@@ -4,6 +4,7 @@ use super::bounds::EDGE;
 use super::ground::Entry;
 use crate::model::TriggerOn;
 use crate::tick::shared::context::Context;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::{Log, Record};
 use crate::world::access::Movers;
 use crate::world::{Teleport, World};
@@ -24,7 +25,7 @@ pub fn run(cx: &Context, world: &mut World, log: &mut Log, mut enter: impl FnMut
         let (from, to) = (units.position[row].0, to.clamp(bounds.min, bounds.max));
         let to = map.and_then(|map| map.nearest_open(to)).unwrap_or(to);
         units.position[row].0 = to;
-        if cx.logging {
+        if cx.logs(EventSet::TELEPORT) {
             log.push(Record::Teleport { source, target: unit, from, to });
         }
         let [old, new] = [from, to].map(|point| map.and_then(|map| map.symbol_at(point)));

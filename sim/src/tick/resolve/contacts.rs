@@ -8,6 +8,7 @@ use crate::rules::outcome::Outcome;
 use crate::rules::reaction::{Stimulus, answers, pick, side_of};
 use crate::tick::query::Strike;
 use crate::tick::shared::cues::{Cue, Phase};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::hitboxes::Hitboxes;
 use crate::tick::shared::log::{ContactRecord, Record};
 use crate::world::Parties;
@@ -19,7 +20,7 @@ pub fn follow(block: &Block, contact: &Contact, out: &mut Aftermath) {
     let (strike, row) = (&block.strikes[id], block.row(offset));
     let (attack, parties) =
         (&view.model.attacks[strike.attack], strike.parties(id, block.id(offset)));
-    if block.cx.logging {
+    if block.cx.logs(EventSet::CONTACT) {
         out.records.push(Record::Contact(record(block, contact)));
     }
     if contact.outcome == Outcome::Hit && block.is_help(contact.candidate) {

@@ -16,6 +16,7 @@ use crate::rules::modifiers::positive;
 use crate::rules::outcome::Outcome;
 use crate::rules::sheet::Quirks;
 use crate::tick::query::Strike;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Why;
 use crate::tick::shared::scope::Scope;
 use crate::tick::sort::Candidate;
@@ -53,7 +54,7 @@ pub fn resolve_batch(
     let scopes = &mut Scopes::new();
     judged.judge(block, (candidates, coming), programs, (columns, scopes));
     let hits = Hits { block, candidates, judged };
-    let has_contacts = judged.needs.has(Needs::CONTACTS) || block.cx.logging;
+    let has_contacts = judged.needs.has(Needs::CONTACTS) || block.cx.logs(EventSet::CONTACT);
     let is_dealt_read = has_contacts || judged.needs.has(Needs::COMPUTED_EFFECTS);
     let mut dealt = if is_dealt_read { Some([0.0; BATCH]) } else { None };
     if judged.needs.has(Needs::COMPUTED_BLOWS) {
@@ -277,7 +278,8 @@ impl Hits<'_> {
     #[inline(never)]
     fn follow_contacts(self, dealt: &[f64; BATCH], out: &mut Resolved) {
         let Self { block, candidates, judged } = self;
-        let (defenses, logging) = (block.view.sheets.all_defenses(), block.cx.logging);
+        let (defenses, logging) =
+            (block.view.sheets.all_defenses(), block.cx.logs(EventSet::CONTACT));
         let (mut struck, mut strikers, mut notable) = ([0; BATCH], [0; BATCH], [0u8; BATCH]);
         let (mut counts, mut last_row) = ([0; 3], Strike::NO_ROW);
         for (at, candidate) in candidates.iter().take(BATCH).enumerate() {

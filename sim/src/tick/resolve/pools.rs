@@ -7,6 +7,7 @@ use crate::model::EffectKind;
 use crate::rules::actor::Owner;
 use crate::rules::formulas::Facts;
 use crate::rules::modifiers::{at_most, positive};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::Record;
 
 impl Entry {
@@ -39,7 +40,7 @@ pub fn close(block: &Block, out: &mut Resolved) {
             entry.pool.amount += gained;
             gained
         };
-        if block.cx.logging && amount != 0.0 {
+        if block.cx.logs(EventSet::GAIN) && amount != 0.0 {
             let parties = block.parties(pending.source, pending.offset, &out.parties);
             let (source, target, origin) =
                 (parties.by.unit, block.id(pending.offset), parties.origin);

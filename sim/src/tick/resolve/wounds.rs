@@ -10,6 +10,7 @@ use crate::rules::agent::Agent;
 use crate::rules::modifiers::at_most;
 use crate::tick::act::Payment;
 use crate::tick::shared::cues::{Cue, Phase};
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::log::{DamageRecord, Record};
 use crate::world::components::Health;
 use crate::world::{Origin, Parties};
@@ -68,14 +69,14 @@ pub fn fold(
         &mut all[..]
     };
     marks.resize(block.cx.blocks.size(), Marks::default());
-    let logging = block.cx.logging;
+    let (logs_costs, logs_blows) = (block.cx.logs(EventSet::COST), block.cx.logs(EventSet::DAMAGE));
     for &(offset, payment @ Payment { unit, action, pool, amount }) in payments.iter() {
         let health = &mut health[usize::from(offset)];
         let amount = match pool {
             Some(_) => out.pools.pay(offset, &payment),
             None => pay_with_health(health, amount),
         };
-        out.records.extend((logging && amount > 0.0).then_some(Record::Cost {
+        out.records.extend((logs_costs && amount > 0.0).then_some(Record::Cost {
             unit,
             action,
             pool,
@@ -85,7 +86,7 @@ pub fn fold(
     let mut folder = Folder { block, blows, listed: parties, life_steals, marks, out };
     let mut rest = &blows[..];
     loop {
-        rest = &rest[if logging { 0 } else { take_plain_blows(rest, health) }..];
+        rest = &rest[if logs_blows { 0 } else { take_plain_blows(rest, health) }..];
         // Where one is not plain, its neighbors seldom are.
         let Some(blows) = rest.split_off(..rest.len().min(16)).filter(|blows| !blows.is_empty())
         else {
@@ -157,7 +158,7 @@ impl Folder<'_> {
             let (victim, amount) = (self.block.id(blow.offset), lost * life_steal);
             self.out.steals.push(Steal { thief_row, victim, amount });
         }
-        if listens || self.block.cx.logging {
+        if listens || self.block.cx.logs(EventSet::DAMAGE) {
             self.tell(blow, [before, *health], unabsorbed, lost);
         }
     }
@@ -244,7 +245,7 @@ impl Folder<'_> {
     #[inline(never)]
     fn tell(&mut self, blow: &Pending<Blow>, health: [f64; 2], unabsorbed: f64, lost: f64) {
         let (Blow { amount, damage_type, .. }, parties) = (blow.what, self.parties(blow));
-        if self.block.cx.logging {
+        if self.block.cx.logs(EventSet::DAMAGE) {
             self.out.records.push(Record::Damage(DamageRecord {
                 source: parties.by.unit,
                 target: parties.target,

@@ -1,5 +1,6 @@
 //! What every stage is told.
 
+use super::event_set::EventSet;
 use crate::base::ids::Tick;
 use crate::base::workers::Workers;
 use crate::model::Model;
@@ -15,8 +16,8 @@ pub struct Context<'a> {
     pub blocks: Blocks,
     /// The vector instructions to use.
     pub level: fearless_simd::Level,
-    /// Events are kept.
-    pub logging: bool,
+    /// Those that are kept.
+    pub events: EventSet,
     /// Verdicts on requests and the arithmetic of blows are kept.
     pub explaining: bool,
     /// Work is charged to content.
@@ -26,6 +27,11 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn rules(&self) -> Rules<'a> {
         (self.model, self.plan)
+    }
+
+    #[inline(always)]
+    pub fn logs(&self, kind: EventSet) -> bool {
+        self.events.contains(kind)
     }
 }
 

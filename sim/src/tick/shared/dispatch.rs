@@ -2,6 +2,7 @@
 
 use super::conditions::{Docket, Judgment, Occasion, Ready, Verdicts};
 use super::context::Context;
+use super::event_set::EventSet;
 use super::landing;
 use super::limits::Room;
 use super::log::{Dropped, Log, Record, Why};
@@ -307,7 +308,7 @@ impl<S: Site> Dispatcher<'_, S> {
                     ),
                 };
             }
-            if self.cx.logging {
+            if self.cx.logs(EventSet::LAUNCH) {
                 self.log.push(Record::Launch {
                     attack: launch.attack,
                     source: by.unit,

@@ -1,11 +1,13 @@
 //! A tick's events, with names still as ids.
 
+use super::event_set::EventSet;
 use crate::base::ids::{Tick, UnitId};
 use crate::model::{
     ActionId, AttackId, BuffId, DamageTypeId, FactionId, KindId, PartId, PoolId, TriggerId,
 };
 use crate::rules::formulas::Reading;
 use crate::rules::outcome::Outcome;
+use crate::world::command::Command;
 use crate::world::{Direct, Origin, Parties};
 use glam::Vec2;
 
@@ -97,6 +99,33 @@ pub enum Record {
         from: Vec2,
         to: Vec2,
     },
+    Despawn {
+        unit: UnitId,
+    },
+}
+
+impl Record {
+    pub fn kind(&self) -> EventSet {
+        match self {
+            Self::Spawn { .. } => EventSet::SPAWN,
+            Self::Action { .. } => EventSet::ACTION,
+            Self::Contact(_) => EventSet::CONTACT,
+            Self::Damage(_) => EventSet::DAMAGE,
+            Self::Death { .. } => EventSet::DEATH,
+            Self::Heal { .. } => EventSet::HEAL,
+            Self::Stagger { .. } => EventSet::STAGGER,
+            Self::Reaction { .. } => EventSet::REACTION,
+            Self::Buff { .. } => EventSet::BUFF,
+            Self::Trigger { .. } => EventSet::TRIGGER,
+            Self::Launch { .. } => EventSet::LAUNCH,
+            Self::Refusal { .. } => EventSet::REFUSED,
+            Self::Cost { .. } => EventSet::COST,
+            Self::Gain { .. } => EventSet::GAIN,
+            Self::Taunt { .. } => EventSet::TAUNT,
+            Self::Teleport { .. } => EventSet::TELEPORT,
+            Self::Despawn { .. } => EventSet::DESPAWN,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,6 +201,10 @@ pub struct Log {
     pub fired: Vec<Parties>,
     /// The kind of each unit that died with its summoner, kept for the census.
     pub orphans: Vec<KindId>,
+    /// The same for each that the host despawned.
+    pub despawned: Vec<KindId>,
+    /// The host's commands that this tick took.
+    pub commands: Vec<Command>,
 }
 
 impl Log {
@@ -185,6 +218,12 @@ impl Log {
         self.misses.clear();
         self.fired.clear();
         self.orphans.clear();
+        self.despawned.clear();
+        self.commands.clear();
+    }
+
+    pub fn keep_only(&mut self, kinds: EventSet) {
+        self.records.retain(|record| kinds.contains(record.kind()));
     }
 
     /// Puts the records in commit order: by kind, then by unit. One unit's records of a kind are
@@ -208,6 +247,7 @@ impl Log {
             Record::Refusal { unit, .. } => (13, unit),
             Record::Cost { unit, .. } => (14, unit),
             Record::Gain { target, .. } => (15, target),
+            Record::Despawn { unit } => (16, unit),
         });
     }
 }

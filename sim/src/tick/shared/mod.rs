@@ -4,6 +4,7 @@ pub mod conditions;
 pub mod context;
 pub mod cues;
 pub mod dispatch;
+pub mod event_set;
 pub mod filter;
 pub mod hitboxes;
 pub mod landing;

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::cues::Listener;
+use super::event_set::EventSet;
 use super::touch::Manner;
 use crate::base::ids::Tick;
 use crate::model::{
@@ -30,7 +31,7 @@ pub struct View<'a> {
     pub units: Combatants<'a>,
     pub sheets: &'a Sheets,
     pub graves: &'a Graves,
-    pub logging: bool,
+    pub events: EventSet,
     pub explaining: bool,
 }
 
@@ -45,8 +46,8 @@ impl<'a> View<'a> {
         sheets: &'a Sheets,
         graves: &'a Graves,
     ) -> Self {
-        let Context { model, plan, now, level, logging, explaining, .. } = *cx;
-        Self { model, plan, now, level, units, sheets, graves, logging, explaining }
+        let Context { model, plan, now, level, events, explaining, .. } = *cx;
+        Self { model, plan, now, level, units, sheets, graves, events, explaining }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Whom work is charged to, by id.
 
 use super::counts::Counts;
-use crate::model::{ActionId, AttackId, BrainId, BuffId, KindId, TriggerId};
+use crate::model::{ActionId, AttackId, BrainId, BuffId, HostEffectsId, KindId, TriggerId};
 use crate::rules::agent::{Agent, CauseId};
 use crate::world::causes::Link;
 use crate::world::{Origin, Parties};
@@ -15,6 +15,7 @@ pub enum Payer {
     Brain(BrainId),
     Action(ActionId),
     Script,
+    Host(HostEffectsId),
     Lifetime(KindId),
     Unit(KindId),
 }
@@ -54,6 +55,7 @@ impl Account {
             Origin::Trigger(trigger) => Payer::Trigger(trigger),
             Origin::Window(action) => Payer::Action(action),
             Origin::Script => Payer::Script,
+            Origin::Host(list) => Payer::Host(list),
         };
         Self::new(payer, &parties.by)
     }

@@ -28,12 +28,14 @@ pub enum ContentKind {
     Lifetime,
     /// A kind of unit: its spawning, acting, moving, paths and indexing.
     Unit,
+    /// An entry of `[host.effects]`.
+    Host,
 }
 
 impl ContentKind {
     /// Its name in tables and JSON.
     pub fn name(self) -> &'static str {
-        ["attack", "buff", "trigger", "brain", "action", "script", "lifetime", "unit"]
+        ["attack", "buff", "trigger", "brain", "action", "script", "lifetime", "unit", "host"]
             [self as usize]
     }
 }
@@ -62,9 +64,14 @@ pub struct Charge {
     pub counts: Counts,
 }
 
-pub fn charges(model: &Model, causes: &Causes, tally: &Tally) -> Vec<Charge> {
+/// `earlier` are charges under other tuning, which are added in.
+pub fn charges(model: &Model, causes: &Causes, tally: &Tally, earlier: &[Charge]) -> Vec<Charge> {
     // Several accounts can read alike once their loops are cut.
     let mut merged: BTreeMap<_, Counts> = BTreeMap::new();
+    for Charge { causes, content, depth, counts } in earlier {
+        let path = causes.iter().chain([content]).cloned().collect();
+        *merged.entry((path, *depth as u16)).or_default() += counts;
+    }
     for (account, counts) in tally.iter() {
         let chain = causes.chain(account.cause);
         let causes = (chain.iter().map(|cause| Payer::from(cause.link)))
@@ -87,6 +94,7 @@ fn content(model: &Model, payer: Payer) -> Content {
         Payer::Brain(id) => (ContentKind::Brain, model.brains[id].name.as_str()),
         Payer::Action(id) => (ContentKind::Action, model.actions[id].name.as_str()),
         Payer::Script => (ContentKind::Script, "script"),
+        Payer::Host(id) => (ContentKind::Host, model.host_effects[id].name.as_str()),
         Payer::Lifetime(id) => (ContentKind::Lifetime, model.units[id].name.as_str()),
         Payer::Unit(id) => (ContentKind::Unit, model.units[id].name.as_str()),
     };

@@ -51,9 +51,9 @@ impl Population {
         }
     }
 
-    /// `orphans` died with their summoners.
-    pub fn charge(&mut self, orphans: &[KindId], tally: &mut Tally) {
-        orphans.iter().for_each(|&kind| self.kinds[kind].unit_ticks -= 1);
+    /// `gone` died with their summoners, or were despawned.
+    pub fn charge<'a>(&mut self, gone: impl Iterator<Item = &'a KindId>, tally: &mut Tally) {
+        gone.for_each(|&kind| self.kinds[kind].unit_ticks -= 1);
         for kind in (0..self.kinds.len()).map(|nth| KindId(nth as u16)) {
             let counts = &mut self.kinds[kind];
             if counts.unit_ticks + counts.acts + counts.spawns + counts.neighbors > 0 {

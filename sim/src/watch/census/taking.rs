@@ -1,6 +1,7 @@
 //! Counting a tick. Hits are not listed anywhere, and are inferred from the other outcomes.
 
 use super::account::{Account, AccountId, Payer, Tally};
+use super::charges::Charge;
 use super::counts::Counts;
 use super::population::Population;
 use crate::model::BrainId;
@@ -19,6 +20,8 @@ const EFFECTS_PER_THREAD: usize = 1 << 15;
 pub struct Census {
     pub tick: Tally,
     pub total: Tally,
+    /// What was counted before the last change of tuning, whose ids were others.
+    pub earlier: Vec<Charge>,
     pub population: Population,
     /// The slot in `tick` of each instance that searched.
     slots: Vec<AccountId>,
@@ -65,7 +68,7 @@ impl Census {
         for &kind in &log.orphans {
             self.tick.of(Account::root(Payer::Lifetime(kind))).deaths += 1;
         }
-        self.population.charge(&log.orphans, &mut self.tick);
+        self.population.charge(log.orphans.iter().chain(&log.despawned), &mut self.tick);
         self.total.add(&self.tick);
     }
 

@@ -186,6 +186,7 @@ impl Committed<'_> {
                     format!("{verb} {} {pool} by {cause}", figure(amount.abs()))
                 })
             }
+            EventKind::Despawn { target } => tell(target, "despawn", &|| "is despawned".to_owned()),
             EventKind::Taunt { source, target, ticks } => tell(target, "taunt", &|| {
                 format!("is taunted by {} for {}", who(source), count(ticks, "tick"))
             }),
@@ -202,6 +203,7 @@ impl Committed<'_> {
 /// Such as "mage's pulse `burn`".
 pub fn cause(from: &str, name: Option<&str>, source: &str) -> String {
     match name {
+        Some(name) if from == "host" => format!("the host's `{name}`, by {source}"),
         Some(name) => format!("{source}'s {from} `{name}`"),
         None => format!("{source}'s {from}"),
     }

@@ -1,6 +1,7 @@
 //! Puts a tick into words. The outcomes and amounts are the tick's own.
 
 mod arithmetic;
+mod commands;
 mod committed;
 mod contacts;
 mod effects;
@@ -72,6 +73,7 @@ impl Watcher for Explainer<'_> {
         (self.look)(&scene);
         let chosen = self.chosen.drain(..);
         self.found.extend(chosen.map(|(id, rehearsal)| (id, begin(&scene, id, rehearsal))));
+        scene.explain_commands(&mut self.found);
         scene.explain_requests(&mut self.found);
         scene.explain_contacts(&mut self.found);
         scene.explain_effects(&mut self.found);
@@ -94,6 +96,7 @@ fn begin(scene: &Scene, id: UnitId, rehearsal: Option<Rehearsal>) -> report::Exp
         name: scene.name(id),
         state: scene.view.units.rows.of(id).map(|row| scene.state(row)),
         thought: rehearsal.and_then(|rehearsal| scene.thought(id, &rehearsal)),
+        commands: Vec::new(),
         requests: Vec::new(),
         near: scene.near(),
         contacts: Vec::new(),

@@ -24,6 +24,10 @@ pub struct Explanation {
     pub state: Option<State>,
     /// What its brain did. Absent where it has no behavior tree, or died on an earlier tick.
     pub thought: Option<Thought>,
+    /// The host's commands to it, in words, in the order given. Without any, the JSON has no such
+    /// field.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
     /// The actions that were asked of it.
     pub requests: Vec<Request>,
     /// How far off an instance may be and still be listed in `contacts`.
@@ -290,7 +294,8 @@ pub struct Effect {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DirectEffect {
-    /// As in a `damage` event: `hit`, `pulse`, `script`, `window`, `trigger`, `end`, `apply` or `expire`.
+    /// As in a `damage` event: `hit`, `pulse`, `host`, `script`, `window`, `trigger`, `end`, `apply`
+    /// or `expire`.
     pub from: &'static str,
     /// The attack, buff, action or trigger.
     pub name: Option<String>,

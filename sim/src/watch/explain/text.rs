@@ -31,8 +31,10 @@ impl Display for Explanation {
         write_line!(f, "Tick {}, unit {}{name}", self.tick, self.target)?;
         match &self.state {
             Some(state) => write_state(f, state)?,
+            None if !self.commands.is_empty() => write_line!(f, "  It was despawned.")?,
             None => write_line!(f, "  It died on an earlier tick.")?,
         }
+        section(f, "The host's commands", &self.commands, |f, text| write_line!(f, "  {text}"))?;
         self.thought.iter().try_for_each(|thought| write_thought(f, thought))?;
         section(
             f,

@@ -81,9 +81,10 @@ impl Scene<'_> {
                 }
             })),
             Note::Found(Finding { target: None, .. }) => "it finds nobody".to_owned(),
-            Note::Found(Finding { target: Some(target), is_taunted, .. }) => {
+            Note::Found(Finding { target: Some(target), is_taunted, is_ordered, .. }) => {
                 let taunt = if is_taunted { ", who taunts it" } else { "" };
-                format!("it chooses {}{taunt}", self.label(target))
+                let order = if is_ordered { ", as the host has ordered" } else { "" };
+                format!("it chooses {}{taunt}{order}", self.label(target))
             }
         }
     }

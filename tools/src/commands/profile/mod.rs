@@ -7,6 +7,7 @@ mod tables;
 
 use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
+use crate::io::fight::Fight;
 use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, Outputs};
 use crate::io::results::{self, Versioned};
@@ -17,7 +18,7 @@ use crate::timing::profiler::Profiler;
 use crate::timing::replays::{Replays, replay_count};
 use crate::timing::{machine, measure};
 use against::Comparison;
-use fracas_sim::{Options, Scenario, Simulation};
+use fracas_sim::{Options, Simulation};
 use indicatif::ProgressBar;
 use saved::Saved;
 use serde::Serialize;
@@ -31,6 +32,7 @@ Examples:
   fracas profile fight.toml --against before.json
   fracas profile fight.toml --set attacks.nova.max_targets=5 --against fight.toml
   fracas profile fight.toml --report profile.html
+  fracas profile captured.rec
   fracas profile yardstick --overhead";
 
 /// Show each stage's cost, and which units, attacks, buffs, triggers and brains are behind it
@@ -79,21 +81,21 @@ impl Versioned for Document<'_> {
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let (scenario, options) = (args.scenario.load()?, args.engine.options());
+    let (fight, options) = (Fight::load(&args.scenario)?, args.engine.options());
     if args.overhead {
-        return overhead::measure(&scenario, options)?.print(args.json);
+        return overhead::measure(&fight, options)?.print(args.json);
     }
-    let mut inputs = args.scenario.inputs(&scenario);
-    let (saved, old_scenario) = args.old(&mut inputs)?;
+    let mut inputs = fight.inputs(&args.scenario);
+    let (saved, old_fight) = args.old(&mut inputs)?;
     let mut outputs = Outputs::sparing(inputs).beside_json(args.json);
-    let mut report = args.report.open(&mut outputs, &scenario, scenario.ticks())?;
+    let mut report = args.report.open(&mut outputs, fight.scenario(), fight.ticks())?;
     let out = outputs.open_if(args.out.as_deref())?;
 
     let replays = args.replays.unwrap_or(if args.against.is_some() { 5 } else { 3 });
-    let mut new = Subject::new(&scenario, options, replays, args.worst);
-    let mut old = old_scenario.as_ref().map(|old| Subject::new(old, options, replays, 0));
-    let ticks: u64 = old_scenario.iter().chain([&scenario]).map(|it| u64::from(it.ticks())).sum();
-    let progress = output::progress(scenario.name(), ticks * (u64::from(replays) + 1));
+    let mut new = Subject::new(&fight, options, replays, args.worst);
+    let mut old = old_fight.as_ref().map(|old| Subject::new(old, options, replays, 0));
+    let ticks: u64 = old_fight.iter().chain([&fight]).map(|it| u64::from(it.ticks())).sum();
+    let progress = output::progress(fight.scenario().name(), ticks * (u64::from(replays) + 1));
     loop {
         let both = old.iter_mut().chain([&mut new]).map(|subject| &mut subject.replays);
         if !Replays::advance(&mut Vec::from_iter(both), &progress)? {
@@ -110,7 +112,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let (profile, simulation) = new.finish()?;
     let old = old.map(Subject::finish).transpose()?.map(|(old, _)| Saved::from(&old)).or(saved);
     if let Some(report) = report {
-        let start = &|options| Ok(Simulation::new(&scenario, options)?);
+        let start = &|options| fight.start(options);
         let rerun = Rerun { options, start, feed: &|_| () };
         report.write(&simulation, &measurement, Some(&profile), &rerun)?.finish()?;
     }
@@ -129,7 +131,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
 
 impl Args {
     /// What `--against` names, which is one or the other. Adds its files to `inputs`.
-    fn old(&self, inputs: &mut Vec<PathBuf>) -> Result<(Option<Saved>, Option<Scenario>), Failure> {
+    fn old(&self, inputs: &mut Vec<PathBuf>) -> Result<(Option<Saved>, Option<Fight>), Failure> {
         let Some(name) = &self.against else { return Ok((None, None)) };
         if let Some(saved) = Saved::read_if_json(Path::new(name))? {
             inputs.push(name.into());
@@ -137,16 +139,16 @@ impl Args {
         }
         let overrides = OverrideArgs { sets: Vec::new(), ..self.scenario.overrides.clone() };
         let source = ScenarioArgs { scenario: Some(name.clone()), overrides };
-        let scenario = source.load()?;
-        inputs.extend(source.inputs(&scenario));
-        Ok((None, Some(scenario)))
+        let fight = Fight::load(&source)?;
+        inputs.extend(fight.inputs(&source));
+        Ok((None, Some(fight)))
     }
 }
 
 /// A fight being profiled. Plain replays give each tick its time, and one more, with the census, gives
 /// its counts.
 struct Subject<'a> {
-    scenario: &'a Scenario,
+    fight: &'a Fight,
     options: Options,
     replays: Replays<'a>,
     /// It starts once the replays have, so that a short run holds one copy at a time.
@@ -155,15 +157,15 @@ struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    fn new(scenario: &'a Scenario, mut options: Options, replays: u8, worst: u16) -> Self {
-        let replays = Replays::new(scenario, options, replays, 0);
+    fn new(fight: &'a Fight, mut options: Options, replays: u8, worst: u16) -> Self {
+        let replays = Replays::new(fight, options, replays, 0);
         options.census = true;
         let profiler = Profiler::new(options.threads, worst.into());
-        Self { scenario, options, replays, counted: None, profiler }
+        Self { fight, options, replays, counted: None, profiler }
     }
 
     fn take_counted(&mut self) -> Result<Simulation, Failure> {
-        Ok(self.counted.take().map_or_else(|| Simulation::new(self.scenario, self.options), Ok)?)
+        self.counted.take().map_or_else(|| self.fight.start(self.options), Ok)
     }
 
     /// Counts the stretch that was just replayed.
@@ -177,6 +179,9 @@ impl<'a> Subject<'a> {
 
     fn finish(mut self) -> Result<(Profile, Simulation), Failure> {
         let simulation = self.take_counted()?;
-        Ok((self.profiler.finish(&simulation, &self.replays.run), simulation))
+        let profile = self.profiler.finish(&simulation, &self.replays.run);
+        self.fight.check(&simulation)?;
+        // A recording may begin in mid-fight.
+        Ok((Profile { ticks: self.fight.ticks(), ..profile }, simulation))
     }
 }

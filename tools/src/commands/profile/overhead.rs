@@ -2,12 +2,13 @@
 //! all alike: a plain one, a profiled one, a traced one, and a second plain one that shows the noise.
 
 use crate::io::failure::{Exit, Failure};
+use crate::io::fight::Fight;
 use crate::io::output::{self, Outputs, Table, percent};
 use crate::timing::measure::{self, Hook};
 use crate::timing::profiler::Profiler;
 use crate::timing::stats::Estimate;
 use crate::timing::trace::Trace;
-use fracas_sim::{Options, Scenario, Simulation};
+use fracas_sim::{Options, Simulation};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use std::time::Instant;
@@ -27,10 +28,10 @@ pub struct Overhead {
     nothing: Estimate,
 }
 
-pub fn measure(scenario: &Scenario, options: Options) -> Result<Overhead, Failure> {
-    let turns = (scenario.ticks() / (COLD_TICKS + TIMED_TICKS)).max(1);
-    let progress = output::progress(scenario.name(), ROUNDS as u64 * u64::from(turns));
-    let rounds = (0..ROUNDS).map(|_| round(scenario, options, turns, &progress));
+pub fn measure(fight: &Fight, options: Options) -> Result<Overhead, Failure> {
+    let turns = (fight.ticks() / (COLD_TICKS + TIMED_TICKS)).max(1);
+    let progress = output::progress(fight.scenario().name(), ROUNDS as u64 * u64::from(turns));
+    let rounds = (0..ROUNDS).map(|_| round(fight, options, turns, &progress));
     let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
     let [profiling, tracing, nothing] = [0, 1, 2].map(|copy| {
         Estimate::of(rounds.iter().map(|round| round[copy])).expect("there is a round")
@@ -40,7 +41,7 @@ pub fn measure(scenario: &Scenario, options: Options) -> Result<Overhead, Failur
 
 /// The median extra time of the profiled, the traced and the second plain copy.
 fn round(
-    scenario: &Scenario,
+    fight: &Fight,
     options: Options,
     turns: u32,
     progress: &ProgressBar,
@@ -48,7 +49,7 @@ fn round(
     let start = |census| {
         let mut options = options;
         options.census = census;
-        Simulation::new(scenario, options)
+        fight.start(options)
     };
     let mut copies = [start(true)?, start(false)?, start(false)?, start(false)?];
     let mut profiler = Profiler::new(options.threads, 3);

@@ -3,6 +3,7 @@
 use super::plan::Plan;
 use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
+use crate::io::fight::Fight;
 use crate::io::results::Versioned;
 use crate::outcomes::books::Score;
 use crate::outcomes::scorer;
@@ -74,7 +75,8 @@ impl Played {
         let (scenario, options) = (base.with(&configuration.overrides(seed))?, engine.options());
         let (warmup, hidden) =
             (WarmupArgs { warmup: plan.warmup }.of(scenario.ticks())?, ProgressBar::hidden());
-        let mut replays = Replays::new(&scenario, options, replays, warmup);
+        let fight = Fight::Scenario(scenario.clone());
+        let mut replays = Replays::new(&fight, options, replays, warmup);
         while Replays::advance(&mut [&mut replays], &hidden)? {}
         let (score, simulation) = scorer::play(&scenario, options, &hidden)?;
         let dealt = score.dealt();

@@ -4,6 +4,7 @@ use super::fitness::Fitness;
 use crate::model::{Brain, Find, FormulaId, Leaf, Pick};
 use crate::rules::dice::Dice;
 use crate::rules::formulas::Facts;
+use crate::rules::outcome::Relation;
 use crate::rules::plan::Rules;
 use crate::spatial::{Circle, Found, Neighbor};
 use crate::tick::shared::filter::Filter;
@@ -106,6 +107,14 @@ pub fn shortlists_for((model, plan): Rules) -> Shortlists {
             _ => None,
         })
     }))
+}
+
+/// The row of the living unit that a host has named, if it is of the relation that `find` seeks.
+pub fn ordered_target(view: &View, row: usize, find: &Find) -> Option<usize> {
+    let target = view.units.rows.of(view.units.extras[row].as_ref()?.target?)?;
+    let [own, other] = [row, target].map(|row| view.units.identity[row]);
+    let relation = Relation::between((own.id, own.faction), (other.id, other.faction));
+    relation.is_in(find.of).then_some(target)
 }
 
 /// The best target for the unit in `row`.

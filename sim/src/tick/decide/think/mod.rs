@@ -6,6 +6,7 @@
 mod fields;
 mod find;
 mod fitness;
+mod journeys;
 mod rehearsal;
 mod routes;
 mod thinker;
@@ -75,6 +76,11 @@ pub fn run<'a>(
     log: &mut Log,
     Buffers { thoughts, blocks, router, shortlists }: &'a mut Buffers,
 ) -> Result<&'a Thoughts, Overrun> {
+    thoughts.searched.clear();
+    if !world.host.journeys.is_empty() {
+        journeys::run(cx, world, router);
+        thoughts.searched.extend(router.searched());
+    }
     let (rows, size) = (world.units.row_count(), cx.blocks.size());
     blocks.resize_with(cx.blocks.count(rows), BlockBuffers::default);
     let units = world.units.exclusive();
@@ -109,7 +115,6 @@ pub fn run<'a>(
             }
         }
     }
-    thoughts.searched.clear();
     thoughts.searched.extend(router.searched());
     world.work.cells_searched += thoughts.searched.iter().map(|it| it.1).sum::<u64>();
     world.work.thinks += thoughts.thought.len() as u64;

@@ -2,7 +2,7 @@
 //!
 //! A thought reads only the state at the start of the tick, so the real one goes the same way.
 
-use super::find::{Criteria, Objection, SearchBuffers, shortlists_for};
+use super::find::{Criteria, Objection, SearchBuffers, ordered_target, shortlists_for};
 use super::thinker::{Course, Thinker, ticks_to_turn};
 use crate::base::cold_sort;
 use crate::base::ids::{Tick, UnitId};
@@ -55,6 +55,7 @@ pub enum Note {
 pub struct Finding {
     pub target: Option<UnitId>,
     pub is_taunted: bool,
+    pub is_ordered: bool,
     /// Nearest first: the others within its range, and the nearest beyond.
     pub passed_over: Vec<PassedOver>,
 }
@@ -88,7 +89,8 @@ pub fn rehearse(cx: &Context, world: &World, index: &Index, id: UnitId) -> Optio
     };
     let (def, mut mind) = (&cx.model.brains[brain], columns.mind[row].clone());
     let (wait, mut visits) = (ticks_to_turn(id, def.think, cx.now), Vec::new());
-    if wait == 0 {
+    let rests = columns.next_thought[row].is_after(cx.now) || world.host.journeys.contains_key(&id);
+    if wait == 0 && !rests {
         // Its own lists and allowance, so that the tick's are not touched.
         let (shortlists, allowance) = (&shortlists_for(cx.rules()), &Allowance::new(u64::MAX));
         let seeker = Seeker { view: &view, index, shortlists, allowance };
@@ -173,8 +175,10 @@ impl Notetaker<'_> {
     fn finding(&self, find: &Find) -> Finding {
         let (view, target) = (self.seeker.view, self.thinker.target_id);
         let taunter = view.actor(self.row).taunter().filter(|_| find.of.enemy);
-        if target.is_some() && target == taunter {
-            return Finding { target, is_taunted: true, passed_over: Vec::new() };
+        let is_taunted = target.is_some() && target == taunter;
+        let is_ordered = !is_taunted && ordered_target(view, self.row, find).is_some();
+        if is_taunted || is_ordered {
+            return Finding { target, is_taunted, is_ordered, passed_over: Vec::new() };
         }
         let mut is_seen = vec![false; view.units.identity.len()];
         self.seeker.index.each_row(|row, _| is_seen[row as usize] = true);
@@ -209,7 +213,7 @@ impl Notetaker<'_> {
                 passed_over.push(PassedOver { unit, distance: squared.sqrt(), why, unmet });
             }
         }
-        Finding { target, is_taunted: false, passed_over }
+        Finding { target, is_taunted, is_ordered, passed_over }
     }
 }
 

@@ -37,10 +37,16 @@ impl PathRequest {
     pub fn new(view: &View, row: usize, trip: Trip, pace: f32) -> Option<Self> {
         let kind = view.units.identity[row].kind;
         let Brain::Tree(brain) = view.model.units[kind].brain? else { return None };
-        let (position, def) = (view.units.position[row].0, &view.model.brains[brain]);
-        let (row, paths, stands_for) = (row as u32, def.paths, def.think);
+        let def = &view.model.brains[brain];
+        Some(Self { pace, paths: def.paths, ..Self::ordered(view, row, trip, def.think) })
+    }
+
+    /// For a unit that a host has sent, and that asks once in `stands_for` ticks.
+    pub fn ordered(view: &View, row: usize, trip: Trip, stands_for: u32) -> Self {
+        let (kind, position) = (view.units.identity[row].kind, view.units.position[row].0);
+        let (row, pace, paths) = (row as u32, 1.0, Paths::Auto);
         let (direction, run, searched) = (None, 0.0, 0);
-        Some(Self { row, kind, position, trip, pace, paths, stands_for, direction, run, searched })
+        Self { row, kind, position, trip, pace, paths, stands_for, direction, run, searched }
     }
 
     /// Asks also where the way turns, if that is within `distance`.

@@ -1,6 +1,6 @@
 //! One unit's thought: what the leaves of its tree do.
 
-use super::find::{SearchBuffers, find_target};
+use super::find::{SearchBuffers, find_target, ordered_target};
 use super::routes::PathRequest;
 use crate::base::ids::{Tick, UnitId};
 use crate::brain::{Host, NodeId, Status};
@@ -16,6 +16,7 @@ use crate::rules::formulas::Facts;
 use crate::rules::outcome::Relation;
 use crate::rules::reach::Arsenal;
 use crate::rules::steering::Goal;
+use crate::tick::shared::event_set::EventSet;
 use crate::tick::shared::filter::health_share;
 use crate::tick::shared::log::Record;
 use crate::tick::shared::scope::{Scope, Side};
@@ -164,6 +165,13 @@ impl<'a> Thinker<'a> {
         if self.view.plan.has_taunts && find.of.enemy && self.heeds_taunt() {
             return true;
         }
+        if self.view.plan.has_ordered_targets
+            && let Some(row) = ordered_target(self.view, self.row, find)
+        {
+            self.target_id = Some(self.view.units.identity[row].id);
+            self.target = self.describe(row, self.view.units.position[row].0).into();
+            return true;
+        }
         let best = find_target(self.seeker, self.row, find, self.buffers);
         self.target_id = best.map(|best| UnitId(best.id));
         self.target = best.and_then(|best| self.describe(best.row as usize, best.position)).into();
@@ -238,7 +246,7 @@ impl<'a> Thinker<'a> {
                 self.aim();
                 self.intent.request(action, false);
             }
-            Some(Refusal::Lacks { pool, .. }) if self.view.logging => {
+            Some(Refusal::Lacks { pool, .. }) if self.view.events.contains(EventSet::REFUSED) => {
                 let unit = self.view.units.identity[self.row].id;
                 let action = self.view.sheet(self.row).swapped(action);
                 self.buffers.refusals.push(Record::Refusal { unit, action, pool });
