@@ -51,8 +51,8 @@ jobs:
           # The label `more-work` accepts a rise that is meant.
           ACCEPTED: ${{ contains(github.event.pull_request.labels.*.name, 'more-work') }}
         run: |
-          git submodule foreach --quiet --recursive \
-            'test "$(git rev-parse --is-shallow-repository)" = false || git fetch --quiet --unshallow'
+          # The base may need older commits of the submodules.
+          git submodule foreach --quiet --recursive 'git fetch --quiet --unshallow || true'
           out=$RUNNER_TEMP/gate
           flags=(--markdown "$out.md" --junit "$out.xml" --report "$out.html" --annotations "$out.txt")
           if [ -f budgets.toml ]; then flags+=(--budgets budgets.toml); fi

@@ -141,7 +141,11 @@ impl<'a> Peer<'a> {
         if advanced {
             // A wait costs nothing while it ends within its frame. A slow frame is not made up for.
             self.next_frame += self.frame_time;
-            if self.is_waiting && self.game.ticks_before(frame) < self.game.terms.ticks {
+            // Until the first tick is settled, a wait is for a peer that started later.
+            if self.is_waiting
+                && self.settled.0 > 0
+                && self.game.ticks_before(frame) < self.game.terms.ticks
+            {
                 self.lost += began.saturating_duration_since(self.next_frame);
             }
             self.next_frame = self.next_frame.max(Instant::now());
