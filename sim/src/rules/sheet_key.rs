@@ -32,7 +32,9 @@ impl Hash for SheetKey {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(u64::from(self.kind.0) << 32 | u64::from(self.variant.0));
-        self.buffs.hash(hasher);
+        for &(buff, stacks) in &self.buffs {
+            hasher.write_u64(u64::from(buff.0) << 32 | u64::from(stacks));
+        }
         self.details.iter().for_each(|details| details.hash(hasher));
     }
 }

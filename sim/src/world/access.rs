@@ -502,6 +502,12 @@ impl Recipients<'_> {
     }
 
     #[inline(always)]
+    pub fn fetch_health(&self, row: usize) {
+        fetch(self.condition, row);
+        fetch(self.health, row);
+    }
+
+    #[inline(always)]
     pub fn fetch_buffs(&self, row: usize) {
         fetch(self.buffs, row);
     }

@@ -1,7 +1,7 @@
 //! One block's rows being written: health, shields, pools, and what contacts used up.
 
 use crate::base::ids::UnitId;
-use crate::base::prefetch::far_ahead;
+use crate::base::prefetch::{ahead, far_ahead};
 use crate::base::radix;
 use crate::model::{BuffId, CancelOn, StatusId};
 use crate::rules::actor::prolong;
@@ -98,7 +98,9 @@ impl Writer<'_> {
     #[inline(never)]
     pub fn heal(&mut self) {
         let Resolved { heals, stolen, parties, .. } = self.resolved;
-        for heal in heals {
+        for (coming, current) in ahead(heals) {
+            coming.inspect(|coming| self.units.fetch_health(coming.offset.into()));
+            let Some(heal) = current else { continue };
             self.gain(heal.offset.into(), heal.what, |own, target| {
                 Some(heal.source.parties(parties, own.strikes, target))
             });
@@ -110,7 +112,10 @@ impl Writer<'_> {
         );
         // Stable: one victim's blows are in commit order already.
         radix::sort(&mut order, 32, &mut spare);
-        for steal in order.iter().map(|&word| &stolen[word as u32 as usize]) {
+        for (coming, current) in ahead(&order) {
+            let steal = |&word: &u64| &stolen[word as u32 as usize];
+            coming.map(steal).inspect(|it| self.units.fetch_health(it.thief_row as usize - self.first_row));
+            let Some(steal) = current.map(steal) else { continue };
             self.gain(steal.thief_row as usize - self.first_row, steal.amount, |_, _| None);
         }
         self.buffers.order = [order, spare];

@@ -49,6 +49,8 @@ impl OddBodies {
 }
 
 impl Nearby {
+    /// How many rows ahead one is fetched.
+    const LEAD: usize = 32;
     /// So many bodies stay in the nearest cache.
     const STRETCH: usize = 512;
 
@@ -75,7 +77,12 @@ impl Nearby {
         });
         let (kinds, identities) = (view.plan.kinds.values(), view.units.identity);
         let positions = &view.units.position[..identities.len()];
+        let coming = self.rows.get(self.gathered.start + Self::LEAD..).unwrap_or_default();
         for (at, row) in rows.iter().map(|&word| Touch(word).row()).enumerate() {
+            if let Some(&word) = coming.get(at) {
+                fetch(identities, Touch(word).row());
+                fetch(positions, Touch(word).row());
+            }
             let kind = &kinds[usize::from(identities[row].kind.0)];
             [x[at], y[at]] = positions[row].0.to_array();
             (core[at], reach[at]) = (kind.core, kind.reach);

@@ -6,7 +6,7 @@ use super::landing;
 use super::limits::Room;
 use super::log::{Dropped, Log, Record, Why};
 use crate::base::ids::{Tick, UnitId};
-use crate::base::prefetch::ahead;
+use crate::base::prefetch::{ahead, fetch};
 use crate::model::{
     ActionId, AttackId, Delivery, Destination, EffectKind, KindId, Launch, Place, Route, Summon,
     Toward, VariantId,
@@ -317,6 +317,8 @@ impl<S: Site> Dispatcher<'_, S> {
                     lock,
                 });
             }
+            // The next to come is written there.
+            fetch(shard, shard.len() + 2);
             shard.push(instance);
         }
     }
