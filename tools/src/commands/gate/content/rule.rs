@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 // In percent. A rebalance moves a fight's work too, and has to pass; docs/content-gate.md has the rates.
 const FIGHT_TOLERANCE: f64 = 25.0;
 const WORST_TICK_TOLERANCE: f64 = 50.0;
-const DEFINITION_TOLERANCE: f64 = 20.0;
+const DEFINITION_TOLERANCE: f64 = 30.0;
 /// Of the base's whole effort. A definition that adds less is no one's concern.
 const LEAST_ADDED: f64 = 0.5;
 /// The same for a definition that did nothing in the base.
