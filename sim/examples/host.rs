@@ -39,10 +39,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Stands for the game's own logic.
-fn command(simulation: &mut Simulation, hero: UnitId, hits: &mut Hits) -> Result<(), Box<dyn Error>> {
+fn command(
+    simulation: &mut Simulation,
+    hero: UnitId,
+    hits: &mut Hits,
+) -> Result<(), Box<dyn Error>> {
     let tick = simulation.tick().0;
     if tick.is_multiple_of(20) {
-        let goblin = simulation.spawn("goblin", "monsters", [22.0, (1 + tick / 20 % 5 * 2) as f32], 180.0)?;
+        let goblin = simulation.spawn(
+            "goblin",
+            "monsters",
+            [22.0, (1 + tick / 20 % 5 * 2) as f32],
+            180.0,
+        )?;
         simulation.order(goblin, Order::Target(Some(hero)))?;
     }
     if tick % 10 == 9 {

@@ -4,6 +4,7 @@
 mod chokepoint;
 mod extremes;
 mod hashes;
+mod host;
 mod release;
 mod stresses;
 

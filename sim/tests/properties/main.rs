@@ -9,6 +9,7 @@ mod crowds;
 mod events;
 mod explaining;
 mod generator;
+mod hosts;
 mod runaways;
 mod settings;
 

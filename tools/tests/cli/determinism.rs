@@ -178,5 +178,5 @@ fn a_stored_file_given_as_a_scenario_is_told_apart() {
     let folder = Folder::new();
     folder.fracas("run duel --ticks 2 --save a.snap --record a.rec").exits(0);
     folder.fracas("run a.snap").exits(2).says("`fracas run --resume` goes on from it");
-    folder.fracas("profile a.rec").exits(2).says("`fracas replay` plays it");
+    folder.fracas("run a.rec").exits(2).says("`fracas replay` plays it");
 }

@@ -7,6 +7,7 @@ mod endings;
 mod explain;
 mod files;
 mod gate;
+mod host;
 mod hunt;
 mod interface;
 mod limits;

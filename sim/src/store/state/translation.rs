@@ -175,7 +175,9 @@ fn effects(old: &Model, new: &Model) -> Mapping<EffectId> {
     let [old_keys, new_keys] = [(old, &before), (new, &after)].map(|(model, owners)| {
         owners.iter().zip(model.effects.values().iter().map(|effect| discriminant(&effect.kind)))
     });
-    Mapping::by_key(old_keys, new_keys, |id: EffectId| format!("an effect of {} is gone", before[id.index()]))
+    Mapping::by_key(old_keys, new_keys, |id: EffectId| {
+        format!("an effect of {} is gone", before[id.index()])
+    })
 }
 
 fn effect_owners(model: &Model) -> Vec<String> {
