@@ -88,7 +88,7 @@ pub use world::Work;
 #[doc(hidden)]
 pub mod tooling {
     pub use crate::base::cold_sort;
-    pub use crate::base::text::StoredText;
+    pub use crate::base::text::{StoredText, decode};
     pub use crate::load::{
         Absent, Definition, Edit, Edits, KeyRow, KeyTable, NO_WARNING, OldFault, Places, TABLES,
         Type, definitions,

@@ -1,7 +1,7 @@
 //! Reading users' files, without hanging and without running out of memory.
 
 use crate::io::failure::Failure;
-use fracas_sim::tooling::StoredText;
+use fracas_sim::tooling;
 use glob::MatchOptions;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -21,8 +21,7 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let stored = StoredText::read(bytes);
-    stored.map(|it| it.text).map_err(|error| format!("line {}: {}", error.line, error.message))
+    tooling::decode(bytes).map_err(|error| format!("line {}: {}", error.line, error.message))
 }
 
 /// No Windows shell expands `shard-*`. A name that exists or that matches nothing stays as it is.

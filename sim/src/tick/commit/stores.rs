@@ -114,7 +114,9 @@ impl Writer<'_> {
         radix::sort(&mut order, 32, &mut spare);
         for (coming, current) in ahead(&order) {
             let steal = |&word: &u64| &stolen[word as u32 as usize];
-            coming.map(steal).inspect(|it| self.units.fetch_health(it.thief_row as usize - self.first_row));
+            coming
+                .map(steal)
+                .inspect(|it| self.units.fetch_health(it.thief_row as usize - self.first_row));
             let Some(steal) = current.map(steal) else { continue };
             self.gain(steal.thief_row as usize - self.first_row, steal.amount, |_, _| None);
         }

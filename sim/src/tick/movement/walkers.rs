@@ -5,7 +5,7 @@ use crate::base::prefetch::ahead;
 use crate::base::workers::Workers;
 use crate::model::Model;
 use crate::rules::detour::{Obstacle, StepOutcome, is_blocked};
-use crate::rules::steering::{Leg, Target};
+use crate::rules::steering::{Leg, Target, Wish};
 use crate::tick::shared::context::Context;
 use crate::world::access::{Landmarks, Movers, Walkers};
 use crate::world::units::Units;
@@ -21,6 +21,7 @@ pub struct Strides {
     goals: Vec<(u16, Option<UnitId>)>,
     target_rows: Vec<Option<usize>>,
     targets: Vec<Option<Target>>,
+    wishes: Vec<Wish>,
     strides: Vec<Stride>,
 }
 
@@ -80,11 +81,16 @@ impl Strides {
     fn steer(&mut self, model: &Model, all: Landmarks, mut units: Walkers, first: usize) {
         self.find_targets(model, all, &units, first);
         let tick_rate = model.tick_rate as f32;
-        for (&(offset, _), &target) in self.goals.iter().zip(&self.targets) {
+        // A wish takes long to work out. In a loop of their own, no branch waits for one.
+        self.wishes.clear();
+        self.wishes.extend(self.goals.iter().zip(&self.targets).map(|(&(offset, _), &target)| {
+            let row = first + usize::from(offset);
+            let body = (all.position[row].0, model.units[all.identity[row].kind].radius);
+            units.walker[usize::from(offset)].wish(body, tick_rate, target)
+        }));
+        for (&(offset, _), &wish) in self.goals.iter().zip(&self.wishes) {
             let (at, row) = (usize::from(offset), first + usize::from(offset));
-            let (from, radius) = (all.position[row].0, model.units[all.identity[row].kind].radius);
-            let walker = &mut units.walker[at];
-            let wish = walker.wish((from, radius), tick_rate, target);
+            let (from, walker) = (all.position[row].0, &mut units.walker[at]);
             let (walk, gait) = (walker.step(wish), walker.gait);
             let (has_waypoint, is_detouring) =
                 (matches!(walker.leg, Leg::Via(_)), walker.detour.is_on());

@@ -282,7 +282,8 @@ pub fn strike_of(view: &View, instance: &Instance, (shard, index): (u32, u16)) -
     let Instance { by, attack, from, .. } = *instance;
     let (mut source_row, mut source_listens) = (Strike::NO_ROW, Listens::default());
     let life_steal = view.size_and_life_steal(instance).1;
-    if (view.plan.attacks[attack].notes_hits || life_steal > 0.0)
+    let may_read_source = view.plan.formulas.has_individuals;
+    if (view.plan.attacks[attack].notes_hits || life_steal > 0.0 || may_read_source)
         && let Some(row) = view.units.row_near(by.unit, instance.row_hint)
     {
         (source_row, source_listens) = (row as u32, view.defenses(row).listens);

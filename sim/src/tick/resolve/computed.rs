@@ -15,8 +15,10 @@ use crate::rules::formulas::{Facts, finish};
 use crate::rules::modifiers::positive;
 use crate::rules::outcome::Outcome;
 use crate::rules::sheet::{Protection, Quirks};
+use crate::tick::query::Strike;
 use crate::tick::shared::conditions::try_effect;
 use crate::tick::shared::scope::{Scope, Side};
+use crate::tick::shared::view::View;
 use crate::tick::sort::Candidate;
 use crate::world::{Direct, Moment};
 use smallvec::SmallVec;
@@ -57,19 +59,33 @@ pub fn gather<'a>(
     out: &mut Scopes<'a>,
 ) {
     let (view, mut last) = (block.view, None);
-    out.extend(candidates.iter().enumerate().map(|(at, &Candidate { strike: id, offset, .. })| {
+    if view.plan.formulas.has_individuals {
+        for candidate in candidates {
+            view.units.individual.fetch(block.row(candidate.offset));
+            view.units.individual.fetch(block.strikes[candidate.strike].source_row as usize);
+        }
+    }
+    for (at, &Candidate { strike: id, offset, .. }) in candidates.iter().enumerate() {
         let strike = &block.strikes[id];
         let source = match last {
             Some((same, source)) if same == id => source,
-            _ => last.insert((id, Side::kept(view, &strike.by))).1,
+            _ => last.insert((id, source_of(view, strike))).1,
         };
-        Scope {
+        out.push(Scope {
             attack: Some(strike.attack),
             class: view.plan.attacks[strike.attack].class,
             moment: Moment { crit: judged.crit[at], ..Moment::of(judged.dice[at]) },
             ..Scope::between(view, source, Side::at(view, block.row(offset)), judged.dice[at])
-        }
-    }));
+        });
+    }
+}
+
+#[inline(always)]
+fn source_of<'a>(view: &View<'a>, strike: &Strike) -> Side<'a> {
+    match strike.source_row {
+        Strike::NO_ROW => Side::kept(view, &strike.by),
+        row => Side::kept_at(view, &strike.by, row),
+    }
 }
 
 /// A value for each of the lanes, in their order.

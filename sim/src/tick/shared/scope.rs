@@ -39,6 +39,15 @@ impl<'a> Side<'a> {
         Self { id: by.unit, row: None, sheet, own }
     }
 
+    /// As [`Self::kept`], for a source whose row is at hand.
+    #[inline(always)]
+    pub fn kept_at(view: &View<'a>, by: &Agent, row: u32) -> Self {
+        let sheet = &view.sheets[by.offense];
+        let varies = view.plan.formulas.has_individuals && sheet.varies();
+        let own = if varies { &view.units.individual.get(row as usize).values[..] } else { &[] };
+        Self { id: by.unit, row: Some(row), sheet, own }
+    }
+
     /// Living or dead.
     pub fn of(view: &View<'a>, id: UnitId) -> Self {
         if let Some(row) = view.units.rows.of(id) {
@@ -66,8 +75,10 @@ impl<'a> Side<'a> {
 
     #[inline(always)]
     fn read(&self, view: &View, stat: Stat) -> f64 {
-        if let Stat::Attribute(_) | Stat::Is(_) = stat {
-            return self.stats(view).read(stat);
+        match stat {
+            Stat::Attribute(attribute) => return self.stats(view).get(attribute),
+            Stat::Is(_) => return self.stats(view).read(stat),
+            _ => {}
         }
         match self.row(view).filter(|&row| !view.units.condition[row].dead) {
             None => 0.0,
@@ -136,7 +147,13 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub fn protection(&self, damage_type: DamageTypeId) -> Protection {
         let penetration = self.attacker().penetration(damage_type);
-        Protection::new(self.view.model, damage_type, penetration, |it| self.defense(it))
+        Protection::new(
+            self.view.model,
+            damage_type,
+            penetration,
+            #[inline(always)]
+            |it| self.defense(it),
+        )
     }
 
     /// With a unit that a search has met as the target. Each has its own rolls.
