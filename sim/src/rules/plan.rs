@@ -336,8 +336,7 @@ fn buff_plan(model: &Model, buff: &BuffDef, classes: &mut Classes) -> BuffPlan {
     BuffPlan {
         class: classes.of(buff.tags),
         ordered,
-        stands_alone: !(ordered || buff.replaces && buff.group.is_some())
-            && !keeps_values(buff)
+        stands_alone: !(ordered || keeps_values(buff) || buff.replaces && buff.group.is_some())
             && buff.on_apply.is_empty(),
         keeps_values: keeps_values(buff),
         modifies_by_magnitude: (buff.traits.modifiers.iter().flat_map(|it| it.formulas()))

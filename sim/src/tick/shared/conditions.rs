@@ -92,6 +92,7 @@ impl Judge<'_> {
     }
 }
 
+#[allow(clippy::result_large_err, reason = "dropping is common, and a box would allocate")]
 pub fn try_effect(nth: u32, direct: Direct, scope: &Scope) -> Result<Ready, Dropped> {
     let (effect, explaining) = (&scope.view.model.effects[direct.effect], scope.view.explaining);
     let reading = |formula: Option<_>| formula.filter(|_| explaining).map(|it| scope.reading(it));

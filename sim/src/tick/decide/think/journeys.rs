@@ -101,7 +101,7 @@ impl Traveller {
         let ground = view.model.world.map.as_ref().map_or(1.0, |map| map.speed_at(position));
         let stride = at_most(positive(speed), Limits::FARTHEST.into()) as f32 * ground;
         let is_steered = view.plan.has_walkers && matches!(brain, Some(Brain::Tree(_)));
-        let course = is_steered.then(|| (walker.goal, walker.leg));
+        let course = is_steered.then_some((walker.goal, walker.leg));
         Self { id: identity.id, row, position, stride, brain, heading, course }
     }
 
