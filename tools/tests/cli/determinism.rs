@@ -113,7 +113,7 @@ fn bad_files_get_a_clear_error() {
         folder.write("bad", "format = 1\n");
         refuses("not a Fracas");
         folder.write("bad", &bytes);
-        tamper(&folder, "bad", |file| file[8] += 1);
+        tamper(&folder, "bad", |file| file[8] = 3);
         refuses("newer");
     }
 }
