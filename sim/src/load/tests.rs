@@ -116,7 +116,7 @@ fn names_become_ids_in_the_stated_orders() {
             "strength"
         ]
     );
-    assert_eq!(model.factions.values(), ["neutral", "red"]);
+    assert_eq!(model.factions.values(), ["neutral", "red", "visitors"]);
     assert_eq!(model.keys.values()[KeyId::BUILT_IN.len()..], ["attack"]);
     assert!(model.script.is_sorted_by_key(|entry| entry.tick));
     assert!(matches!(model.script[0].order, Order::Keys(_)));
