@@ -129,7 +129,7 @@ function contentTable(content) {
   /** @param {string} name @param {string} place @param {Effort} effort */
   const row = (name, place, { base, head }) => {
     const gain = base === head ? "same" : base ? change((100 * (head - base)) / base) : "new";
-    return [name, place, base === null ? "" : count(Math.round(base)), count(Math.round(head)), gain];
+    return [name, place, base === null ? "" : count(base), count(head), gain];
   };
   const rows = content.definitions.map(({ kind, name, file, line, mean_tick }) =>
     row(`${kind} ${name}`, line === null ? "" : `${file}:${line}`, mean_tick),
