@@ -22,7 +22,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
 }
 
 /// In draft 7, which editors know best.
-pub fn json_schema() -> Value {
+fn json_schema() -> Value {
     let definitions = TABLES[1..].iter().map(|keys| (keys.name.to_owned(), table(keys)));
     let mut schema = table(&TABLES[0]);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
@@ -92,7 +92,6 @@ fn form(takes: &Type) -> Value {
         Type::Formula(..) => form(&Type::Text),
         Type::FlagOr(other) => json!({ "anyOf": [form(&Type::Flag), form(other)] }),
         Type::Words(words) => json!({ "enum": words }),
-        // The editor begins a new key with the first.
         Type::Or(pair @ Type::Pair(..), words) => {
             json!({ "anyOf": [{ "enum": words }, form(pair)] })
         }

@@ -11,4 +11,5 @@ pub mod lists;
 pub mod loading;
 pub mod output;
 pub mod results;
+pub mod shell;
 pub mod stored;

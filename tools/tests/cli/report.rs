@@ -37,3 +37,20 @@ fn a_report_needs_a_place_of_its_own() {
     folder.fracas("run nova.toml --budget 4ms").exits(2).says("--report");
     assert_eq!(folder.names(), ["nova.toml"]);
 }
+
+#[test]
+fn a_limit_leaves_a_report_of_what_came_before() {
+    let folder = Folder::with_nova();
+    let sets = "--set script.0.tick=3 --set script.0.do.0.count=9 --set limits.instances=2";
+    for (command, field, count) in
+        [("run", "ticks", 3), ("profile", "ticks", 3), ("outcomes", "seeds", 0)]
+    {
+        folder
+            .fracas(&format!("{command} nova.toml {sets} --report {command}.html"))
+            .exits(5)
+            .says("instances");
+        let data = data_of(&folder.read(&format!("{command}.html")));
+        assert!(data["stopped"].as_str().unwrap().contains("instances"));
+        assert_eq!(data[field], count, "{command}");
+    }
+}

@@ -1,162 +1,121 @@
-// Fields for any table of a scenario, made from the schema that `fracas schema` prints.
+// The fields of any table of a scenario, made from the table of keys.
 
-import { el, pageData } from "#web/shared/dom.js";
+import { adder, append, nameList, nameTable, remover } from "#web/editor/entries.js";
+import { control, label } from "#web/editor/fields.js";
+import { fresh, isTable, isUsual, keyOf, kindRows, rowsOf } from "#web/editor/keys.js";
+import { el } from "#web/shared/dom.js";
 
-/** @import { Edit, Path, Store } from "#web/editor/store.js" */
-/** @typedef {Record<string, any>} Schema */
-
-/** @type {Record<string, Schema>} */
-export const TABLES = pageData().definitions;
-
-/**
- * The keys of which a table has exactly one, each with what a new table then holds.
- * @param {Schema} schema @returns {Record<string, object> | undefined}
- */
-function variantsOf(schema) {
-  const snippets = /** @type {Schema[] | undefined} */ (schema.defaultSnippets);
-  return snippets && Object.fromEntries(snippets.map(({ label, body }) => [label, body]));
-}
-
-/** @param {Schema} schema @returns {Schema} */
-function resolve(schema) {
-  const reference = (schema.allOf?.[0] ?? schema).$ref;
-  return reference ? TABLES[reference.split("/").pop()] : schema;
-}
-
-/** What a key holds when it is added. @param {Schema} unresolved @returns {unknown} */
-function fresh(unresolved) {
-  const schema = resolve(unresolved);
-  if (schema.anyOf) return fresh(schema.anyOf[0]);
-  if (schema.enum) return schema.enum[0];
-  if (schema.type === "array") return schema.minItems === 2 ? [0, 0] : [];
-  if (schema.type !== "object") return { string: "", boolean: true }[String(schema.type)] ?? 1;
-  const required = /** @type {string[]} */ (schema.required ?? []);
-  return Object.fromEntries(required.map((key) => [key, fresh(schema.properties[key])]));
-}
+/** @import { Slot } from "#web/editor/fields.js" */
+/** @import { Path, Row, Table } from "#web/editor/api.d.ts" */
+/** @import { Store } from "#web/editor/store.js" */
 
 /**
- * @param {Store} store @param {Schema} schema @param {Path} path @param {Record<string, any>} table
+ * @param {Store} store @param {string} table @param {Path} path @param {Table} value
  * @param {string[]} [skipped] Keys that are edited elsewhere.
  * @returns {HTMLElement}
  */
-export function form(store, schema, path, table, skipped = []) {
-  const variants = Object.keys(variantsOf(schema) ?? {});
-  const fixed = [...(schema.required ?? schema["x-required"]), ...variants];
-  const keys = [...new Set([...fixed, ...Object.keys(schema.properties)])].filter(
-    (key) => !skipped.includes(key),
-  );
-  const row = (/** @type {string} */ key) => {
-    const [inner, at] = [schema.properties[key], [...path, key]];
-    const hasItems = inner.items?.$ref && table[key].length > 0;
+export function form(store, table, path, value, skipped = []) {
+  const rows = rowsOf(table, value).filter((row) => !skipped.includes(row.key));
+  const isShown = (/** @type {Row} */ row) =>
+    row.key in value || isUsual(table, row) || store.revealed.has(keyOf([...path, row.key]));
+  const field = (/** @type {Row} */ row) => {
+    const at = [...path, row.key];
+    const set = (/** @type {unknown} */ value) => store.edit([{ path: at, value }]);
+    const isNeeded = row.required || row.sample !== null;
+    const slot = { store, row, path: at, value: value[row.key], set, isNeeded };
+    const isNested = ["list", "map", "table"].includes(row.takes.is);
+    const hasEntries = isNested && row.takes.is !== "table" && Object.keys(slot.value ?? {}).length;
     return el(
       "div",
-      { class: "field" },
-      el("span", { title: inner.description }, key),
-      field(store, resolve(inner), at, table[key]),
-      !fixed.includes(key) && !hasItems && remover(store, at),
+      { class: "field", "data-row": keyOf(at) },
+      row.sample
+        ? kindChoice(store, table, path, value, row)
+        : el("span", { title: row.help }, row.key),
+      content(slot),
+      row.key in value && !isNeeded && !hasEntries && remover(at, () => set(null)),
     );
   };
-  const absent = keys.filter((key) => !(key in table) && !variants.includes(key));
-  const add = adder(store, path, "key", absent, (key) => ({
-    path: [...path, key],
-    value: fresh(schema.properties[key]),
-  }));
-  return el("div", { class: "form" }, keys.filter((key) => key in table).map(row), add);
-}
-
-/** @param {Store} store @param {Schema} schema @param {Path} path @param {any} value @returns {HTMLElement} */
-function field(store, schema, path, value) {
-  const set = (/** @type {unknown} */ value) => store.edit(() => [{ path, value }]);
-  const common = { "aria-label": label(path), "data-key": JSON.stringify(path) };
-  if (schema.properties) return form(store, schema, path, value);
-  if (schema.items?.$ref) return list(store, resolve(schema.items), path, value);
-  if (schema.minItems === 2) {
-    const ends = [0, 1].map((nth) => field(store, schema.items, [...path, nth], value[nth]));
-    return el("div", { class: "pair" }, ends);
-  }
-  if (schema.type === "boolean") {
-    const change = (/** @type {any} */ event) => set(event.target.checked);
-    return el("input", { ...common, type: "checkbox", checked: value === true, change });
-  }
-  if (schema.enum) {
-    const words = /** @type {string[]} */ (schema.enum);
-    const options = words.map((word) => el("option", { selected: word === value }, word));
-    return el("select", { ...common, change: (event) => set(event.target.value) }, options);
-  }
-  const names = schema.type === "array";
-  const plain = typeof value === "string" ? value : JSON.stringify(value);
-  return el("input", {
-    ...common,
-    type: "text",
-    value: names ? value.join(", ") : plain,
-    placeholder: names ? "names, with commas" : undefined,
-    title: schema.description,
-    list: schema["x-names"],
-    spellcheck: "false",
-    change: ({ target }) => {
-      // Saving sends the text, and the browser reports it again as the field loses the focus.
-      if (target.value === target.defaultValue) return;
-      target.defaultValue = target.value;
-      set(parse(schema, target.value));
+  const more = adder(
+    path,
+    "key",
+    rows.filter((row) => !isShown(row)),
+    (key) => {
+      store.wanted = keyOf([...path, key]);
+      store.revealed.add(store.wanted);
+      store.changed();
     },
+  );
+  const unknown = Object.keys(value).filter(
+    (key) => ![...skipped, ...rows.map((it) => it.key)].includes(key),
+  );
+  const strays = unknown.map((key) => {
+    const remove = remover([...path, key], () =>
+      store.edit([{ path: [...path, key], value: null }]),
+    );
+    const attributes = { class: "field", "data-row": keyOf([...path, key]) };
+    return el(
+      "div",
+      attributes,
+      el("span", {}, key),
+      el("span", { class: "faint" }, "unknown key"),
+      remove,
+    );
   });
+  const attributes = { class: "form", "data-row": keyOf(path) };
+  return el("div", attributes, rows.filter(isShown).map(field), strays, more);
 }
 
-/** What is no number stays text, for the loader to judge. @param {Schema} schema @param {string} text */
-function parse(schema, text) {
-  if (schema.type === "string") return text;
-  if (schema.type === "array") return text.split(",").flatMap((name) => name.trim() || []);
-  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
-  try {
-    return JSON.parse(text) ?? text;
-  } catch {
-    return text;
+/** @param {Slot} slot @returns {HTMLElement} */
+function content(slot) {
+  const { store, row, path, value, set } = slot;
+  const { takes } = row;
+  if (takes.is === "map") return nameTable(slot, takes.item);
+  if (takes.is === "list") {
+    return takes.item.is === "table" ? list(slot, takes.item.table) : nameList(slot, takes.item);
   }
+  if (takes.is !== "table") return control(slot, takes);
+  if (isTable(value)) return form(store, takes.table, path, value);
+  const click = () => set(fresh(takes));
+  return el("button", { class: "link", "data-key": keyOf(path), click }, `add ${row.key}`);
 }
 
-/** @param {Store} store @param {Schema} schema @param {Path} path @param {any[]} items */
-function list(store, schema, path, items) {
-  const what = Object.keys(TABLES).find((name) => TABLES[name] === schema) ?? "entry";
-  const variants = variantsOf(schema) ?? { [what]: fresh(schema) };
-  const item = (/** @type {any} */ value, /** @type {number} */ nth) => {
+/** @param {Slot} slot @param {string} table */
+function list(slot, table) {
+  const { store, path, value } = slot;
+  const entries = Array.isArray(value) ? value : [];
+  const item = (/** @type {unknown} */ entry, /** @type {number} */ nth) => {
     const at = [...path, nth];
-    return el("div", { class: "item" }, form(store, schema, at, value), remover(store, at));
+    const remove = remover(at, () => store.edit([{ path: at, value: null }]));
+    return el(
+      "div",
+      { class: "item" },
+      form(store, table, at, isTable(entry) ? entry : {}),
+      remove,
+    );
   };
-  const add = adder(store, path, what, Object.keys(variants), (name) => ({
-    path: [...path, items.length],
-    value: Object(variants)[name],
-  }));
-  return el("div", { class: "list" }, items.map(item), add);
+  const kinds = kindRows(table);
+  const add = adder(path, table, kinds.length > 0 ? kinds : [{ key: table, help: "" }], (key) => {
+    store.wanted = keyOf([...path, entries.length, key]);
+    append(slot, kinds.find((row) => row.key === key)?.sample ?? fresh({ is: "table", table }));
+  });
+  return el("div", { class: "list" }, entries.map(item), add);
 }
 
 /**
- * A button that opens a choice. Unlike a select, it can be walked through without choosing.
- * @param {Store} store @param {Path} path @param {string} what @param {string[]} names
- * @param {(name: string) => Edit} edit
+ * Turns an entry into another kind, such as a circle into a rect. Keys that both take stay.
+ * @param {Store} store @param {string} table @param {Path} path @param {Table} value @param {Row} own
  */
-function adder(store, path, what, names, edit) {
-  const key = `add ${JSON.stringify(path)}`;
-  const summary = el("summary", { "data-key": key, "aria-label": `Add to ${label(path)}` });
-  summary.append(`add ${what}`);
-  const choice = (/** @type {string} */ name) => {
-    const click = () => {
-      summary.focus();
-      store.edit(() => [edit(name)]);
-    };
-    return el("button", { click }, name);
+function kindChoice(store, table, path, value, own) {
+  const kinds = kindRows(table);
+  const change = (/** @type {any} */ { target }) => {
+    const sample = kinds[target.selectedIndex].sample ?? {};
+    const stay = rowsOf(table, sample).map((row) => row.key);
+    const added = Object.entries(sample).filter(([key]) => !(key in value));
+    const gone = Object.keys(value).filter((key) => !stay.includes(key));
+    const entries = [...added, ...gone.map((key) => /** @type {const} */ ([key, null]))];
+    store.edit(entries.map(([key, value]) => ({ path: [...path, key], value })));
   };
-  return names.length > 0 && el("details", {}, summary, names.map(choice));
-}
-
-/** @param {Store} store @param {Path} path */
-function remover(store, path) {
-  const [text, key] = [`Remove ${label(path)}`, `add ${JSON.stringify(path.slice(0, -1))}`];
-  const click = () => store.edit(() => [{ path, value: null }]);
-  const attributes = { class: "remove", title: text, "aria-label": text, "data-then": key, click };
-  return el("button", attributes, "×");
-}
-
-/** @param {Path} path */
-function label(path) {
-  return path.join(" ");
+  const options = kinds.map(({ key }) => el("option", { selected: key === own.key }, key));
+  const attributes = { "aria-label": `Kind of ${label(path)}`, "data-key": `kind ${keyOf(path)}` };
+  return el("select", { ...attributes, class: "kind", title: own.help, change }, options);
 }

@@ -1,51 +1,80 @@
 // The editor's page.
 
+import { alerts, markProblems } from "#web/editor/alerts.js";
+import { heading } from "#web/editor/definitions.js";
 import { inspector } from "#web/editor/inspector.js";
+import { library } from "#web/editor/library.js";
+import { ask } from "#web/editor/line.js";
 import { Preview } from "#web/editor/preview.js";
-import { ask, Store } from "#web/editor/store.js";
+import { isHalfTyped, lead, refocus, renew } from "#web/editor/renew.js";
+import { Store } from "#web/editor/store.js";
 import { timeline } from "#web/editor/timeline.js";
 import { addWindow, KINDS } from "#web/editor/windows.js";
 import { el, fill } from "#web/shared/dom.js";
 
-/** @import { Definition, Problem } from "#web/editor/store.js" */
-
 const KEYS =
   "Drag a window or one of its ends. Keys: ← → move it, Shift+← → its end, ↑ ↓ its start; Delete removes it.";
+/** How often the page looks at the disk and the other tabs, in ms. */
+const LOOK_EVERY = 500;
 
 const store = new Store(await ask({ call: "state" }), render);
 const status = el("span", { role: "status", class: "faint" });
 const buttons = el("div", { class: "row" });
-const alerts = el("div", { role: "alert", class: "alerts" });
-const actions = el("nav", { class: "card", "aria-label": "Actions" });
-const lanes = el("section", { class: "card lanes" });
+const notices = el("div", { role: "alert", class: "alerts" });
+const shelves = el("nav", { class: "card", "aria-label": "Definitions" });
+const top = el("section", { class: "card lanes" });
 const fields = el("div", { class: "fields" });
-const lists = el("div");
 let playhead = -1;
 /** While a button is held down, the page stays as it is, so that the click or the drag lands. */
 let pressing = false;
 let overdue = false;
 const preview = new Preview(store, (frame) => {
   playhead = frame;
-  lanes.style.setProperty("--frame", String(frame));
-  lanes.classList.toggle("over", frame < 0);
+  top.style.setProperty("--frame", String(frame));
+  top.classList.toggle("over", frame < 0);
 });
+
+const main = el("main", {}, shelves, top, preview.element, fields);
 
 document.body.append(
   el("header", { class: "row" }, el("h1", {}, store.state.root), status, buttons),
-  el("main", {}, actions, lanes, preview.element, fields),
-  alerts,
-  lists,
+  main,
+  notices,
 );
 render();
+keepLooking();
+addEventListener("focus", () => store.look());
+
+async function keepLooking() {
+  if (!document.hidden) await store.look();
+  setTimeout(keepLooking, store.silence ? 10 * LOOK_EVERY : LOOK_EVERY);
+}
 
 addEventListener("pointerdown", ({ button, target }) => {
-  pressing = button === 0 && target instanceof Element && !!target.closest("button, summary");
+  const held = target instanceof Element && target.closest("button, summary, svg, .toggle");
+  pressing = button === 0 && Boolean(held);
 });
 for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, () => {
     if (overdue) setTimeout(render);
     pressing = false;
   });
+}
+
+// After a first click, another entry's button may have moved under the pointer, or taken the focus.
+addEventListener("click", (event) => event.detail > 1 && holdBack(event), true);
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && holdBack(event),
+  true,
+);
+
+/** @param {Event} event */
+function holdBack(event) {
+  if (!(event.target instanceof Element && event.target.closest("button:not([data-repeats])")))
+    return;
+  event.stopPropagation();
+  event.preventDefault();
 }
 
 addEventListener("keydown", (event) => {
@@ -61,108 +90,62 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-/** @param {unknown} element @returns {element is HTMLInputElement} */
-function isHalfTyped(element) {
-  const isText = element instanceof HTMLInputElement && element.type === "text";
-  return isText && element.value !== element.defaultValue;
-}
-
-/** A part is rebuilt only where it differs, so that what is being typed elsewhere is not lost. */
 function render() {
   overdue = pressing;
   if (pressing) return;
-  const { state, action } = store;
+  const { state, open } = store;
   const focused = document.activeElement;
+  store.shown = state.revision;
+  main.dataset.revision = String(state.revision);
   store.selected = Math.max(0, Math.min(store.selected, store.windows.length - 1));
   fill(status, state.unsaved.length ? `Not saved: ${state.unsaved.join(", ")}` : "All saved");
   renew(buttons, toolbar());
-  renew(alerts, problems());
-  renew(actions, [el("h2", {}, "Actions"), ...state.actions.map(actionButton)]);
-  renew(lanes, action ? laneCard(action) : [el("p", {}, "This scenario defines no actions.")]);
-  renew(fields, action ? inspector(store, action).filter(Boolean) : []);
-  renew(lists, /** @type {const} */ (["actions", "attacks", "units"]).map(suggestions));
-  preview.element.hidden = !action;
-  if (action) preview.update();
+  renew(notices, alerts(store));
+  renew(shelves, library(store));
+  const empty = el("p", {}, "Nothing is open. Begin with “+ new” in the list.");
+  renew(top, open ? [...heading(store, open), ...lanes()] : [empty]);
+  const cards = el("div", {}, open && inspector(store, open));
+  markProblems(store, cards);
+  renew(fields, [...cards.children]);
+  preview.element.hidden = !open;
+  if (open) preview.update();
   if (focused instanceof HTMLElement && !focused.isConnected) refocus(focused);
-}
-
-/** @param {Element} parent @param {Element[]} children */
-function renew(parent, children) {
-  for (const [nth, child] of children.entries()) {
-    const old = parent.children[nth];
-    if (!old) parent.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  if (store.wanted && store.isIdle) {
+    lead(store.wanted);
+    store.wanted = "";
   }
-  while (parent.children.length > children.length) parent.lastElementChild?.remove();
-}
-
-/** @param {HTMLElement} old */
-function refocus(old) {
-  const key = old.dataset.then ?? old.dataset.key;
-  const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-key]"));
-  const heir = [...all].find((element) => element.dataset.key === key);
-  heir?.focus();
-  if (!(heir instanceof HTMLInputElement && old instanceof HTMLInputElement)) return;
-  if (heir.type !== "text") return;
-  if (isHalfTyped(old) && heir.value === old.defaultValue) {
-    // The browser sends no change for a value that a script put in.
-    heir.value = old.value;
-    heir.addEventListener("blur", () => heir.dispatchEvent(new Event("change")), { once: true });
-  }
-  heir.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
 function toolbar() {
   const { unsaved, can_undo, can_redo } = store.state;
-  const reload = () => {
-    if (!store.state.unsaved.length || confirm("Drop the unsaved edits?")) store.call("reload");
+  /** @param {string} text @param {string} title @param {boolean} enabled */
+  const button = (text, title, enabled) => {
+    const click = () => store.call(text.toLowerCase());
+    const attributes = {
+      "data-key": text,
+      "data-idle": !enabled,
+      "data-repeats": text.endsWith("do"),
+    };
+    return el("button", { ...attributes, class: text === "Save" && "primary", title, click }, text);
   };
-  /** @param {string} text @param {string} title @param {boolean} enabled @param {() => void} click */
-  const button = (text, title, enabled, click) =>
-    el("button", { title, click, "data-key": text, "data-idle": !enabled }, text);
-  const save = button("Save", "Ctrl+S", unsaved.length > 0, () => store.call("save"));
-  save.classList.add("primary");
   return [
-    button("Undo", "Ctrl+Z", can_undo, () => store.call("undo")),
-    button("Redo", "Ctrl+Shift+Z", can_redo, () => store.call("redo")),
-    button("Reload", "Read the files again", true, reload),
-    save,
+    button("Undo", "Ctrl+Z", can_undo),
+    button("Redo", "Ctrl+Shift+Z", can_redo),
+    button("Discard", "Go back to what is on disk, in all tabs", unsaved.length > 0),
+    button("Save", "Ctrl+S", unsaved.length > 0),
   ];
 }
 
-function problems() {
-  const { refusal, errors, warnings } = store.state;
-  const line = (/** @type {string} */ kind) => (/** @type {Problem} */ it) =>
-    el("p", { class: kind === "error" && "bad" }, `${kind}: ${it.file}:${it.line}: ${it.message}`);
-  const refused = refusal ? [el("pre", { class: "bad" }, refusal)] : [];
-  return [...refused, ...errors.map(line("error")), ...warnings.map(line("warning"))];
-}
-
-/** @param {Definition} action */
-function actionButton({ name }) {
-  const click = () => store.select(name);
-  const pressed = String(name === store.action?.name);
-  return el("button", { click, "aria-pressed": pressed, "data-key": `action ${name}` }, name);
-}
-
-/** @param {Definition} action */
-function laneCard({ name, file }) {
+function lanes() {
+  if (store.section !== "actions") return [];
   const adder = (/** @type {string} */ kind) => {
     const click = () => addWindow(store, kind, Math.max(0, playhead));
     const attributes = { click, "data-key": `new ${kind}`, "aria-label": `Add ${kind} window` };
     return el("button", attributes, el("span", { class: `swatch ${kind}` }), `+ ${kind}`);
   };
-  const title = el("h2", {}, name, " ", el("small", { class: "faint" }, `in ${file}`));
-  const adders = el("div", { class: "row" }, Object.keys(KINDS).map(adder));
   return [
-    el("div", { class: "row spread" }, title, adders),
     timeline(store, (frame) => preview.seekFrame(frame)),
-    el("p", { id: "keys", class: "faint" }, KEYS),
+    el("div", { class: "row adders" }, Object.keys(KINDS).map(adder)),
+    el("p", { id: "keys", class: "faint small" }, KEYS),
   ];
-}
-
-/** @param {"actions" | "attacks" | "units"} id */
-function suggestions(id) {
-  const options = store.state[id].map(({ name }) => el("option", { value: name }));
-  return el("datalist", { id }, options);
 }

@@ -1,104 +1,154 @@
-// The page's copy of the draft, and its line to the server, which holds the draft and its history.
+// The page's copy of the draft, what is open, and the calls that change the draft, one at a time.
 
-/** @typedef {(string | number)[]} Path */
-/** @typedef {{ path: Path, value: unknown }} Edit A null value removes. */
-/** @typedef {{ name: string, file: string, value: any, inherited: string[] }} Definition */
-/** @typedef {{ file: string, line: number | null, message: string }} Problem */
-/**
- * @typedef {object} State
- * @property {string} root
- * @property {number} revision
- * @property {number} tick_rate
- * @property {string[]} unsaved
- * @property {boolean} can_undo
- * @property {boolean} can_redo
- * @property {Problem[]} errors
- * @property {Problem[]} warnings
- * @property {Definition[]} actions
- * @property {Definition[]} attacks
- * @property {Definition[]} units
- * @property {string | null} refusal
- */
+import { isSection, SECTIONS } from "#web/editor/keys.js";
+import { ask } from "#web/editor/line.js";
 
-/** @param {object} call @returns {Promise<any>} */
-export async function ask(call) {
-  const body = JSON.stringify(call);
-  const response = await fetch(`/api${location.search}`, { method: "POST", body }).catch(() => {
-    throw new Error("the editor does not answer; is `fracas edit` still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
+/** @import { Definition, Edit, Path, Section, State } from "#web/editor/api.d.ts" */
 
 export class Store {
-  /** The name of the action on show. */
-  chosen = "";
-  /** The place of the selected window among that action's. */
+  /** @type {Section} */
+  section = "actions";
+  name = "";
+  /** The place of the selected window among the open action's. */
   selected = 0;
+  /** The revision that the page shows, which the paths of its fields belong to. */
+  shown = 0;
+  /** The absent keys that have been asked for, by `keyOf`. @type {Set<string>} */
+  revealed = new Set();
+  /** The element to focus once it is drawn. */
+  wanted = "";
+  /** Why the last call changed nothing. */
+  refusal = "";
+  /** Why the last look at the server failed. */
+  silence = "";
   #queue = Promise.resolve();
-  #changed;
+  #unanswered = 0;
 
   /** @param {State} state @param {() => void} changed */
   constructor(state, changed) {
     this.state = state;
-    this.#changed = changed;
-    this.selected = this.#firstAttack();
+    this.changed = changed;
+    this.#keepOneOpen();
+  }
+
+  /** @param {Section} section @param {string} name */
+  find(section, name) {
+    return this.state[section].find((it) => it.name === name);
   }
 
   /** @returns {Definition | undefined} */
-  get action() {
-    const { actions } = this.state;
-    const strikes = (/** @type {Definition} */ it) =>
-      it.value.windows?.some((/** @type {any} */ window) => window.attack);
-    return actions.find((it) => it.name === this.chosen) ?? actions.find(strikes) ?? actions[0];
+  get open() {
+    return this.find(this.section, this.name);
+  }
+
+  get isIdle() {
+    return this.#unanswered === 0;
   }
 
   /** @returns {any[]} */
   get windows() {
-    return this.action?.value.windows ?? [];
+    const windows = this.section === "actions" && this.open?.value.windows;
+    return Array.isArray(windows) ? windows : [];
   }
 
   /** @param {Path} steps @returns {Path} */
   pathTo(...steps) {
-    return ["actions", this.action?.name ?? "", ...steps];
+    return [this.section, this.name, ...steps];
   }
 
-  /** An action opens on it, so that its boxes and damage are in view. */
-  #firstAttack() {
-    return Math.max(
-      0,
-      this.windows.findIndex((window) => window.attack),
-    );
+  /** An action opens on a window that does something. @param {Section} section @param {string} name @param {number} [window] */
+  select(section, name, window) {
+    [this.section, this.name] = [section, name];
+    this.selected = window ?? Math.max(0, this.windows.findIndex(strikes));
+    queueMicrotask(this.changed);
   }
 
-  /** @param {string} action @param {number} [window] */
-  select(action, window) {
-    this.chosen = action;
-    this.selected = window ?? this.#firstAttack();
-    this.#changed();
+  #keepOneOpen() {
+    if (this.open) return;
+    const action = this.state.actions.find(({ value }) => [value.windows].flat().some(strikes));
+    const sections = [this.section, ...Object.keys(SECTIONS)].filter(isSection);
+    const section = sections.find((it) => this.state[it].length > 0);
+    if (section === "actions" && action) this.select(section, action.name);
+    else if (section) this.select(section, this.state[section][0].name);
   }
 
-  /** @param {"undo" | "redo" | "save" | "reload"} call */
-  call(call) {
-    this.#send(() => ({ call }));
+  /** @param {string} call @param {object} [more] @param {() => void} [done] Unless it is refused. */
+  call(call, more = {}, done = undefined) {
+    const revision = this.shown;
+    this.#send(() => ask({ call, revision, ...more }), done);
   }
 
-  /** @param {() => Edit[]} edits Worked out once all earlier calls are answered. */
-  edit(edits) {
-    this.#send(() => ({ call: "edit", revision: this.state.revision, edits: edits() }));
+  /** The server carries them over whatever has changed since they were shown. @param {Edit[]} edits @param {() => void} [done] */
+  edit(edits, done) {
+    this.call("edit", { edits }, done);
   }
 
-  /** @param {() => object} call */
-  #send(call) {
-    this.#queue = this.#queue.then(async () => {
-      this.chosen = this.action?.name ?? "";
-      try {
-        this.state = await ask(call());
-      } catch (error) {
-        this.state.refusal = error instanceof Error ? error.message : String(error);
-      }
-      // Not from here, so that a fault in drawing cannot stop the calls that follow.
-      queueMicrotask(this.#changed);
+  /**
+   * For edits that build on the newest values, such as a step to the right. They are worked out once
+   * all earlier calls are answered, and again if another tab was quicker.
+   * @param {() => Edit[]} edits
+   */
+  change(edits) {
+    const attempt = () => ask({ call: "edit", revision: this.state.revision, edits: edits() });
+    this.#send(async () => {
+      const [before, windows] = [this.state.revision, this.windows.length];
+      const state = await attempt();
+      if (!state.refusal || state.revision === before) return state;
+      this.state = state;
+      return this.windows.length === windows ? attempt() : state;
     });
   }
+
+  /** Takes up what other tabs and the disk have changed. */
+  look() {
+    this.#queue = this.#queue.then(async () => {
+      const before = [this.state, this.silence];
+      try {
+        this.state = (await ask({ call: "state", revision: this.state.revision })) ?? this.state;
+        this.silence = "";
+      } catch (error) {
+        this.silence = messageOf(error);
+      }
+      if (before[0] !== this.state || before[1] !== this.silence) this.#show();
+    });
+    return this.#queue;
+  }
+
+  /** @param {string} why */
+  refuse(why) {
+    this.refusal = why;
+    this.changed();
+  }
+
+  /** @param {() => Promise<State>} call @param {() => void} [done] */
+  #send(call, done) {
+    this.#unanswered++;
+    this.#queue = this.#queue.then(async () => {
+      try {
+        this.state = await call();
+        this.refusal = this.state.refusal ?? "";
+        if (!this.refusal) done?.();
+      } catch (error) {
+        this.refusal = messageOf(error);
+      }
+      this.#unanswered--;
+      this.#show();
+    });
+  }
+
+  #show() {
+    this.#keepOneOpen();
+    // Not from here, so that a fault in drawing cannot stop the calls that follow.
+    queueMicrotask(this.changed);
+  }
+}
+
+/** @param {any} window */
+function strikes(window) {
+  return window?.attack || window?.do;
+}
+
+/** @param {unknown} error */
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -40,7 +40,7 @@ export function timeline(store, seek) {
 
 /** @param {Store} store @param {number} nth */
 function lane(store, nth) {
-  const window = store.windows[nth];
+  const window = Object(store.windows[nth]);
   const kinds = kindsOf(window);
   const [kind, text] = [kinds.join(" + ") || "empty", summary(window)];
   const range = el("span");
@@ -50,8 +50,9 @@ function lane(store, nth) {
       class: `bar ${kinds[0] ?? ""}`,
       "data-key": `window ${nth}`,
       "aria-current": String(nth === store.selected),
+      "data-repeats": true,
       "aria-describedby": "keys",
-      click: () => store.select(store.action?.name ?? "", nth),
+      click: () => store.select("actions", store.name, nth),
       keydown: (event) => onKey(store, nth, event),
     },
     el("span", { class: "grip", "data-part": "first" }),

@@ -1,21 +1,26 @@
 // What a window is for, where it lies, and the edits that add, move and remove one.
 
-/** @import { Edit, Store } from "#web/editor/store.js" */
+import { freeName } from "#web/editor/definitions.js";
+
+/** @import { Edit } from "#web/editor/api.d.ts" */
+/** @import { Store } from "#web/editor/store.js" */
 /** @typedef {[number, number]} Frames */
 
 /** Each kind of window, with the keys that make it one. */
 export const KINDS = {
   attack: ["attack"],
+  shot: [],
   cancel: ["cancel"],
   status: ["grants", "invulnerable_to", "hurtboxes_on", "hurtboxes_off", "hurtbox_priority"],
   motion: ["root_motion", "move_rate"],
   effect: ["do"],
 };
 
-/** @param {object} window */
+/** @param {Record<string, any>} window */
 export function kindsOf(window) {
   const kinds = Object.entries(KINDS).filter(([, keys]) => keys.some((key) => key in window));
-  return kinds.map(([kind]) => kind);
+  const launches = [window.do].flat().some((effect) => effect?.launch);
+  return kinds.map(([kind]) => (kind === "effect" && launches ? "shot" : kind));
 }
 
 /** In a few words. @param {Record<string, any>} window */
@@ -49,12 +54,12 @@ export function ticks(store, time) {
 
 /** @param {Store} store */
 export function lengthOf(store) {
-  return Math.max(1, ticks(store, store.action?.value.frames));
+  return Math.max(1, ticks(store, store.open?.value.frames));
 }
 
 /** @param {Store} store @param {number} nth @returns {Frames} */
 export function framesOf(store, nth) {
-  const [first, last] = store.windows[nth]?.frames ?? [];
+  const [first, last] = [store.windows[nth]?.frames].flat();
   return [ticks(store, first), ticks(store, last)];
 }
 
@@ -72,10 +77,12 @@ export function shifted([first, last], part, by, length) {
 
 /** An end that stays is left as it is written. @param {Store} store @param {number} nth @param {string} part @param {number} by */
 export function moveWindow(store, nth, part, by) {
-  const path = store.pathTo("windows", nth, "frames");
-  store.edit(() => {
-    const old = framesOf(store, nth);
-    return shifted(old, part, by, lengthOf(store)).flatMap((value, end) =>
+  const [path, { name }] = [store.pathTo("windows", nth, "frames"), store];
+  store.change(() => {
+    const { frames, windows } = store.find("actions", name)?.value ?? {};
+    const [first, last] = [windows?.[nth]?.frames].flat();
+    const old = /** @type {Frames} */ ([ticks(store, first), ticks(store, last)]);
+    return shifted(old, part, by, ticks(store, frames)).flatMap((value, end) =>
       value === old[end] ? [] : [{ path: [...path, end], value }],
     );
   });
@@ -83,36 +90,39 @@ export function moveWindow(store, nth, part, by) {
 
 /** @param {Store} store @param {number} nth */
 export function removeWindow(store, nth) {
-  store.edit(() => [{ path: store.pathTo("windows", nth), value: null }]);
+  store.edit([{ path: store.pathTo("windows", nth), value: null }]);
 }
 
-/** An attack window comes with a new attack. @param {Store} store @param {string} kind @param {number} frame */
+/** The attack that comes with a window of each kind. */
+const ATTACKS = {
+  attack: { boxes: [{ circle: 0.6, offset: [0.8, 0] }], on_hit: [{ damage: 10 }] },
+  shot: {
+    boxes: [{ circle: 0.25 }],
+    speed: 15,
+    range: 15,
+    max_targets: 1,
+    on_hit: [{ damage: 10 }],
+  },
+};
+
+/** @param {Store} store @param {string} kind @param {number} frame */
 export function addWindow(store, kind, frame) {
-  store.edit(() => {
-    const last = lengthOf(store) - 1;
-    const attack = freeAttackName(store);
-    const keys = {
-      attack: { attack },
-      cancel: { cancel: ["combo"] },
-      status: { grants: ["super_armor"] },
-      motion: { root_motion: [3, 0] },
-      effect: { do: [{ heal: 10 }] },
-    }[kind];
-    const window = { frames: [Math.min(frame, last), Math.min(frame + 2, last)], ...keys };
-    store.selected = store.windows.length;
-    /** @type {Edit[]} */
-    const edits = store.action?.value.windows
-      ? [{ path: store.pathTo("windows", store.selected), value: window }]
-      : [{ path: store.pathTo("windows"), value: [window] }];
-    const value = { boxes: [{ circle: 0.6, offset: [0.8, 0] }], on_hit: [{ damage: 10 }] };
-    return kind === "attack" ? [...edits, { path: ["attacks", attack], value }] : edits;
+  const [last, attack] = [lengthOf(store) - 1, freeName(store, "attacks", store.name)];
+  const keys = {
+    attack: { attack },
+    shot: { do: [{ launch: attack }] },
+    cancel: { cancel: ["combo"] },
+    status: { grants: ["super_armor"] },
+    motion: { root_motion: [3, 0] },
+    effect: { do: [{ heal: 10 }] },
+  }[kind];
+  const window = { frames: [Math.min(frame, last), Math.min(frame + 2, last)], ...keys };
+  /** @type {Edit[]} */
+  const edits = store.open?.value.windows
+    ? [{ path: store.pathTo("windows", store.windows.length), value: window }]
+    : [{ path: store.pathTo("windows"), value: [window] }];
+  if (kind in ATTACKS) edits.push({ path: ["attacks", attack], value: Object(ATTACKS)[kind] });
+  store.edit(edits, () => {
+    store.selected = store.windows.length - 1;
   });
-}
-
-/** @param {Store} store */
-function freeAttackName(store) {
-  const taken = new Set(store.state.attacks.map((it) => it.name));
-  let name = store.chosen;
-  for (let nth = 2; taken.has(name); nth++) name = `${store.chosen}_${nth}`;
-  return name;
 }

@@ -1,153 +1,168 @@
-// Stage times stacked over ticks, with the budget line.
+// The timeline: a plot that can be zoomed and clicked, with the worst ticks of its range beside it.
 
+import { describe, measuresOf } from "#web/report/measures.js";
 import { swatch } from "#web/report/parts.js";
-import { count, plural, roundValues, time } from "#web/report/words.js";
+import { AXIS, LANE, Plot, TALL, TOP } from "#web/report/plot.js";
+import { rangeInWords, worstTicks } from "#web/report/worst.js";
 import { el, fill } from "#web/shared/dom.js";
-import { traceLine } from "#web/shared/shapes.js";
 import { Surface } from "#web/shared/surface.js";
-import { color, HUES } from "#web/shared/theme.js";
+import { HUES } from "#web/shared/theme.js";
 
 /** @import { Bar, Data } from "#web/report/data.d.ts" */
+/** @import { Range } from "#web/report/plot.js" */
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [58, 8, 20, 26];
-/** A click this many pixels from a spike means the spike. */
+/** A click this many pixels from a spike means the spike, and a press that moves less is a click. */
 const SNAP = 4;
-/** The axis ends at so many times the usual tick, so that one stall does not flatten the rest. */
-const HEADROOM = 5;
 
 export class Chart {
-  /** An element, so that a step of the replay paints no bars. */
-  #cursor = el("div", { class: "cursor", style: `top: ${TOP - 2}px; bottom: ${BOTTOM - 8}px` });
-  #top;
+  worst = el("div", { class: "worst", role: "group", "aria-label": "Worst ticks" });
+  /** Elements, so that a step of the replay paints no bars. They lie behind the canvas. */
+  #cursor = el("div", { class: "cursor", style: `top: ${TOP - 4}px` });
+  #band = el("div", { class: "band", hidden: true });
+  #legend = el("div", { class: "row small" });
+  #readout = el("p", { class: "faint small readout" });
+  #ends = ["From tick", "To tick"].map((label) =>
+    el("input", { type: "number", "aria-label": label }),
+  );
+  #tick = 0;
+  #plot;
+  #go;
 
   /** @param {Data} data @param {(tick: number) => void} go */
   constructor(data, go) {
     this.data = data;
-    const sorted = data.bars.map((bar) => bar.ns).sort((a, b) => a - b);
-    const usual = sorted[Math.floor(0.9 * (sorted.length - 1))];
-    const top = Math.min(data.run.tick_ns.max, HEADROOM * usual);
-    this.#top = 1.04 * Math.max(1, top, data.budget_ns < 4 * top ? data.budget_ns : 0);
-
-    const readout = el("span", { class: "faint readout" });
-    const canvas = el("canvas", {
-      class: "chart",
-      role: "img",
-      "aria-label": "Stage times by tick",
-      click: (event) => go(this.#barAt(event.offsetX).tick),
-      pointermove: (event) => fill(readout, describe(this.#barAt(event.offsetX))),
-      pointerleave: () => fill(readout),
-    });
-    this.surface = new Surface(canvas, (pen) => this.#paint(pen));
-    const stages = Object.keys(data.run.stages);
-    const legend = stages.map((stage, nth) => el("span", {}, swatch(HUES[nth]), stage));
-    const caption = el(
-      "div",
-      { class: "row small" },
-      "Each tick's time, by stage:",
-      legend,
-      readout,
+    this.#go = go;
+    /** @type {Range} */
+    this.whole = [data.first_tick, data.first_tick + data.ticks - 1];
+    const measures = measuresOf(data);
+    this.#plot = new Plot(data, measures[0], this.whole, 1);
+    const lanes = [...data.marks.keys()].filter((nth) =>
+      data.bars.some((bar) => bar.marks[nth] > 0),
     );
-    this.element = el("div", {}, el("div", { class: "timeline" }, canvas, this.#cursor), caption);
-  }
-
-  /** @param {number} tick */
-  show(tick) {
-    const share = (tick + 0.5 - this.data.first_tick) / this.data.ticks;
-    this.#cursor.style.left = `calc(${LEFT - 1}px + (100% - ${LEFT + RIGHT}px) * ${share})`;
-  }
-
-  /** @param {number} tick */
-  #x(tick) {
-    return (
-      LEFT + ((this.surface.width - LEFT - RIGHT) * (tick - this.data.first_tick)) / this.data.ticks
-    );
-  }
-
-  /** @param {number} ns */
-  #y(ns) {
-    return TOP + (this.surface.height - TOP - BOTTOM) * Math.max(0, 1 - ns / this.#top);
-  }
-
-  /** The tallest bar close to `x`, or else the closest. @param {number} x */
-  #barAt(x) {
-    const gap = (/** @type {Bar} */ bar) => Math.max(SNAP, Math.abs(this.#x(bar.tick + 0.5) - x));
-    return this.data.bars.reduce((a, b) => ((gap(b) - gap(a) || a.ns - b.ns) < 0 ? b : a));
-  }
-
-  /** @param {CanvasRenderingContext2D} pen */
-  #paint(pen) {
-    this.#drawAxes(pen);
-    this.#drawBars(pen);
-    this.#drawBudget(pen);
-    const floor = this.#y(0);
-    if (this.data.frames.length < this.data.ticks) {
-      pen.fillStyle = color("faint");
-      for (const { tick } of this.data.frames) pen.fillRect(this.#x(tick + 0.5), floor + 2, 1, 5);
-    }
-  }
-
-  /** @param {CanvasRenderingContext2D} pen */
-  #drawAxes(pen) {
-    const { width, height } = this.surface;
-    [pen.fillStyle, pen.strokeStyle] = [color("faint"), color("line")];
-    [pen.textAlign, pen.textBaseline] = ["right", "middle"];
-    pen.beginPath();
-    for (const ns of roundValues(this.#top, 5)) {
-      traceLine(pen, [LEFT, this.#y(ns)], [width - RIGHT, this.#y(ns)]);
-      pen.fillText(ns ? time(ns) : "0", LEFT - 6, this.#y(ns));
-    }
-    pen.stroke();
-    pen.textAlign = "center";
-    for (const nth of roundValues(this.data.ticks - 1, width / 100).filter(Number.isInteger)) {
-      const tick = this.data.first_tick + nth;
-      pen.fillText(`${nth ? "" : "tick "}${count(tick)}`, this.#x(tick + 0.5), height - 9);
-    }
-  }
-
-  /** Where bars share a pixel, it shows the slowest. @param {CanvasRenderingContext2D} pen */
-  #drawBars(pen) {
-    const { bars, ticks_a_bar: each, first_tick: first, ticks } = this.data;
-    /** @type {Map<number, Bar>} */
-    const columns = new Map();
-    bars.forEach((bar, nth) => {
-      const left = Math.floor(this.#x(first + nth * each));
-      if (bar.ns >= (columns.get(left)?.ns ?? 0)) columns.set(left, bar);
+    const style = `height: ${TOP + TALL + AXIS + lanes.length * LANE}px`;
+    const canvas = el("canvas", { class: "chart", style, role: "img", "aria-label": "Timeline" });
+    this.surface = new Surface(canvas, (pen) => {
+      this.#plot.width = this.surface.width;
+      this.#plot.paint(pen, lanes);
+      this.#placeCursor();
     });
-    const edges = [...columns.keys(), this.#x(first + ticks)];
-    [...columns].forEach(([left, bar], nth) => {
-      const room = edges[nth + 1] - left;
-      const width = room > 5 ? room - 1 : room;
-      let sum = 0;
-      bar.stage_ns.forEach((ns, stage) => {
-        pen.fillStyle = color(HUES[stage]);
-        pen.fillRect(left, this.#y(sum), width, this.#y(sum + ns) - this.#y(sum));
-        sum += ns;
+    this.#followPointer(canvas);
+
+    const options = ["Time, by stage", "Work, by sort"].map((text) => el("option", {}, text));
+    const change = () => this.#set(this.#plot.range, measures[shows.selectedIndex]);
+    const shows = el("select", { "aria-label": "The chart shows", change }, options);
+    for (const end of this.#ends) {
+      end.addEventListener("change", () => {
+        const [from, to] = this.#ends.map((it, nth) =>
+          it.value ? it.valueAsNumber : this.whole[nth],
+        );
+        this.#set([Math.min(from, to), Math.max(from, to)]);
       });
-      if (bar.ns <= this.#top) return;
-      pen.fillStyle = color("bad");
-      pen.fill(new Path2D(`M${left + width / 2} ${TOP - 7}l4 6h-8Z`));
+    }
+    const button = (/** @type {string} */ text, /** @type {() => void} */ click) =>
+      el("button", { type: "button", click }, text);
+    const controls = el(
+      "div",
+      { class: "row small range" },
+      shows,
+      el("span", {}, "ticks ", this.#ends[0], " to ", this.#ends[1]),
+      button("Zoom in", () => this.#zoom(0.5, this.#tick + 0.5)),
+      button("Zoom out", () => this.#zoom(2, this.#tick + 0.5)),
+      button("Whole run", () => this.#set(this.whole)),
+    );
+    const timeline = el("div", { class: "timeline" }, this.#cursor, this.#band, canvas);
+    this.element = el("div", { class: "charted" }, controls, timeline, this.#legend, this.#readout);
+    this.#set(this.whole);
+  }
+
+  /** The range moves along where the tick leaves it. @param {number} tick */
+  show(tick) {
+    this.#tick = tick;
+    const [first, last] = this.#plot.range;
+    const start = tick - Math.floor((last - first) / 2);
+    if (tick < first || tick > last) this.#slide(start, last + 1 - first);
+    this.#placeCursor();
+  }
+
+  #placeCursor() {
+    const [left, right] = [this.#plot.x(this.#tick), this.#plot.x(this.#tick + 1)];
+    this.#cursor.hidden = this.#tick < this.#plot.range[0] || this.#tick > this.#plot.range[1];
+    Object.assign(this.#cursor.style, { left: `${left - 3}px`, width: `${right - left + 6}px` });
+  }
+
+  /** @param {Range} range */
+  #set(range, measure = this.#plot.measure) {
+    const held = range.map((tick) =>
+      Math.max(this.whole[0], Math.min(this.whole[1], Math.round(tick))),
+    );
+    this.#plot = new Plot(this.data, measure, [held[0], held[1]], this.surface.width);
+    for (const [nth, end] of this.#ends.entries()) end.value = String(held[nth]);
+    const layers = measure.layers.map((name, nth) => el("span", {}, swatch(HUES[nth]), name));
+    const noise = el("span", { class: "noise" }, swatch("faint"), "start-up or stall");
+    fill(this.#legend, layers, measure.name === "time" && noise);
+    fill(this.#readout, rangeInWords(this.#plot));
+    fill(this.worst, worstTicks(this.#plot, this.#go));
+    this.surface.redraw();
+  }
+
+  /** @param {number} start @param {number} length */
+  #slide(start, length) {
+    const first = Math.max(this.whole[0], Math.min(this.whole[1] + 1 - length, Math.round(start)));
+    this.#set([first, first + length - 1]);
+  }
+
+  /** @param {number} factor On the range's length. @param {number} tick The one that stays put. */
+  #zoom(factor, tick) {
+    const [first, last] = this.#plot.range;
+    const [old, round] = [last + 1 - first, factor > 1 ? Math.ceil : Math.floor];
+    const length = Math.max(4 * this.data.ticks_a_bar, round(old * factor));
+    this.#slide(tick - ((tick - first) * length) / old, length);
+  }
+
+  /** The tallest bar close to `x`, or else the closest. @param {number} x @returns {Bar | undefined} */
+  #barAt(x) {
+    const plot = this.#plot;
+    const gap = (/** @type {Bar} */ bar) => Math.max(SNAP, Math.abs(plot.x(bar.tick + 0.5) - x));
+    const { total } = plot.measure;
+    return plot.bars.reduce(
+      (a, b) => ((gap(b) - gap(a) || total(a) - total(b)) < 0 ? b : a),
+      plot.bars[0],
+    );
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #followPointer(canvas) {
+    /** @type {number | undefined} */
+    let from;
+    canvas.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      from = event.offsetX;
+      canvas.setPointerCapture(event.pointerId);
     });
+    canvas.addEventListener("pointermove", ({ offsetX: x }) => {
+      const bar = this.#barAt(x);
+      if (bar) fill(this.#readout, describe(bar));
+      if (from === undefined) return;
+      this.#band.hidden = Math.abs(x - from) <= SNAP;
+      this.#band.style.cssText = `left: ${Math.min(x, from)}px; width: ${Math.abs(x - from)}px`;
+    });
+    canvas.addEventListener("pointerup", ({ offsetX: x }) => {
+      if (from === undefined) return;
+      const [first, last] = [Math.min(x, from), Math.max(x, from)].map((it) =>
+        this.#plot.tickAt(it),
+      );
+      if (Math.abs(x - from) > SNAP) this.#set([Math.floor(first), Math.floor(last)]);
+      else this.#go(this.#barAt(x)?.tick ?? Math.floor(first));
+    });
+    canvas.addEventListener("lostpointercapture", () => {
+      [from, this.#band.hidden] = [undefined, true];
+    });
+    canvas.addEventListener("pointerleave", () => fill(this.#readout, rangeInWords(this.#plot)));
+    const zoom = (/** @type {WheelEvent} */ event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
+      this.#zoom(2 ** (pixels / 300), this.#plot.tickAt(event.offsetX));
+    };
+    canvas.addEventListener("wheel", zoom, { passive: false });
   }
-
-  /** @param {CanvasRenderingContext2D} pen */
-  #drawBudget(pen) {
-    const [budget, right] = [this.data.budget_ns, this.surface.width - RIGHT];
-    const y = this.#y(budget);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [color("ink"), color("ink"), 1.5];
-    pen.setLineDash([6, 4]);
-    pen.beginPath();
-    traceLine(pen, [LEFT, y], [right, y]);
-    if (budget <= this.#top) pen.stroke();
-    pen.setLineDash([]);
-    const label = `budget ${time(budget)}${budget > this.#top ? ", above this scale" : ""}`;
-    [pen.textAlign, pen.strokeStyle, pen.lineWidth] = ["right", color("card"), 4];
-    pen.lineJoin = "round";
-    pen.strokeText(label, right - 4, y - 11);
-    pen.fillText(label, right - 4, y - 11);
-  }
-}
-
-/** @param {Bar} bar */
-export function describe({ tick, ns, alive, hits }) {
-  return `Tick ${count(tick)}: ${time(ns)}, ${plural(hits, "hit")}, ${count(alive)} left`;
 }

@@ -1,4 +1,4 @@
-// What `src/report` puts into the page of a run.
+// What `src/pages/run` puts into the page of a run.
 
 import type { Bounds, Point } from "#web/shared/camera.js";
 import type { Outline } from "#web/shared/shapes.js";
@@ -25,18 +25,29 @@ export interface Data {
   budget_ns: number;
   ticks_over_budget: number;
   hollow: string | null;
+  stopped: string | null;
+  /** The command, but for its tick and its target. */
+  explain: string | null;
   ticks_a_bar: number;
   bars: Bar[];
-  worst_ticks: number[];
+  /** The names of a bar's `work` and of its `marks`. */
+  work: string[];
+  marks: string[];
   totals: Counts;
   content: Content[];
   content_left_out: number;
   profile: [StageProfile[], Memory] | null;
   scenery: Record<"units" | "factions" | "actions" | "attacks", string[]> & {
     bounds: Bounds | null;
-    walls: { origin: Point; cell_size: number; width: number; height: number } | null;
   };
-  walls: string | null;
+  ground: {
+    origin: Point;
+    cell_size: number;
+    width: number;
+    height: number;
+    cells: string;
+    speeds: Record<string, number>;
+  } | null;
   names: Record<number, string>;
   outcomes: string[];
   frames: PackedFrame[];
@@ -52,7 +63,18 @@ interface Content {
   counts: Counts;
 }
 
-export type Bar = { tick: number; ns: number; stage_ns: number[]; alive: number; hits: number };
+export interface Bar {
+  tick: number;
+  ns: number;
+  stage_ns: number[];
+  cost_ns: number;
+  why: "work" | "start_up" | "stall";
+  alive: number;
+  hits: number;
+  work: number[];
+  marks: number[];
+}
+
 type StageProfile = { parallelism: { efficiency: number; serial_share: number } };
 type Memory = { allocations_per_tick: Summary; peak_bytes: number | null };
 
@@ -77,8 +99,9 @@ export interface Frame extends PackedFrame {
 }
 
 export interface Details {
-  causes: string[];
-  conditions: { statuses: string[]; buffs: [string, number][]; attributes: Attribute[] }[];
+  causes: { text: string; effort: number | null }[];
+  cut: Record<number, number>;
+  conditions: { statuses: string[]; buffs: [string, number][]; attributes: Attribute[] }[] | null;
   explanations: Explanation[];
 }
 

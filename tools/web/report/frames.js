@@ -1,6 +1,7 @@
 // Unpacks the frames that `src/pages/run/columns.rs` packed.
 
 /** @import { Details, Frame, PackedFrame } from "#web/report/data.d.ts" */
+/** @import { Bounds } from "#web/shared/camera.js" */
 /** @import { Outline } from "#web/shared/shapes.js" */
 /** @typedef {{ table: string, name: string, rows: number, least: number, step: number, width: number, running: boolean }} Column */
 
@@ -96,4 +97,19 @@ export function outlineOf({ boxes, attacks }, row) {
   ])[boxes.shape[row]];
   const center = /** @type {[number, number]} */ ([boxes.x[row], boxes.y[row]]);
   return { ...figure, center, facing: boxes.facing[row], sweep: dx || dy ? [dx, dy] : null };
+}
+
+/**
+ * The rows that may reach into the bounds.
+ * @param {Bounds} bounds @param {Record<"x" | "y", Float64Array>} places
+ * @param {(row: number) => number} reach
+ */
+export function within([low, high], { x, y }, reach) {
+  const rows = new Uint32Array(x.length);
+  let found = 0;
+  for (let row = 0; row < x.length; row++) {
+    const outside = Math.max(low[0] - x[row], x[row] - high[0], low[1] - y[row], y[row] - high[1]);
+    if (outside <= 0 || outside <= reach(row)) rows[found++] = row;
+  }
+  return rows.subarray(0, found);
 }

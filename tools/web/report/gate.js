@@ -1,8 +1,8 @@
 // The page of `fracas gate`, made of its JSON document.
 
-import { card, header, list, note, prose, table, titled } from "#web/report/parts.js";
+import { card, header, list, note, table, titled, verdict } from "#web/report/parts.js";
 import { change, count, plural, time } from "#web/report/words.js";
-import { el, pageData, svg } from "#web/shared/dom.js";
+import { el, pageData, prose, svg } from "#web/shared/dom.js";
 
 /**
  * @typedef {object} Measure
@@ -32,7 +32,7 @@ import { el, pageData, svg } from "#web/shared/dom.js";
  * @property {number} ticks
  * @property {number} threads
  * @property {string} verdict
- * @property {{ verdict: string, message: string }[]} findings
+ * @property {{ verdict: string, message: string, file: string | null, line: number | null }[]} findings
  * @property {{ first_differing_tick: number | null, base_hash: string, head_hash: string }} outcome
  * @property {Count[]} work
  * @property {Content | null} content
@@ -183,8 +183,47 @@ function scenarioCard(gated) {
   return section;
 }
 
+/** Each finding that is no pass, so that nobody has to look for it. @param {Gated[]} scenarios */
+function summary(scenarios) {
+  const faults = scenarios.flatMap(({ scenario, findings }) =>
+    findings.filter((it) => it.verdict !== "pass").map((it) => ({ scenario, ...it })),
+  );
+  const lines = faults
+    .sort((a, b) => gravity(b) - gravity(a))
+    .map((it) => {
+      const place = it.file !== null && el("code", {}, ` ${it.file}:${it.line}`);
+      return el(
+        "p",
+        {},
+        badge(it.verdict),
+        el("strong", {}, it.scenario),
+        place,
+        ": ",
+        prose(it.message),
+      );
+    });
+  const [all, failed] = [plural(scenarios.length, "scenario"), scenarios.filter(gravity).length];
+  if (failed === 0) return verdict("good", `${all} passed`);
+  return verdict(
+    report.verdict === "undecided" ? "" : "bad",
+    `${failed} of ${all} did not pass`,
+    ...lines,
+  );
+}
+
+/** @param {{ verdict: string }} judged */
+function gravity(judged) {
+  return GRAVITY.indexOf(judged.verdict);
+}
+
+/** Beside a failure, what passed is folded away. @param {Gated} gated */
+function folded(gated) {
+  if (gravity(gated) > 0 || report.verdict === "pass") return scenarioCard(gated);
+  const [title, ...rest] = scenarioCard(gated).children;
+  return el("details", { class: "card" }, el("summary", {}, title), rest);
+}
+
 const top = header("Gate", `base: ${report.base}`, `head: ${report.head}`);
 top.firstElementChild?.append(" ", badge(report.verdict));
-const gravity = (/** @type {Gated} */ gated) => GRAVITY.indexOf(gated.verdict);
-const gravestFirst = [...report.scenarios].sort((a, b) => gravity(b) - gravity(a));
-document.body.append(top, el("main", {}, gravestFirst.map(scenarioCard)));
+const gravestFirst = report.scenarios.toSorted((a, b) => gravity(b) - gravity(a));
+document.body.append(top, el("main", {}, summary(gravestFirst), gravestFirst.map(folded)));

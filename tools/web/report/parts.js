@@ -1,6 +1,6 @@
 // The pieces that every report is made of.
 
-import { el } from "#web/shared/dom.js";
+import { el, prose } from "#web/shared/dom.js";
 
 /** @import { Child } from "#web/shared/dom.js" */
 /** @import { Color } from "#web/shared/theme.js" */
@@ -14,6 +14,17 @@ export function header(title, ...lines) {
 /** @param {string} title @param {...(Child | Child[])} children */
 export function card(title, ...children) {
   return el("section", { class: "card", "aria-label": title }, el("h2", {}, title), ...children);
+}
+
+/** What the page comes to, above all else. @param {string} tone @param {string} title @param {...(string | HTMLElement)} lines */
+export function verdict(tone, title, ...lines) {
+  const rest = lines.map((line) => (typeof line === "string" ? el("p", {}, prose(line)) : line));
+  return el(
+    "section",
+    { class: `card verdict ${tone}`, "aria-label": "Verdict" },
+    el("h2", {}, title),
+    rest,
+  );
 }
 
 /** @param {[label: string, value: string, note?: string, tone?: string][]} figures */
@@ -57,11 +68,6 @@ export function meter(share, hue = "blue") {
 /** @param {Child | Child[]} text */
 export function note(text) {
   return el("p", { class: "faint small" }, text);
-}
-
-/** A sentence of the simulator's, with what it put in backticks as code. @param {string} text */
-export function prose(text) {
-  return text.split(/`([^`]+)`/).map((part, nth) => (nth % 2 ? el("code", {}, part) : part));
 }
 
 /** @param {(Child | Child[])[]} items */

@@ -41,9 +41,17 @@ export class Player {
     this.element = el("div", { class: "row transport" }, parts);
   }
 
+  get tick() {
+    return this.#ticks[this.index];
+  }
+
+  get isPlaying() {
+    return this.#playing !== 0;
+  }
+
   /** @param {number} frames */
   step(frames) {
-    this.#pause();
+    this.pause();
     this.#show(this.index + frames);
   }
 
@@ -51,12 +59,12 @@ export class Player {
   goTo(tick) {
     const after = lowerBound(this.#ticks, tick);
     const ahead = (this.#ticks[after] ?? Infinity) - tick;
-    this.#pause();
+    this.pause();
     this.#show(tick - this.#ticks[after - 1] < ahead ? after - 1 : after, ahead ? tick : undefined);
   }
 
   toggle() {
-    if (this.#playing) return this.#pause();
+    if (this.#playing) return this.pause();
     const last = this.#ticks.length - 1;
     if (this.index === last) this.#show(0);
     let [tick, then] = [this.#ticks[this.index], performance.now()];
@@ -66,14 +74,14 @@ export class Player {
       then = now;
       const index = lowerBound(this.#ticks, Math.floor(tick) + 1) - 1;
       if (index !== this.index) this.#show(index);
-      if (index === last) this.#pause();
+      if (index === last) this.pause();
       else this.#playing = requestAnimationFrame(advance);
     };
     fill(this.button, "Pause");
     advance();
   }
 
-  #pause() {
+  pause() {
     cancelAnimationFrame(this.#playing);
     this.#playing = 0;
     fill(this.button, "Play");

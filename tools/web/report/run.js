@@ -1,7 +1,7 @@
 // The page of `fracas run` and `fracas profile`.
 
 import { contentCard, funnelCard, stageCard } from "#web/report/costs.js";
-import { card, header, headline, note } from "#web/report/parts.js";
+import { card, header, headline, note, verdict } from "#web/report/parts.js";
 import { Replay } from "#web/report/replay.js";
 import { count, figure, plural, time } from "#web/report/words.js";
 import { el, pageData } from "#web/shared/dom.js";
@@ -43,7 +43,16 @@ document.body.append(
   el(
     "main",
     {},
-    data.hollow && el("p", { class: "bad" }, `These times say little: ${data.hollow}.`),
+    data.stopped &&
+      verdict(
+        "bad",
+        `Stopped by a limit on tick ${count(data.first_tick + data.ticks)}`,
+        data.stopped,
+        "This page has the ticks before it.",
+      ),
+    data.hollow &&
+      !data.stopped &&
+      el("p", { class: "bad" }, `These times say little: ${data.hollow}.`),
     headline(figures),
     replay?.element ?? card("Replay", note("The run had no ticks.")),
     contentCard(data),

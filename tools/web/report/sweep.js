@@ -1,6 +1,7 @@
 // The page of `fracas sweep` and `fracas merge`.
 
-import { card, header, list, meter, note, swatch, table } from "#web/report/parts.js";
+import { card, header, list, meter, note, swatch, table, verdict } from "#web/report/parts.js";
+import { findings } from "#web/report/verdicts.js";
 import { count, figure, percent, plural, roundValues, time } from "#web/report/words.js";
 import { el, pageData, svg } from "#web/shared/dom.js";
 import { HUES } from "#web/shared/theme.js";
@@ -10,14 +11,16 @@ import { HUES } from "#web/shared/theme.js";
 /**
  * @typedef {Record<"configuration" | "base" | "units" | "hits" | "deaths" | "damage", number> & {
  *   label: string, settings: Record<string, string>, ticks_to_clear: number | null, costs: Cost[],
- *   outcomes: string | null
+ *   outcomes: string | null, sets: string[]
  * }} Row
  */
-/** @typedef {Row & Cost} Line */
+/** @typedef {Row & Cost & { title: string }} Line */
 
-/** @type {{ scenario: string, rows: Row[], hosts: string[], points: number, missing: number, stopped: string[] }} */
+/** @type {{ scenario: string, rows: Row[], sets: string[], hosts: string[], points: number, missing: number, stopped: string[] }} */
 const sweep = pageData();
-const lines = sweep.rows.flatMap((row) => row.costs.map((cost) => ({ ...row, ...cost })));
+const lines = sweep.rows.flatMap((row) =>
+  row.costs.map((cost) => ({ ...row, ...cost, title: row.label + onHost(cost) })),
+);
 const PLOT = { width: 1200, height: 340, left: 70, right: 30, top: 14, bottom: 40 };
 const DASHES = ["none", "7 4", "2 3"];
 
@@ -26,7 +29,7 @@ function most(measure) {
   return lines.reduce((most, line) => Math.max(most, measure(line)), Number.MIN_VALUE);
 }
 
-/** @param {Line} line */
+/** @param {Cost} line */
 function onHost(line) {
   return sweep.hosts.length > 1 ? ` on host ${line.host}` : "";
 }
@@ -37,14 +40,14 @@ function relative({ configuration, base, against_base: ratio }) {
   if (configuration === base) return "1";
   const range = ratio.samples > 1 && ` (${figure(ratio.low)} to ${figure(ratio.high)})`;
   const isUnclear = ratio.samples > 1 && ratio.low <= 1 && 1 <= ratio.high;
-  const verdict = isUnclear ? "no clear difference" : ratio.median.toFixed(2);
-  return [verdict, el("span", { class: "faint" }, range)];
+  const words = isUnclear ? "no clear difference" : ratio.median.toFixed(2);
+  return [words, el("span", { class: "faint" }, range)];
 }
 
 function comparison() {
   const [slowest, heaviest] = [most((it) => it.cost_ns.mean.median), most((it) => it.damage)];
   const rows = lines.map((line) => [
-    line.label + onHost(line),
+    line.title,
     line.cost_ns.mean.samples,
     count(line.units),
     time(line.cost_ns.mean.median),
@@ -70,6 +73,23 @@ function comparison() {
   );
   section.classList.add("comparison");
   return section;
+}
+
+function changes() {
+  const variants = new Map(sweep.rows.map((row) => [row.settings.variant, row]));
+  const rows = [...variants].map(([name, { sets, settings }]) => {
+    // The varied values are in each row's label.
+    const own = sets.filter(
+      (set) => !Object.entries(settings).some((pair) => pair.join("=") === set),
+    );
+    return [
+      name,
+      own.length > 0 ? own.map((set) => el("div", {}, el("code", {}, set))) : "nothing",
+    ];
+  });
+  if (sweep.sets.length > 0)
+    rows.push(["all", sweep.sets.map((set) => el("div", {}, el("code", {}, set)))]);
+  return rows.length > 1 && card("What each variant changes", table(["variant", "changes"], rows));
 }
 
 /** The lines that differ only in scale, by what sets them apart from the others. */
@@ -133,7 +153,7 @@ document.body.append(
     {},
     sweep.missing > 0 && el("p", { class: "bad" }, `Missing: ${plural(sweep.missing, "point")}.`),
     sweep.stopped.length > 0 && card("Stopped by a limit", list(sweep.stopped)),
-    lines.length > 0 && comparison(),
+    lines.length > 0 && [verdict("", ...findings(lines)), changes(), comparison()],
     new Set(lines.map((line) => line.settings.scale)).size > 1 && scaling(),
   ),
 );

@@ -2,9 +2,9 @@
 
 import { lowerBound, rowOf } from "#web/report/frames.js";
 import { markIcon } from "#web/report/marks.js";
-import { link, list, note, prose, table, titled } from "#web/report/parts.js";
+import { link, list, note, table, titled } from "#web/report/parts.js";
 import { count, figure, plural } from "#web/report/words.js";
-import { el } from "#web/shared/dom.js";
+import { el, prose } from "#web/shared/dom.js";
 
 /** @import { Attribute, Blow, Contact, Data, Details, Effect, Explanation, Frame, Modifier } from "#web/report/data.d.ts" */
 /**
@@ -55,7 +55,11 @@ export function unitPanel(scene, id) {
   if (details === undefined) return [title];
   const { bodies } = frame;
   const { units, factions, actions } = data.scenery;
-  const [told, condition] = [explanationOf(scene, id), details?.conditions[bodies.condition[row]]];
+  const [told, condition] = [
+    explanationOf(scene, id),
+    details?.conditions?.[bodies.condition[row]],
+  ];
+  const cut = details?.cut[id] ?? 0;
   const after = told?.alive ? figure(told.health) : "dead";
   const facts = list([
     `${units[bodies.unit[row]]} of ${factions[bodies.faction[row]]}, id ${id}`,
@@ -72,8 +76,11 @@ export function unitPanel(scene, id) {
     title,
     facts,
     ...(told ? explained(scene, told) : unexplained(scene, row)),
+    cut > 0 && note(`${plural(cut, "more line")} did not fit in this page.`),
+    details?.conditions === null && note("This tick's attributes were too many to keep."),
     ...titled("Buffs", list(buffs)),
     ...titled("Attributes", list((condition?.attributes ?? []).map(attribute))),
+    ...titled("In a terminal", command(scene, id)),
   ];
 }
 
@@ -106,7 +113,7 @@ function explained(scene, told) {
 
 /** @param {Scene} scene @param {number} row */
 function unexplained(scene, row) {
-  const { impacts, attacks, bodies, tick } = scene.frame;
+  const { impacts, attacks } = scene.frame;
   const [first, end] = [lowerBound(impacts.body, row), lowerBound(impacts.body, row + 1)];
   const own = Array.from({ length: end - first }, (_, nth) => first + nth);
   const contacts = shortList(own, (nth) => {
@@ -120,15 +127,23 @@ function unexplained(scene, row) {
       impacts.damage[nth] > 0 && `, about ${figure(impacts.damage[nth])} damage`,
     ];
   });
-  const command = el("code", {}, `fracas explain --tick ${tick} --target ${bodies.id[row]}`);
+  const why = scene.data.explain
+    ? ""
+    : ", and `fracas explain` cannot play a run that has players or was resumed";
   return [
     ...titled("Contacts", contacts || note("None on this tick.")),
-    note([
-      "This page has reasons for a sample of the crowd. For this unit's, run ",
-      command,
-      " with the same scenario and overrides.",
-    ]),
+    note(prose(`This page has reasons only for named units and a sample of the others${why}.`)),
   ];
+}
+
+/** That of `fracas explain`, for this tick and unit. @param {Scene} scene @param {number} id */
+function command({ data, frame }, id) {
+  // A name wins over an id that reads the same.
+  let target = String(id);
+  while (Object.values(data.names).includes(target)) target = `0${target}`;
+  const text = `${data.explain} --tick ${frame.tick} --target ${target}`;
+  const where = note("It gives every reason. Run it in the folder where this report was made.");
+  return data.explain !== null && el("div", {}, el("pre", { class: "command" }, text), where);
 }
 
 /** @param {Effect[]} effects @param {Blow[]} blows */

@@ -1,15 +1,19 @@
 // Draws units and finds the one under a pixel. From above a unit is a disc; isometrically, a pillar.
 
+import { drawDots, pickDot } from "#web/shared/dots.js";
+import { drawEmblem, fillOf, inkOf } from "#web/shared/looks.js";
 import { RADIANS } from "#web/shared/shapes.js";
 import { color } from "#web/shared/theme.js";
 
 /** @import { Camera, Point } from "#web/shared/camera.js" */
+/** @import { Look } from "#web/shared/looks.js" */
 /** @import { Color } from "#web/shared/theme.js" */
 /** @import { View } from "#web/shared/viewport.js" */
 /**
- * Units as columns. `facing` is in degrees, `health` from 0 to 1, `faction` an index into colors.
- * @typedef {Record<"x" | "y" | "radius" | "facing" | "health" | "faction", ArrayLike<number>>} Crowd
+ * Units as columns. `facing` is in degrees, `health` from 0 to 1, `look` an index into looks.
+ * @typedef {Record<"x" | "y" | "radius" | "facing" | "health" | "look", ArrayLike<number>>} Crowd
  */
+/** @typedef {Pick<Crowd, "x" | "y" | "radius">} Places */
 /**
  * A unit in pixels: its foot, its radius across and up the screen, and its height.
  * @typedef {{ row: number, x: number, y: number, across: number, up: number, tall: number }} Sprite
@@ -18,7 +22,7 @@ import { color } from "#web/shared/theme.js";
 /** In radii. */
 const HEIGHT = 2.2;
 /** With more in view, units are drawn as dots. */
-const MOST_SPRITES = 2500;
+const MOST_SPRITES = 600;
 const LEAST_RADIUS = 1.5;
 /** From this radius on, in pixels, a unit shows its facing and a health bar. */
 const DETAIL_RADIUS = 4;
@@ -36,19 +40,19 @@ export function crowdOf(units) {
     radius: units.map((unit) => unit.radius),
     facing: units.map((unit) => unit.facing),
     health: units.map((unit) => unit.health),
-    faction: units.map((unit) => unit.faction),
+    look: units.map((unit) => unit.faction),
   };
 }
 
-/** @param {Camera} camera @param {Crowd} crowd @param {number} row @returns {Sprite} */
-export function spriteOf(camera, crowd, row) {
+/** @param {Camera} camera @param {Places} crowd @param {number} row @returns {Sprite} */
+export function spriteOf(camera, crowd, row, least = LEAST_RADIUS) {
   const [x, y] = camera.toScreen([crowd.x[row], crowd.y[row]]);
-  const across = Math.max(LEAST_RADIUS, crowd.radius[row] * camera.scale);
+  const across = Math.max(least, crowd.radius[row] * camera.scale);
   const [up, tall] = camera.isometric ? [across / 2, across * HEIGHT] : [across, 0];
   return { row, x, y, across, up, tall };
 }
 
-/** The rows that may be in view. @param {Camera} camera @param {Crowd} crowd */
+/** The rows that may be in view. @param {Camera} camera @param {Places} crowd */
 function rowsInView(camera, { x, y, radius }) {
   const { a, b, c, d, e, f } = camera.matrix();
   const { width, height, scale } = camera;
@@ -71,37 +75,39 @@ function sprites(camera, crowd, rows) {
   return all.sort((p, q) => (camera.isometric ? p.y - q.y : q.across - p.across) || p.row - q.row);
 }
 
-/** @param {View} view @param {Crowd} crowd @param {Color[]} colors By faction. */
-export function drawCrowd(view, crowd, colors) {
+/** @param {Camera} camera @param {Places} crowd */
+export function isDotted(camera, crowd) {
+  return rowsInView(camera, crowd).length > MOST_SPRITES;
+}
+
+/** @param {View} view @param {Crowd} crowd @param {Look[]} looks */
+export function drawCrowd(view, crowd, looks) {
   const rows = rowsInView(view.camera, crowd);
-  if (rows.length > MOST_SPRITES) {
-    drawDots(view, crowd, rows, colors, crowd.faction, 1);
-    return;
-  }
+  if (rows.length > MOST_SPRITES) return drawDots(view, crowd, rows, looks, 1);
   for (const sprite of sprites(view.camera, crowd, rows)) {
-    drawSprite(view, crowd, sprite, colors[crowd.faction[sprite.row]]);
+    drawSprite(view, crowd, sprite, looks[crowd.look[sprite.row]]);
   }
 }
 
-/** @param {View} view @param {Crowd} crowd @param {Sprite} sprite @param {Color} hue */
-function drawSprite({ pen, camera }, crowd, sprite, hue) {
+/** @param {View} view @param {Crowd} crowd @param {Sprite} sprite @param {Look} look @param {Color} [edge] */
+export function drawSprite({ pen }, crowd, sprite, look, edge = "ground") {
   const { row, x, y, across, up, tall } = sprite;
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [color(hue), color("ground"), 1];
+  [pen.fillStyle, pen.strokeStyle] = [fillOf(look), color(edge)];
+  pen.lineWidth = edge === "ground" ? 1 : 2;
   traceSprite(pen, sprite);
   pen.fill();
   if (across < DETAIL_RADIUS) return;
   if (tall > 0) pen.ellipse(x, y - tall, across, up, 0, 0, Math.PI);
   pen.stroke();
+  drawEmblem(pen, look, x, y - tall, across, up);
 
-  const [angle, radius] = [crowd.facing[row] * RADIANS, crowd.radius[row]];
-  const nose = camera.toScreen([
-    crowd.x[row] + radius * Math.cos(angle),
-    crowd.y[row] + radius * Math.sin(angle),
-  ]);
-  pen.lineWidth = Math.min(3, across / 3);
+  // The isometric view is turned by an eighth.
+  const angle = crowd.facing[row] * RADIANS + (tall > 0 ? Math.PI / 4 : 0);
+  const [dx, dy] = [across * Math.cos(angle), -up * Math.sin(angle)];
+  [pen.strokeStyle, pen.lineWidth] = [inkOf(look), Math.min(3, across / 3)];
   pen.beginPath();
-  pen.moveTo(x, y - tall);
-  pen.lineTo(nose[0], nose[1] - tall);
+  pen.moveTo(x + 0.55 * dx, y - tall + 0.55 * dy);
+  pen.lineTo(x + dx, y - tall + dy);
   pen.stroke();
 
   if (crowd.health[row] >= 1) return;
@@ -122,75 +128,25 @@ export function traceSprite(pen, { x, y, across, up, tall }) {
   pen.moveTo(x + across, y - tall);
 }
 
-/** @type {{ pen: OffscreenCanvasRenderingContext2D, image: ImageData } | undefined} */
-let layer;
-
-/** A cleared image of this size, kept from frame to frame. @param {number} width @param {number} height */
-function dotLayer(width, height) {
-  if (layer?.image.width !== width || layer.image.height !== height) {
-    const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-    if (!pen) throw new Error("this browser has no 2D canvas");
-    layer = { pen, image: new ImageData(width, height) };
-  }
-  layer.image.data.fill(0);
-  return layer;
-}
-
-/**
- * Writes dots straight into an image, which keeps up where paths would not.
- * @param {View} view @param {Pick<Crowd, "x" | "y" | "radius">} places @param {Uint32Array} rows
- * @param {Color[]} colors @param {ArrayLike<number>} hues Each row's index into `colors`.
- * @param {number} share How much of its radius a dot covers.
- */
-export function drawDots({ pen, camera }, { x, y, radius }, rows, colors, hues, share) {
-  const { width, height } = camera;
-  const { pen: dots, image } = dotLayer(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-  const inks = Uint32Array.from(colors, (hue) => {
-    dots.fillStyle = color(hue);
-    dots.fillRect(0, 0, 1, 1);
-    return new Uint32Array(dots.getImageData(0, 0, 1, 1).data.buffer)[0];
-  });
-  const { a, b, c, d, e, f } = camera.matrix();
-  const across = 2 * share * camera.scale;
-  for (let nth = 0; nth < rows.length; nth++) {
-    const row = rows[nth];
-    const size = Math.max(1, Math.floor(radius[row] * across + 0.5));
-    const ink = inks[hues[row]];
-    const left = Math.floor(a * x[row] + c * y[row] + e - size / 2 + 0.5);
-    const top = Math.floor(b * x[row] + d * y[row] + f - size / 2 + 0.5);
-    if (size === 1) {
-      if (left >= 0 && left < width && top >= 0 && top < height) pixels[top * width + left] = ink;
-      continue;
-    }
-    for (let py = Math.max(0, top); py < Math.min(height, top + size); py++) {
-      const inset = size < 4 ? 0 : Math.round(size / 2 - chord(size / 2, py + 0.5 - top));
-      const end = Math.min(width, left + size - inset);
-      for (let px = Math.max(0, left + inset); px < end; px++) pixels[py * width + px] = ink;
-    }
-  }
-  dots.putImageData(image, 0, 0);
-  pen.drawImage(dots.canvas, 0, 0);
-}
-
-/** Half a circle's width, `depth` below its top. @param {number} radius @param {number} depth */
-function chord(radius, depth) {
-  return Math.sqrt(depth * (2 * radius - depth));
+/** How many pixels lie between them. @param {Sprite} sprite @param {Point} pixel */
+export function gapTo({ x, y, across, up, tall }, [px, py]) {
+  const beyond = Math.max(0, py - y, y - tall - py);
+  return Math.max(0, Math.hypot(px - x, (beyond * across) / up) - across);
 }
 
 /**
  * The row of the frontmost unit drawn at a pixel, or else of one close by.
  * @param {Camera} camera @param {Crowd} crowd @param {Point} pixel
- * @param {number} [slack] How close, in pixels.
  */
-export function pickUnit(camera, crowd, [px, py], slack = PICK_SLACK) {
+export function pickUnit(camera, crowd, pixel) {
+  const rows = rowsInView(camera, crowd);
+  if (rows.length > MOST_SPRITES) return pickDot(camera, crowd, rows, pixel, PICK_SLACK);
   /** @type {number | undefined} */
   let found;
-  let least = slack;
-  for (const { row, x, y, across, up, tall } of sprites(camera, crowd, rowsInView(camera, crowd))) {
-    const beyond = Math.max(0, py - y, y - tall - py);
-    const gap = Math.max(0, Math.hypot(px - x, (beyond * across) / up) - across);
-    if (gap <= least) [found, least] = [row, gap];
+  let least = PICK_SLACK;
+  for (const sprite of sprites(camera, crowd, rows)) {
+    const gap = gapTo(sprite, pixel);
+    if (gap <= least) [found, least] = [sprite.row, gap];
   }
   return found;
 }

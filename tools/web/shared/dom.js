@@ -54,6 +54,11 @@ function furnish(element, attributes, children) {
   return element;
 }
 
+/** A sentence of the simulator's, with what it put in backticks as code. @param {string} text */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, nth) => (nth % 2 ? el("code", {}, part) : part));
+}
+
 /**
  * What the command put into the page.
  * @returns {any}

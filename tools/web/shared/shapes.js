@@ -40,20 +40,27 @@ export function onGround({ pen, camera }, hue, { fill = 0, stroke = 1, width = 1
 
 /** @param {View} view @param {Outline} outline @param {Color} hue @param {Style} [style] */
 export function drawOutline(view, outline, hue, style = { fill: 0.15 }) {
+  onGround(view, hue, style, (pen) => traceOutline(pen, outline));
+}
+
+/** Adds it to the path. All wind the same way. @param {CanvasRenderingContext2D} pen @param {Outline} outline */
+export function traceOutline(pen, outline) {
   const { center, sweep } = outline;
-  onGround(view, hue, style, (pen) => {
-    pen.translate(center[0], center[1]);
-    if (sweep) {
-      // In flight a box counts as the circle around it.
-      const [heading, radius] = [Math.atan2(sweep[1], sweep[0]), extent(outline)];
-      pen.arc(0, 0, radius, heading + Math.PI / 2, heading - Math.PI / 2);
-      pen.arc(sweep[0], sweep[1], radius, heading - Math.PI / 2, heading + Math.PI / 2);
-    } else {
-      pen.rotate(outline.facing * RADIANS);
-      traceFigure(pen, outline);
-    }
-    pen.closePath();
-  });
+  pen.save();
+  pen.translate(center[0], center[1]);
+  if (sweep) {
+    // In flight a box counts as the circle around it.
+    const [length, radius] = [Math.hypot(...sweep), extent(outline)];
+    pen.rotate(Math.atan2(sweep[1], sweep[0]));
+    pen.moveTo(0, radius);
+    pen.arc(0, 0, radius, Math.PI / 2, -Math.PI / 2);
+    pen.arc(length, 0, radius, -Math.PI / 2, Math.PI / 2);
+  } else {
+    pen.rotate(outline.facing * RADIANS);
+    traceFigure(pen, outline);
+  }
+  pen.closePath();
+  pen.restore();
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Figure} figure */
@@ -63,7 +70,7 @@ function traceFigure(pen, figure) {
     return;
   }
   const angle = figure.shape === "sector" ? figure.angle : 360;
-  if (angle < 360) pen.moveTo(0, 0);
+  pen.moveTo(angle < 360 ? 0 : -figure.radius, 0);
   pen.arc(0, 0, figure.radius, (-angle / 2) * RADIANS, (angle / 2) * RADIANS);
 }
 
@@ -103,4 +110,15 @@ export function drawBounds(view, [low, high], hue, style) {
 export function traceLine(pen, from, to) {
   pen.moveTo(from[0], from[1]);
   pen.lineTo(to[0], to[1]);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {string} text
+ * @param {number} x @param {number} y @param {CanvasTextAlign} align
+ */
+export function drawLabel(pen, text, x, y, align) {
+  [pen.textAlign, pen.textBaseline, pen.lineJoin, pen.lineWidth] = [align, "middle", "round", 3];
+  [pen.fillStyle, pen.strokeStyle] = [color("ink"), color("ground")];
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
 }

@@ -1,62 +1,8 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { FRACAS, folder, fracas, withPage } from "#web/tests/support.js";
-
-/** @import { Page } from "playwright-core" */
-
-const NAME = "</script><b>x";
-const FILE = join(folder, "fight.toml");
-const FIGHT = `format = 1
-ticks = 30
-spawn = [
-  { name = "a", unit = "${NAME}", faction = "red" },
-  { name = "b", unit = "${NAME}", faction = "blue", at = [1.5, 0] },
-]
-script = [{ tick = 0, unit = "a", action = "${NAME}" }]
-units."${NAME}" = { actions = ["${NAME}"] }
-
-[actions."${NAME}"]
-frames = 20 # A third of a second.
-windows = [
-  { frames = [4, 6], attack = "jab" }, # The blow.
-]
-
-[attacks.jab]
-boxes = [{ circle = 2 }]
-on_hit = [{ damage = 8 }]
-`;
-
-/** Edits a fresh copy of the fight. @param {(page: Page) => Promise<void>} use */
-async function withEditor(use) {
-  writeFileSync(FILE, FIGHT);
-  const editor = spawn(FRACAS, ["edit", FILE], { stdio: ["ignore", "pipe", "ignore"] });
-  try {
-    const { value: url } = await createInterface(editor.stdout)[Symbol.asyncIterator]().next();
-    await withPage(url, async (page) => {
-      await logs(page, "tick 4 jab meets dummy 1: hit");
-      await use(page);
-    });
-  } finally {
-    editor.kill();
-  }
-}
-
-/** @param {Page} page @param {string} text */
-function logs(page, text) {
-  return page.getByRole("log").getByText(text).waitFor();
-}
-
-/** @param {Page} page */
-async function save(page) {
-  await page.getByText("Not saved").waitFor();
-  await page.keyboard.press("Control+s");
-  await page.getByText("All saved").waitFor();
-  return readFileSync(FILE, "utf8");
-}
+import { FIGHT, FILE, logs, NAME, save, withEditor } from "#web/tests/editing.js";
+import { fracas } from "#web/tests/support.js";
 
 function hitTicks() {
   const lines = fracas(["run", FILE, "--events", "-"]).trim().split("\n");
@@ -81,7 +27,10 @@ test("a dragged window is saved, and moves the hit of a run", () =>
     assert.deepEqual(hitTicks(), [9]);
 
     await logs(page, `the actor starts ${NAME}`);
-    assert.equal(await page.getByRole("navigation").getByRole("button").textContent(), NAME);
+    assert.equal(
+      await page.getByRole("navigation").getByRole("button", { pressed: true }).textContent(),
+      NAME,
+    );
     assert.equal(await page.getByLabel("Actor").inputValue(), NAME);
     assert.equal(await page.locator("b").count(), 0);
   }));
@@ -122,7 +71,7 @@ test("every kind of window can be added and removed, and errors show", () =>
     assert.match(await page.getByRole("alert").innerText(), /nothing was saved/);
   }));
 
-test("effects and boxes are added from the schema's samples", () =>
+test("effects and boxes are added from samples", () =>
   withEditor(async (page) => {
     for (const [list, kind] of [
       ["on_hit", "open_cancel"],
@@ -130,7 +79,7 @@ test("effects and boxes are added from the schema's samples", () =>
     ]) {
       await page.getByLabel(`Add to attacks jab ${list}`, { exact: true }).click();
       await page.getByRole("button", { name: kind, exact: true }).click();
-      await page.getByRole("textbox", { name: `attacks jab ${list} 1 ${kind}` }).waitFor();
+      await page.getByLabel(`attacks jab ${list} 1 ${kind}`, { exact: true }).waitFor();
     }
     const saved = await save(page);
     assert.match(saved, /open_cancel = "combo", duration = 10/);

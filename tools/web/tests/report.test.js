@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { statSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { FRACAS, folder, fracas, withPage } from "#web/tests/support.js";
+import { drawn, FRACAS, folder, fracas, report, withPage } from "#web/tests/support.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -35,19 +34,8 @@ attacks.${odd} = { boxes = [{ circle = 2 }], on_hit = [{ damage = 30 }] }
 `,
 );
 
-let reports = 0;
-
-/** Runs a command with `--report`. @param {string[]} args @param {number[]} [exits] */
-function report(args, exits) {
-  const path = join(folder, `${reports++}.html`);
-  const stdout = fracas([...args, "--json", "--report", path], exits);
-  return { url: pathToFileURL(path).href, json: JSON.parse(stdout), bytes: statSync(path).size };
-}
-
 const nova = report(["run", "nova.toml", "--budget", "1ns"]);
 
-/** @param {Page} page @param {number} tick */
-const drawn = (page, tick) => page.locator(`canvas[data-tick="${tick}"]`).waitFor();
 /** @param {Page} page */
 const panel = (page) => page.locator("aside").innerText();
 
@@ -134,9 +122,9 @@ test("isometric picking takes the pillar in front, not the ground behind it", ()
     await drawn(page, 3);
     await page.getByLabel("Isometric").check();
     await page.evaluate(() => new Promise(requestAnimationFrame));
-    const height = (await page.getByLabel("The field").boundingBox())?.height ?? 0;
+    const { width = 0, height = 0 } = (await page.getByLabel("The field").boundingBox()) ?? {};
     // The fitted bounds are 13 by 9. `behind` has its foot 0.57 above the middle of the view.
-    const scale = (0.94 * height) / (22 * Math.SQRT1_2 * 0.5);
+    const scale = (0.94 * Math.min(width, 2 * height)) / (22 * Math.SQRT1_2);
     await clickField(page, 0, -0.57 * scale);
     assert.equal(await page.locator("aside h2").innerText(), ODD);
     await clickField(page, 0, -1.7 * scale);
@@ -166,7 +154,7 @@ test("the keyboard steps, plays, moves the view and picks", () =>
 test("a click in the chart goes to that tick", () =>
   withPage(nova.url, async (page) => {
     await drawn(page, 3);
-    const chart = page.getByLabel("Stage times by tick");
+    const chart = page.getByLabel("Timeline");
     const width = (await chart.boundingBox())?.width ?? 0;
     await chart.click({ position: { x: width * 0.8, y: 80 } });
     await drawn(page, 9);
@@ -193,7 +181,7 @@ test("a crowd has overlays, and contacts and sources for any unit", () => {
   return withPage(url, async (page) => {
     await page.getByLabel("Tick", { exact: true }).fill("11");
     await drawn(page, 11);
-    await page.getByText("Sampled units with contacts").waitFor();
+    await page.getByText("Units with reasons to show").waitFor();
     await page.getByLabel("Tick", { exact: true }).fill("10");
     await drawn(page, 10);
     await page.getByLabel("Tick", { exact: true }).fill("11");
@@ -205,7 +193,7 @@ test("a crowd has overlays, and contacts and sources for any unit", () => {
     await page.getByLabel("Query load").check();
     await page.getByText(/Grid cells are .* tested [1-9]/).waitFor();
     assert.match(await page.getByLabel("Stages").innerText(), /efficiency/);
-    await page.getByText("Only a sample of the units has reasons.").waitFor();
+    await page.getByText("a sample of the others have reasons.").waitFor();
   });
 });
 
@@ -239,12 +227,20 @@ test("a sweep's page has each configuration, and curves", () => {
   const axes = ["--scale=0.001,0.002", `--variant=${ODD}:attacks.nova.max_targets=2`];
   const { url, json } = report(["sweep", "yardstick", "--ticks=20", "--threads=1", ...axes]);
   return withPage(url, async (page) => {
-    const labels = await page.locator("tbody td:first-child").allInnerTexts();
+    const labels = await page.locator(".comparison td:first-child").allInnerTexts();
     assert.deepEqual(
       labels,
       json.rows.map((/** @type {any} */ row) => row.label),
     );
     assert.equal(await page.locator("polyline").count(), 2);
+    assert.match(
+      await page.getByLabel("Verdict").innerText(),
+      /One seed cannot tell[\s\S]*% less damage/,
+    );
+    assert.match(
+      await page.getByLabel("What each variant changes").innerText(),
+      /nova.max_targets=2/,
+    );
     await assertNoMarkup(page);
   });
 });

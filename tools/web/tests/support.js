@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { launchChromium } from "#web/tests/chromium.js";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
@@ -37,6 +37,25 @@ export function fracas(args, exits = [0]) {
   return result.stdout;
 }
 
+let reports = 0;
+
+/** Runs a command with `--report`. @param {string[]} args @param {number[]} [exits] */
+export function report(args, exits) {
+  const path = join(folder, `${reports++}.html`);
+  const stdout = fracas([...args, "--json", "--report", path], exits);
+  return {
+    url: pathToFileURL(path).href,
+    json: JSON.parse(stdout || "null"),
+    bytes: statSync(path).size,
+  };
+}
+
+/** @param {Page} page @param {number} tick */
+export const drawn = (page, tick) => page.locator(`canvas[data-tick="${tick}"]`).waitFor();
+
+/** @param {Page} page @param {string} name */
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
 /**
  * Opens a page and hands it to `use`. Fails on any console error or warning, any uncaught
  * exception, and any request beyond the file itself or, for a served page, its own origin.
@@ -51,7 +70,7 @@ export async function withPage(url, use, options = {}) {
   });
   /** @type {string[]} */
   const faults = [];
-  const own = url.startsWith("file:") ? url : `${new URL(url).origin}/`;
+  const own = url.startsWith("file:") ? url.split("#")[0] : `${new URL(url).origin}/`;
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("console", (message) => {
     if (["error", "warning"].includes(message.type())) faults.push(message.text());

@@ -3,6 +3,7 @@
 use crate::load::Scenario;
 use crate::nav::{Cell, Map};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// The names behind a [`Picture`](crate::explain::Picture)'s numbers, and the ground under it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,6 +37,10 @@ pub struct Walls {
     pub height: u32,
     /// Whether each cell is a wall, row by row from the origin.
     pub cells: Vec<bool>,
+    /// Each cell's symbol, in the same order.
+    pub symbols: Vec<u8>,
+    /// The symbol of each kind of open ground, with its factor on walking.
+    pub speeds: BTreeMap<char, f32>,
 }
 
 impl Scenario {
@@ -51,11 +56,41 @@ impl Scenario {
             walls: model.world.map.as_ref().map(walls),
         }
     }
+
+    /// The names that its keys may take, built-in ones included, by their sort.
+    #[doc(hidden)]
+    pub fn vocabulary(&self) -> BTreeMap<&'static str, Vec<String>> {
+        fn names<T>(all: &[T], name: fn(&T) -> &String) -> Vec<String> {
+            all.iter().map(name).cloned().collect()
+        }
+        let model = self.model();
+        BTreeMap::from([
+            ("attributes", names(model.attributes.values(), |it| &it.name)),
+            ("brains", names(model.brains.values(), |it| &it.name)),
+            ("damage_types", names(model.damage_types.values(), |it| &it.name)),
+            ("pools", names(model.pools.values(), |it| &it.name)),
+            ("statuses", names(model.statuses.values(), |it| &it.name)),
+            ("cancel_tags", model.cancel_tags.values().to_vec()),
+            ("categories", model.categories.values().to_vec()),
+            ("keys", model.keys.values().to_vec()),
+            ("layers", model.layers.values().to_vec()),
+            ("parts", model.parts.values().to_vec()),
+            ("tags", model.tags.values().to_vec()),
+        ])
+    }
 }
 
 fn walls(map: &Map) -> Walls {
     let (width, height) = (map.grid().width(), map.grid().height());
-    let row = |y| (0..width).map(move |x| map.is_wall(Cell { x, y }));
-    let cells = (0..height).flat_map(row).collect();
-    Walls { origin: map.origin().into(), cell_size: map.cell_size(), width, height, cells }
+    let (mut cells, mut symbols, mut speeds) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for cell in (0..height).flat_map(|y| (0..width).map(move |x| Cell { x, y })) {
+        let (is_wall, symbol) = (map.is_wall(cell), map.grid().symbol(cell));
+        if !is_wall {
+            speeds.entry(symbol.into()).or_insert_with(|| map.speed_at(map.center_of(cell)));
+        }
+        cells.push(is_wall);
+        symbols.push(symbol);
+    }
+    let (origin, cell_size) = (map.origin().into(), map.cell_size());
+    Walls { origin, cell_size, width, height, cells, symbols, speeds }
 }

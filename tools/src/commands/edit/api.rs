@@ -1,73 +1,81 @@
 //! What the page may ask for. It is private to the page, which comes from the same binary.
 
-use super::draft::Draft;
-use super::preview::{self, PreviewRequest};
+use super::desk::Desk;
+use super::draft::Clash;
+use super::merge::Side;
+use super::preview;
+use super::rename::Rename;
 use super::splice::Edit;
-use fracas_sim::Diagnostic;
+use super::stage::{self, Setup};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Deserialize)]
+pub struct Request {
+    #[serde(default)]
+    tab: String,
+    #[serde(flatten)]
+    call: Call,
+}
+
+/// A `revision` is that of the state which the page was showing.
+#[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "snake_case")]
-pub enum Call {
-    State,
-    /// One step of undo. `revision` is that of the state which the page made the edits for.
+enum Call {
+    /// The answer is null where `revision` is still the newest.
+    State {
+        revision: Option<u64>,
+    },
+    /// One step of undo.
     Edit {
         revision: u64,
         edits: Vec<Edit>,
     },
+    Rename {
+        revision: u64,
+        rename: Rename,
+    },
     Undo,
     Redo,
     Save,
-    Reload,
-    Preview(PreviewRequest),
+    Choose {
+        clash: Clash,
+        side: Side,
+    },
+    Discard {
+        revision: u64,
+    },
+    Restore {
+        wanted: bool,
+    },
+    Preview(Setup),
 }
 
 /// The state after the call, or a preview; with a `refusal` where the call changed nothing.
-pub fn answer(call: Call, draft: &mut Draft) -> Value {
+pub fn answer(Request { tab, call }: Request, desk: &Mutex<Desk>) -> Value {
+    let mut desk = desk.lock().unwrap_or_else(PoisonError::into_inner);
+    desk.follow_disk();
     let done = match call {
         Call::Preview(setup) => {
-            return preview::play(draft, &setup).unwrap_or_else(|why| json!({ "refusal": why }));
+            let staged = stage::build(&desk.draft, &setup);
+            // Edits need not wait while it plays.
+            drop(desk);
+            let played = staged.and_then(|stage| preview::play(&stage));
+            return played.unwrap_or_else(|why| json!({ "refusal": why }));
         }
-        Call::State => Ok(()),
-        Call::Edit { revision, .. } if revision != draft.revision() => {
-            Err("another tab has changed the scenario; try again".to_owned())
-        }
-        Call::Edit { edits, .. } => draft.edit(&edits),
-        Call::Undo => draft.undo(),
-        Call::Redo => draft.redo(),
-        Call::Save => draft.save(),
-        Call::Reload => draft.reload(),
+        Call::State { revision } if revision == Some(desk.revision()) => return Value::Null,
+        Call::State { .. } => Ok(()),
+        Call::Edit { revision, edits } => desk.edit(&tab, revision, |it| it.edit(&edits)),
+        Call::Rename { revision, rename } => desk.edit(&tab, revision, |it| it.rename(&rename)),
+        Call::Undo => desk.undo(&tab),
+        Call::Redo => desk.redo(&tab),
+        Call::Save => desk.save(),
+        Call::Choose { clash, side } => desk.choose(clash, side),
+        Call::Discard { revision } => desk.discard(revision),
+        Call::Restore { wanted } => desk.restore(wanted),
     };
-    let mut state = state(draft);
+    let mut state = desk.state(&tab);
     state["refusal"] = json!(done.err());
     state
-}
-
-fn state(draft: &Draft) -> Value {
-    let (errors, warnings) = match draft.load(&Default::default()) {
-        Ok(scenario) => (Vec::new(), problems(scenario.warnings())),
-        Err(error) => (problems(error.diagnostics()), Vec::new()),
-    };
-    let [actions, attacks, units] = draft.definitions(["actions", "attacks", "units"]);
-    json!({
-        "root": draft.root(),
-        "revision": draft.revision(),
-        "tick_rate": draft.tick_rate(),
-        "unsaved": draft.unsaved().keys().collect::<Vec<_>>(),
-        "can_undo": draft.can_undo(),
-        "can_redo": draft.can_redo(),
-        "errors": errors,
-        "warnings": warnings,
-        "actions": actions,
-        "attacks": attacks,
-        "units": units,
-    })
-}
-
-fn problems(all: &[Diagnostic]) -> Vec<Value> {
-    let shown = all.iter().filter(|it| !it.is_unused());
-    shown
-        .map(|it| json!({ "file": it.file(), "line": it.line(), "message": it.message() }))
-        .collect()
 }

@@ -1,171 +1,168 @@
-//! A scenario's files as they are being edited, with their history.
+//! A scenario's files as they are being edited: the disk's texts, and the unsaved edits on top.
 
-use super::splice::{self, Edit, Step};
-use super::{encoding, heirs};
+use super::disk::{Disk, Overlay, Texts};
+use super::encoding;
+use super::keeper::{Edited, Keeper, Unsaved, cause};
+use super::merge::{self, Conflict, Side, Unmerged};
 use crate::io::failure::Failure;
-use crate::io::input;
 use crate::io::output::{OutputFile, Outputs};
-use fracas_sim::tooling::{self, Definition};
-use fracas_sim::{LoadError, Overrides, Scenario, Source};
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::io;
+use fracas_sim::{LoadError, Overrides, Scenario};
+use serde::{Deserialize, Serialize};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-/// By path. Versions share the texts that they have in common.
-type Texts = BTreeMap<String, Arc<str>>;
+/// A value that both the draft and the disk have changed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Clash {
+    file: String,
+    #[serde(flatten)]
+    conflict: Conflict,
+}
 
 pub struct Draft {
-    root: String,
-    tick_rate: u32,
-    /// Each file as it was last read or written.
-    bytes: BTreeMap<String, Vec<u8>>,
-    saved: Texts,
-    texts: Texts,
-    earlier: Vec<Texts>,
-    later: Vec<Texts>,
-    revision: u64,
+    pub root: String,
+    disk: Disk,
+    unsaved: Unsaved,
+    keeper: Keeper,
+    /// Why the edits are not in the keeper's file.
+    pub unkept: Option<String>,
+    /// A file's edits stay on their old base while it has any of these.
+    pub clashes: Vec<Clash>,
+    pub unreadable: Vec<String>,
+    choices: Vec<(Clash, Side)>,
 }
 
 impl Draft {
-    pub fn open(root: &str) -> Result<Self, LoadError> {
-        let nothing = Texts::new();
-        let disk = Overlay::new(&nothing);
-        let scenario = Scenario::load(root, &disk, &Overrides::default())?;
-        let texts: Texts =
-            scenario.files().map(|(path, text)| (path.into(), text.into())).collect();
-        Ok(Self {
-            root: root.to_owned(),
-            tick_rate: scenario.tick_rate(),
-            bytes: disk.read.into_inner(),
-            saved: texts.clone(),
-            texts,
-            earlier: Vec::new(),
-            later: Vec::new(),
-            revision: 0,
-        })
+    /// With the edits that the last editor left.
+    pub fn open(root: &str) -> Result<Self, Failure> {
+        let disk = Disk::default();
+        let scenario = Scenario::load(root, &disk.behind(Texts::new()), &Overrides::default())?;
+        let files = Vec::from_iter(scenario.files().map(|(path, _)| path));
+        let (keeper, unsaved) = Keeper::open(root, &files)?;
+        let (root, (unkept, clashes, unreadable, choices)) = (root.to_owned(), Default::default());
+        let mut draft = Self { root, disk, unsaved, keeper, unkept, clashes, unreadable, choices };
+        draft.settle();
+        Ok(draft)
     }
 
-    pub fn root(&self) -> &str {
-        &self.root
+    pub fn unsaved(&self) -> Vec<&str> {
+        self.unsaved.keys().map(String::as_str).collect()
     }
 
-    pub fn tick_rate(&self) -> u32 {
-        self.tick_rate
+    pub fn kept_in(&self) -> &Path {
+        &self.keeper.path
     }
 
-    pub fn revision(&self) -> u64 {
-        self.revision
+    pub fn source(&self) -> Overlay<'_> {
+        self.source_with(
+            self.unsaved.iter().map(|(at, it)| (at.clone(), it.text.clone())).collect(),
+        )
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.earlier.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.later.is_empty()
-    }
-
-    pub fn unsaved(&self) -> Texts {
-        let changed = self.texts.iter().filter(|(path, text)| self.saved[*path] != **text);
-        changed.map(|(path, text)| (path.clone(), Arc::clone(text))).collect()
+    pub fn source_with(&self, texts: Texts) -> Overlay<'_> {
+        self.disk.behind(texts)
     }
 
     pub fn load(&self, overrides: &Overrides) -> Result<Scenario, LoadError> {
-        Scenario::load(&self.root, &Overlay::new(&self.texts), overrides)
+        Scenario::load(&self.root, &self.source(), overrides)
     }
 
-    /// Of each section, by name.
-    pub fn definitions<const N: usize>(&self, sections: [&str; N]) -> [Vec<Definition>; N] {
-        tooling::definitions(&self.root, &Overlay::new(&self.texts), sections)
+    pub fn text(&self, path: &str) -> Result<Arc<str>, String> {
+        let own = self.unsaved.get(path).map(|edited| Ok(Arc::clone(&edited.text)));
+        let text = own.unwrap_or_else(|| self.disk.file(path).text);
+        text.map_err(|(_, cause)| format!("cannot read `{path}`: {cause}"))
     }
 
-    /// Makes all the edits or none. A new definition joins the file of the edit before it.
-    pub fn edit(&mut self, edits: &[Edit]) -> Result<(), String> {
-        let [actions, attacks] = self.definitions(["actions", "attacks"]);
-        let (mut texts, mut file) = (self.texts.clone(), self.root.as_str());
-        for edit in edits {
-            let (known, name) = match edit.path.as_slice() {
-                [Step::Key(top), Step::Key(name), ..] if top == "actions" => (&actions, name),
-                [Step::Key(top), Step::Key(name), ..] if top == "attacks" => (&attacks, name),
-                _ => return Err("only actions and attacks can be edited".to_owned()),
-            };
-            let definition = known.iter().find(|it| it.name == *name);
-            file = definition.map_or(file, |it| it.file.as_str());
-            let edited = match definition {
-                Some(it) if it.is_imported => {
-                    return Err(format!(
-                        "`{name}` is a row of `{file}`; change it there, and reload"
-                    ));
-                }
-                Some(it) => heirs::apply(&texts[file], edit, it)?,
-                None => splice::apply(&texts[file], edit)?,
-            };
-            texts.insert(file.to_owned(), edited.into());
+    pub fn set(&mut self, texts: Texts) -> Result<(), String> {
+        let edit = |(path, text): (String, Arc<str>)| {
+            let base = self.unsaved.get(&path).map(|edited| Ok(Arc::clone(&edited.base)));
+            let base = base.unwrap_or_else(|| self.text(&path))?;
+            Ok((path, Edited { base, text }))
+        };
+        let edited: Unsaved = texts.into_iter().map(edit).collect::<Result<_, String>>()?;
+        self.unsaved.extend(edited);
+        self.settle();
+        Ok(())
+    }
+
+    /// Says whether the disk has changed.
+    pub fn follow_disk(&mut self) -> bool {
+        let has_changed = self.disk.refresh();
+        if has_changed {
+            self.settle();
         }
-        if texts != self.texts {
-            self.later.clear();
-            let before = self.turn_to(texts);
-            self.earlier.push(before);
+        has_changed
+    }
+
+    pub fn choose(&mut self, clash: Clash, side: Side) -> Result<(), String> {
+        if !self.clashes.contains(&clash) {
+            return Err("those values have changed since; choose again".to_owned());
         }
+        self.choices.push((clash, side));
+        self.settle();
         Ok(())
     }
 
-    pub fn undo(&mut self) -> Result<(), String> {
-        let texts = self.earlier.pop().ok_or("there is nothing to undo")?;
-        let undone = self.turn_to(texts);
-        self.later.push(undone);
-        Ok(())
+    /// Returns the edits that it had.
+    pub fn replace(&mut self, unsaved: Unsaved) -> Unsaved {
+        let before = std::mem::replace(&mut self.unsaved, unsaved);
+        self.settle();
+        before
     }
 
-    pub fn redo(&mut self) -> Result<(), String> {
-        let texts = self.later.pop().ok_or("there is nothing to redo")?;
-        let before = self.turn_to(texts);
-        self.earlier.push(before);
-        Ok(())
-    }
-
-    fn turn_to(&mut self, texts: Texts) -> Texts {
-        self.revision += 1;
-        std::mem::replace(&mut self.texts, texts)
-    }
-
-    /// Drops the edits and the history.
-    pub fn reload(&mut self) -> Result<(), String> {
-        let fresh = Self::open(&self.root).map_err(|error| error.to_string())?;
-        *self = Self { revision: self.revision + 1, ..fresh };
-        Ok(())
+    /// Puts the edits on top of what the disk has now, as far as they merge, and keeps them.
+    fn settle(&mut self) {
+        (self.clashes, self.unreadable) = Default::default();
+        self.unsaved.retain(|_, edited| edited.base != edited.text);
+        for (path, edited) in &mut self.unsaved {
+            let clash =
+                |conflict: &Conflict| Clash { file: path.clone(), conflict: conflict.clone() };
+            let choose =
+                |it: &Conflict| Some(self.choices.iter().find(|own| own.0 == clash(it))?.1);
+            let merged = match self.disk.file(path).text {
+                Ok(base) => merge::texts(&edited.base, &edited.text, &base, &choose)
+                    .map(|text| Edited { base, text: text.into() }),
+                // Saving writes it again.
+                Err((ErrorKind::NotFound, _)) => continue,
+                Err((_, cause)) => Err(Unmerged::Unreadable(cause)),
+            };
+            match merged {
+                Ok(merged) => *edited = merged,
+                Err(Unmerged::Conflicts(all)) => self.clashes.extend(all.iter().map(clash)),
+                Err(Unmerged::Unreadable(cause)) => self.unreadable.push(format!(
+                    "`{path}` has changed on disk, and cannot take the edits yet: {cause}"
+                )),
+            }
+        }
+        self.unsaved.retain(|_, edited| edited.base != edited.text);
+        if self.clashes.is_empty() {
+            self.choices.clear();
+        }
+        self.unkept = self.keeper.keep(&self.unsaved).err();
     }
 
     pub fn save(&mut self) -> Result<(), String> {
-        let unsaved = self.unsaved();
-        // With the other files as they are on disk now, since that is what a run will read.
-        Scenario::load(&self.root, &Overlay::new(&unsaved), &Overrides::default())
-            .map_err(|error| format!("nothing was saved, as the scenario has errors:\n{error}"))?;
-        let mut outputs = Outputs::default();
-        let mut ready = Vec::new();
-        for (path, text) in unsaved {
-            let bytes = encoding::like(&self.bytes[&path], &self.saved[&path], &text);
-            self.check_untouched(&path)?;
-            ready.push((prepare(&mut outputs, &path, &bytes).map_err(cause)?, path, text, bytes));
+        let refuse = |why: &str| format!("nothing was saved, as {why}");
+        if let Some(cause) = self.unreadable.first() {
+            return Err(refuse(cause));
+        } else if !self.clashes.is_empty() {
+            return Err(refuse("some values have also changed on disk; choose which to keep"));
         }
-        for (file, path, text, bytes) in ready {
-            file.finish().map_err(cause)?;
-            self.bytes.insert(path.clone(), bytes);
-            self.saved.insert(path, text);
+        self.load(&Overrides::default()).map_err(|_| refuse("the scenario has errors"))?;
+        let (mut outputs, mut files) = (Outputs::default(), Vec::new());
+        for (path, Edited { base, text }) in &self.unsaved {
+            let bytes = encoding::like(&self.disk.file(path).bytes, base, text);
+            let file = prepare(&mut outputs, path, &bytes);
+            files.push(file.map_err(|it| format!("nothing was saved: {}", cause(it)))?);
         }
-        Ok(())
-    }
-
-    fn check_untouched(&self, path: &str) -> Result<(), String> {
-        if input::read(Path::new(path), input::LARGEST_TEXT).map_err(cause)? == self.bytes[path] {
-            return Ok(());
+        if self.follow_disk() {
+            return Err(refuse("a file has just changed on disk; save again"));
         }
-        Err(format!(
-            "nothing was saved, as `{path}` has changed on disk; \
-             Reload reads it again, and drops the edits made here"
-        ))
+        let written = OutputFile::finish_all(files).map_err(cause);
+        // A file that now holds its edits has none left.
+        self.follow_disk();
+        written
     }
 }
 
@@ -176,32 +173,4 @@ fn prepare(outputs: &mut Outputs, path: &str, bytes: &[u8]) -> Result<OutputFile
     let mut file = outputs.open(Path::new(path))?;
     file.write_with(|writer| writer.write_all(bytes).and_then(|()| writer.flush()))?;
     Ok(file)
-}
-
-fn cause(failure: Failure) -> String {
-    failure.text().unwrap_or_default().trim_start_matches("error: ").to_owned()
-}
-
-/// Some texts, in front of the disk.
-struct Overlay<'a> {
-    texts: &'a Texts,
-    /// What came from the disk.
-    read: RefCell<BTreeMap<String, Vec<u8>>>,
-}
-
-impl<'a> Overlay<'a> {
-    fn new(texts: &'a Texts) -> Self {
-        Self { texts, read: RefCell::default() }
-    }
-}
-
-impl Source for Overlay<'_> {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        if let Some(text) = self.texts.get(path) {
-            return Ok(text.as_bytes().to_vec());
-        }
-        let bytes = input::read_bounded(Path::new(path), input::LARGEST_TEXT)?;
-        self.read.borrow_mut().insert(path.to_owned(), bytes.clone());
-        Ok(bytes)
-    }
 }

@@ -1,14 +1,25 @@
 //! `fracas edit`.
 
 mod api;
+mod desk;
+mod disk;
 mod draft;
+mod edits;
 mod encoding;
+mod forms;
 mod guard;
 mod heirs;
 mod http;
+mod keeper;
+mod merge;
+mod names;
 mod preview;
+mod problems;
+mod rename;
+mod rewrite;
 mod server;
 mod splice;
+mod stage;
 
 use crate::io::failure::Failure;
 use crate::io::loading::Location;
@@ -21,7 +32,7 @@ Examples:
   fracas edit fight.toml
   fracas edit fight.toml --port 8123";
 
-/// Edit a scenario's actions on a timeline, in the browser
+/// Edit a scenario's skills in the browser, and try them on dummies
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -42,8 +53,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             )));
         }
     };
+    if !draft.unsaved().is_empty() {
+        output::note(format!("The unsaved edits in `{}` are taken up.", draft.kept_in().display()));
+    }
     let server = Server::bind(args.port.unwrap_or(0), draft)?;
-    output::print(server.url())?;
-    output::note("Open this address in a browser. Ctrl-C stops the editor.");
     server.serve()
 }

@@ -1,118 +1,132 @@
-//! Plays one action against dummies, with the draft's own definitions and rules.
+//! Plays a stage until all that was set off is done. `web/editor/api.d.ts` describes the answer.
 
-use super::draft::Draft;
-use super::splice::to_toml;
-use fracas_sim::{Options, Overrides, Scenario, Simulation};
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use super::stage::Stage;
+use crate::io::output::count;
+use crate::timing::census::{effort, in_words};
+use fracas_sim::explain::Picture;
+use fracas_sim::{Activity, ContentKind, Counts, EventKind, Options, Simulation, UnitId};
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_TICKS: u32 = 1200;
-const MOST_DUMMIES: usize = 50;
-/// Bodies, instances and events, over all ticks.
-const MOST_SHOWN: usize = 100_000;
-const DUMMY_HEALTH: u32 = 1000;
+const MOST_TICKS: u32 = 3600;
+const MOST_PICTURES: usize = 1200;
+/// Bodies and instances over all pictures; and as many events.
+const MOST_SHOWN: usize = 50_000;
+/// A brain that has done nothing for so long is taken to be done.
+const PATIENCE_SECONDS: u32 = 5;
 
-#[derive(Deserialize)]
-pub struct PreviewRequest {
-    action: String,
-    /// Kinds of unit; absent, a plain one.
-    actor: Option<String>,
-    dummy: Option<String>,
-    /// Each dummy's x, y and facing. The actor is at the origin and faces +x.
-    places: Vec<[f32; 3]>,
-    ticks: u32,
+/// What has begun and not ended, as events tell.
+#[derive(Default)]
+struct Lasting {
+    buffs: BTreeSet<(UnitId, String)>,
+    summons: BTreeSet<UnitId>,
 }
 
-pub fn play(draft: &Draft, setup: &PreviewRequest) -> Result<Value, String> {
-    let scenario = stage(draft, setup)?;
-    let mut options = Options::default();
-    options.events = true;
-    let mut simulation = Simulation::new(&scenario, options).map_err(|error| error.to_string())?;
-    let (mut pictures, mut events) = (Vec::new(), Vec::new());
-    let (mut drawn, mut stopped) = (0, None);
-    for tick in 0..setup.ticks {
-        if tick == MOST_TICKS || drawn + events.len() > MOST_SHOWN {
-            stopped = Some(format!("The preview holds only the first {tick} ticks."));
-            break;
+impl Lasting {
+    fn note(&mut self, event: &EventKind) {
+        match *event {
+            EventKind::Buff { target, buff, stacks: 0, .. } => {
+                self.buffs.remove(&(target, buff.to_owned()));
+            }
+            EventKind::Buff { target, buff, .. } => {
+                self.buffs.insert((target, buff.to_owned()));
+            }
+            EventKind::Spawn { target, source: Some(_), .. } => {
+                self.summons.insert(target);
+            }
+            EventKind::Death { target, .. } => {
+                self.buffs.retain(|(unit, _)| *unit != target);
+                self.summons.remove(&target);
+            }
+            _ => {}
         }
-        match simulation.step_pictured(&[]) {
-            Ok(picture) => {
+    }
+
+    fn is_empty(&self) -> bool {
+        self.buffs.is_empty() && self.summons.is_empty()
+    }
+}
+
+pub fn play(stage: &Stage) -> Result<Value, String> {
+    let mut options = Options::default();
+    (options.events, options.census) = (true, true);
+    let mut simulation = Simulation::new(&stage.scenario, options).map_err(|it| it.to_string())?;
+    let rate = stage.scenario.tick_rate();
+    let rest = if stage.thinks { PATIENCE_SECONDS * rate } else { rate.div_ceil(4).max(2) };
+    let (mut pictures, mut events, mut lasting) = (Vec::new(), Vec::new(), Lasting::default());
+    let (mut drawn, mut busy_until) = (0, stage.last_order);
+    let unfinished = loop {
+        let tick = simulation.tick().0;
+        let is_quiet = tick > busy_until.saturating_add(rest);
+        if is_quiet && lasting.is_empty() {
+            break None;
+        } else if tick == MOST_TICKS || events.len() > MOST_SHOWN {
+            let what = if is_quiet { "A buff or a summon lasts" } else { "It is still going" };
+            break Some(format!(
+                "{what} after {} ticks, where the preview ends.",
+                count(tick.into())
+            ));
+        }
+        let played = match pictures.len() < MOST_PICTURES && drawn < MOST_SHOWN {
+            true => simulation.step_pictured(&[]).map(|picture| {
                 drawn += picture.bodies.len() + picture.attacks.len();
                 pictures.push(picture);
-            }
-            Err(limit) => {
-                stopped = Some(format!("The preview's limits stopped it: {limit}"));
-                break;
-            }
+            }),
+            false => simulation.step(),
+        };
+        if let Err(limit) = played {
+            break Some(format!("The preview's limits stopped it: {limit}"));
         }
-        events.extend(simulation.events().map(|event| json!(event)));
-    }
-    let scenery = scenario.scenery();
-    Ok(json!({ "scenery": scenery, "pictures": pictures, "events": events, "stopped": stopped }))
-}
-
-/// The draft with an empty world, in which the actor is unit 0 and the dummies follow.
-fn stage(draft: &Draft, setup: &PreviewRequest) -> Result<Scenario, String> {
-    if !(1..=MOST_DUMMIES).contains(&setup.places.len()) {
-        return Err(format!("a preview takes 1 to {MOST_DUMMIES} dummies"));
-    }
-    let [units, actions] = draft.definitions(["units", "actions"]);
-    let mut units: Map<_, _> = units.into_iter().map(|it| (it.name, json!(it.value))).collect();
-    let actor = add_stand_in(&mut units, "actor", setup.actor.as_deref())?;
-    let dummy = add_stand_in(&mut units, "dummy", setup.dummy.as_deref())?;
-
-    let mut spawn = vec![json!({ "name": "actor", "unit": actor, "faction": "red" })];
-    spawn.extend(setup.places.iter().enumerate().map(|(nth, &[x, y, facing])| {
-        let name = format!("dummy{nth}");
-        json!({ "name": name, "unit": dummy, "faction": "blue", "at": [x, y], "facing": facing })
-    }));
-    let mut script = vec![
-        json!({ "tick": 0, "unit": "actor", "aim": &setup.places[0][..2] }),
-        json!({ "tick": 0, "unit": "actor", "do": [{ "action": setup.action }] }),
-    ];
-    let action = actions.iter().find(|it| it.name == setup.action);
-    let held = action.and_then(|it| it.value.get("hold"));
-    script.extend(held.map(|key| json!({ "tick": 1, "unit": "actor", "hold": [key] })));
-
-    let most = MOST_SHOWN / 5;
-    let replaced = [
-        ("units", json!(units)),
-        ("spawn", json!(spawn)),
-        ("script", json!(script)),
-        ("expect", json!([])),
-        ("world", json!({})),
-        ("terrain", json!({})),
-        ("limits", json!({ "events": most, "instances": most, "candidates": most, "units": most })),
-    ];
-    let mut overrides = Overrides::default();
-    for (key, value) in replaced {
-        let value = to_toml(&value).ok_or("a dummy stands too far away")?;
-        overrides.sets.push(format!("{key}={value}"));
-    }
-    draft.load(&overrides).map_err(|error| {
-        error.diagnostics().iter().map(|it| it.message()).collect::<Vec<_>>().join("\n")
-    })
-}
-
-/// Adds a copy of a kind that has no brain, and returns its name.
-fn add_stand_in(
-    units: &mut Map<String, Value>,
-    role: &str,
-    kind: Option<&str>,
-) -> Result<String, String> {
-    let mut unit = match kind {
-        Some(kind) => units.get(kind).ok_or(format!("there is no unit `{kind}`"))?.clone(),
-        None => json!({ "attributes": { "max_health": DUMMY_HEALTH } }),
+        let before = events.len();
+        for event in simulation.events() {
+            lasting.note(&event.kind);
+            // The script only wounds allies.
+            let is_staged = matches!(event.kind, EventKind::Damage { from: "script", .. });
+            events.extend((!is_staged).then(|| json!(event)));
+        }
+        let is_astir = |state| !matches!(state, Activity::Idle | Activity::Dead);
+        if events.len() > before
+            || simulation.tick_counts().queries > 0
+            || simulation.units().any(|unit| is_astir(unit.state))
+            || is_in_first_idle(&pictures, stage, tick)
+        {
+            busy_until = busy_until.max(tick);
+        }
     };
-    if let Some(keys) = unit.as_object_mut() {
-        // It holds all that it inherits, and its base would give the brain back.
-        keys.remove("extends");
-        keys.remove("brain");
+    let ticks = simulation.tick().0.min(busy_until.saturating_add(rate.div_ceil(4) + 1));
+    pictures.truncate(ticks as usize);
+    Ok(json!({
+        "scenery": stage.scenario.scenery(),
+        "ticks": ticks,
+        "pictures": Vec::from_iter(pictures.iter().map(brief)),
+        "events": events,
+        "work": work(&simulation),
+        "unfinished": unfinished,
+    }))
+}
+
+/// An idle action may do things too, so the actor's frames must come round once.
+fn is_in_first_idle(pictures: &[Picture], stage: &Stage, tick: u32) -> bool {
+    let frame = pictures.get(tick as usize).and_then(|it| Some(it.bodies.first()?.frame));
+    frame.is_some_and(|frame| frame > 0 && tick - frame.min(tick) <= stage.last_order + 1)
+}
+
+/// Of the conditions, the page shows only the buffs.
+fn brief(Picture { bodies, attacks, impacts, conditions, .. }: &Picture) -> Value {
+    let buffs = Vec::from_iter(conditions.iter().map(|it| &it.buffs));
+    json!({ "bodies": bodies, "attacks": attacks, "impacts": impacts, "buffs": buffs })
+}
+
+/// By definition, without what the units cost for being there.
+fn work(simulation: &Simulation) -> Vec<Value> {
+    let mut sums: BTreeMap<_, Counts> = BTreeMap::new();
+    for charge in simulation.census() {
+        *sums.entry(charge.content).or_default() += &charge.counts;
     }
-    let mut name = role.to_owned();
-    while units.contains_key(&name) {
-        name.push('_');
-    }
-    units.insert(name.clone(), unit);
-    Ok(name)
+    sums.retain(|it, _| !matches!(it.kind, ContentKind::Unit | ContentKind::Script));
+    let row = |(content, counts): (&fracas_sim::Content, &Counts)| {
+        let (kind, name) = (content.kind.name(), &content.name);
+        json!({ "kind": kind, "name": name, "counts": in_words(counts), "effort": effort(counts) })
+    };
+    sums.iter().filter(|(_, counts)| effort(counts) > 0).map(row).collect()
 }

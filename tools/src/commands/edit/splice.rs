@@ -5,14 +5,14 @@
 
 use fracas_sim::tooling::cold_sort;
 use fracas_sim::tooling::{Absent, KeyTable, TABLES};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::ops::Range;
 use toml_edit::{Array, Document, InlineTable, Item, Key, Value};
 
 const BLANK: [char; 2] = [' ', '\t'];
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Step {
     Index(usize),
@@ -33,6 +33,14 @@ type Patch = (Range<usize>, String);
 pub fn apply(text: &str, edit: &Edit) -> Result<String, String> {
     let cannot = || format!("cannot change `{}` in that way", dotted(&edit.path));
     let document = Document::parse(text).map_err(|error| error.to_string())?;
+    let is_spread = |old: &Item| !old.is_value() || is_dotted(old);
+    if let Some(Step::Key(_)) = edit.path.last().filter(|_| !edit.value.is_null())
+        && find(document.as_item(), &edit.path).is_some_and(is_spread)
+    {
+        // It has no one place to overwrite.
+        let without = apply(text, &Edit { path: edit.path.clone(), value: Json::Null })?;
+        return if has(&without, &edit.path) { Err(cannot()) } else { apply(&without, edit) };
+    }
     let mut patches = patches(text, document.as_item(), edit).ok_or_else(cannot)?;
     cold_sort::by_key(&mut patches, |(range, _)| range.start);
     let (mut edited, mut done) = (String::new(), 0);
@@ -209,12 +217,17 @@ fn section(header: &str, value: &Value) -> Option<String> {
 }
 
 /// The keys of a path, as a header has them.
-fn dotted(path: &[Step]) -> String {
+pub fn dotted(path: &[Step]) -> String {
     let keys = path.iter().filter_map(|step| match step {
         Step::Key(key) => Some(Key::new(key).to_string()),
         Step::Index(_) => None,
     });
     keys.collect::<Vec<_>>().join(".")
+}
+
+/// In TOML; absent for null.
+pub fn in_words(json: &Json) -> Option<String> {
+    to_toml(json).map(|value| value.to_string())
 }
 
 pub fn to_toml(json: &Json) -> Option<Value> {
@@ -225,18 +238,28 @@ pub fn to_toml(json: &Json) -> Option<Value> {
         Json::String(text) => text.into(),
         Json::Array(items) => items.iter().map(to_toml).collect::<Option<Array>>()?.into(),
         Json::Object(entries) => {
-            // JSON keeps no order, so the keys that say what a table is are put first.
+            // JSON keeps no order, so what a table is comes first, and what it does last.
             let mut entries: Vec<_> = entries.iter().collect();
-            cold_sort::by_key(&mut entries, |(key, _)| *key != "frames" && !names_a_kind(key));
+            cold_sort::by_key(&mut entries, |(key, _)| rank(key));
             let entries = entries.into_iter().map(|(key, it)| Some((key.as_str(), to_toml(it)?)));
             entries.collect::<Option<InlineTable>>()?.into()
         }
     })
 }
 
-/// Whether it is the key of a shape or of a kind of effect.
+fn rank(key: &str) -> u8 {
+    match key {
+        "extends" | "frames" | "on" | "boxes" | "tag" => 0,
+        _ if names_a_kind(key) => 0,
+        "do" | "windows" | "on_hit" | "on_pulse" => 2,
+        "on_end" | "on_expire" => 3,
+        _ => 1,
+    }
+}
+
+/// Whether it is the key of a shape, or of a kind of effect or modifier.
 fn names_a_kind(key: &str) -> bool {
-    let tables = TABLES.iter().filter(|keys| ["box", "effect"].contains(&keys.name));
+    let tables = TABLES.iter().filter(|keys| ["box", "effect", "modifier"].contains(&keys.name));
     let mut rows = tables.flat_map(KeyTable::rows);
     rows.any(|row| row.name == key && matches!(row.absent, Absent::Alternative(_)))
 }

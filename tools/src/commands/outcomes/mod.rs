@@ -4,7 +4,7 @@ mod rows;
 mod tables;
 
 use crate::io::engine::EngineArgs;
-use crate::io::failure::Failure;
+use crate::io::failure::{Exit, Failure};
 use crate::io::lists::{seed_list, seeds};
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, Outputs, hex};
@@ -12,6 +12,7 @@ use crate::io::results::Versioned;
 use crate::outcomes::books::Score;
 use crate::outcomes::scorer;
 use crate::outcomes::summary::{Outcomes, Pool};
+use crate::pages::web;
 use crate::timing;
 use fracas_sim::{Options, Overrides, Scenario};
 use indicatif::ProgressBar;
@@ -23,7 +24,8 @@ const EXAMPLES: &str = "\
 Examples:
   fracas outcomes fight.toml --seeds 1-100
   fracas outcomes fight.toml --seeds 1-100 --set spawn.0.count=45 --csv outcomes.csv
-  fracas outcomes raid --scale 0.1 --seeds 1,2,7 --json";
+  fracas outcomes raid --scale 0.1 --seeds 1,2,7 --json
+  fracas outcomes fight.toml --report outcomes.html";
 
 const MOST_SEEDS: usize = 100_000;
 
@@ -46,6 +48,9 @@ pub struct Args {
     /// Write every row of the tables
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a page with the verdict and the tables, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -82,26 +87,45 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     let mut outputs = Outputs::sparing(args.scenario.inputs(&scenario)).beside_json(args.json);
     let csv = outputs.open_if(args.csv.as_deref())?;
+    let report = outputs.open_if(args.report.as_deref())?;
 
     let progress =
         output::progress(scenario.name(), seeds.len() as u64 * u64::from(scenario.ticks()));
     let (mut pool, mut runs) = (Pool::default(), Vec::new());
     let play = |seed, options| play(&scenario, seed, options, &progress);
-    timing::seeds::each(&seeds, args.engine.options(), play, |(score, run)| {
+    let played = timing::seeds::each(&seeds, args.engine.options(), play, |(score, run)| {
         pool.add(&score);
         runs.push(run);
-    })?;
+    });
     drop(progress);
+    let stopped = played.err().map(Failure::into_limit).transpose()?;
 
     let (ticks, tick_rate, outcomes) = (scenario.ticks(), scenario.tick_rate(), pool.outcomes());
-    if let Some(mut file) = csv {
-        file.write_with(|out| output::csv::write(out, rows::rows(&outcomes)))?;
-        file.finish()?;
-    }
-    let text = tables::all(&scenario, &outcomes);
     let document =
         Document { scenario: scenario.name().to_owned(), ticks, tick_rate, outcomes, runs };
-    outputs.show(&document.labelled(), text)
+    if let Some(mut file) = report {
+        file.write(page(&document, stopped.as_deref()))?;
+        file.finish()?;
+    }
+    if let Some(limit) = stopped {
+        return Err(Failure::new(Exit::Limit, limit));
+    }
+    if let Some(mut file) = csv {
+        file.write_with(|out| output::csv::write(out, rows::rows(&document.outcomes)))?;
+        file.finish()?;
+    }
+    outputs.show(&document.labelled(), tables::all(&scenario, &document.outcomes))
+}
+
+fn page(document: &Document, stopped: Option<&str>) -> String {
+    let mut data = serde_json::json!(document);
+    data["verdict"] = tables::verdict(&document.outcomes).into();
+    data["stopped"] = stopped.into();
+    for (nth, run) in document.runs.iter().enumerate() {
+        // In full, which a JavaScript number may not hold.
+        data["runs"][nth]["seed"] = run.seed.to_string().into();
+    }
+    web::report("outcomes", &document.scenario, &data)
 }
 
 fn play(

@@ -61,7 +61,7 @@ fn sides(outcomes: &Outcomes) -> usize {
 }
 
 /// It sets the two who won most against each other, in the fights that either won.
-fn verdict(outcomes: &Outcomes) -> String {
+pub fn verdict(outcomes: &Outcomes) -> String {
     let mut rows = Vec::from_iter(&outcomes.factions);
     cold_sort::by(&mut rows, |a, b| b.wins.cmp(&a.wins));
     match rows[..] {

@@ -10,8 +10,9 @@ use crate::io::failure::Failure;
 use crate::io::loading::{OverrideArgs, ScenarioArgs};
 use crate::io::output::{self, Outputs};
 use crate::io::results::{self, Versioned};
-use crate::pages::run::RunReportArgs;
-use crate::pages::run::replay::Rerun;
+use crate::pages::run::rerun::{Rerun, explain_command};
+use crate::pages::run::{Ending, RunReportArgs};
+use crate::timing::clock::Sample;
 use crate::timing::profile::Profile;
 use crate::timing::profiler::Profiler;
 use crate::timing::replays::{Replays, replay_count};
@@ -94,25 +95,38 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let mut old = old_scenario.as_ref().map(|old| Subject::new(old, options, replays, 0));
     let ticks: u64 = old_scenario.iter().chain([&scenario]).map(|it| u64::from(it.ticks())).sum();
     let progress = output::progress(scenario.name(), ticks * (u64::from(replays) + 1));
-    loop {
+    let rerun = Rerun {
+        options,
+        start: &|options| Ok(Simulation::new(&scenario, options)?),
+        feed: &|_| (),
+        explain: Some(explain_command(&args.scenario, &scenario)),
+    };
+    let mut play = || loop {
         let both = old.iter_mut().chain([&mut new]).map(|subject| &mut subject.replays);
         if !Replays::advance(&mut Vec::from_iter(both), &progress)? {
-            break;
+            return Ok(());
         }
         if let Some(report) = &mut report {
-            new.replays.ticks().iter().for_each(|tick| report.chart.add(&tick.sample));
+            let ticks = new.replays.ticks().iter();
+            ticks.for_each(|tick| report.chart.add(&Sample { own: tick.cost, ..tick.sample }));
         }
         old.iter_mut().chain([&mut new]).try_for_each(|subject| subject.count(&progress))?;
-    }
+    };
+    let played: Result<(), Failure> = play();
     drop(progress);
+    if let Err(failure) = played {
+        return Err(match report {
+            Some(report) => report.time_and_stop(failure, scenario.ticks(), &rerun),
+            None => failure,
+        });
+    }
 
     let measurement = new.replays.run.clock.clone();
     let (profile, simulation) = new.finish()?;
     let old = old.map(Subject::finish).transpose()?.map(|(old, _)| Saved::from(&old)).or(saved);
     if let Some(report) = report {
-        let start = &|options| Ok(Simulation::new(&scenario, options)?);
-        let rerun = Rerun { options, start, feed: &|_| () };
-        report.write(&simulation, &measurement, Some(&profile), &rerun)?.finish()?;
+        let ending = Ending::Played { hash: simulation.hash(), profile: Some(&profile) };
+        report.write(ending, &measurement, &rerun)?.finish()?;
     }
     let against = old.map(|old| Comparison::new(&old, &Saved::from(&profile)));
     let text = match &against {

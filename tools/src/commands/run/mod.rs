@@ -7,8 +7,8 @@ use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, OutputFile, Outputs};
-use crate::pages::run::RunReportArgs;
-use crate::pages::run::replay::Rerun;
+use crate::pages::run::rerun::{Rerun, explain_command};
+use crate::pages::run::{Ending, RunReportArgs};
 use crate::timing::clock::Sample;
 use crate::timing::measure::{self, Hook, Measurement};
 use crate::timing::run::RunDocument;
@@ -79,8 +79,18 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     hooks.extend(events.as_mut().map(|hook| hook as &mut dyn Hook));
     hooks.extend(trace.as_mut().map(|hook| hook as &mut dyn Hook));
     let progress = output::progress(start.scenario.name(), start.ticks.into());
-    measure::play(&mut simulation, start.ticks, &progress, &mut hooks)?;
+    let played = measure::play(&mut simulation, start.ticks, &progress, &mut hooks);
     drop(progress);
+    let is_plain = !start.is_resumed() && controls.players.is_empty();
+    let rerun = Rerun {
+        options,
+        start: &|it| start.simulation(it),
+        feed: &|it| controls.feed(it),
+        explain: is_plain.then(|| explain_command(&args.scenario, &start.scenario)),
+    };
+    if let Err(failure) = played {
+        return Err(report.into_iter().fold(failure, |why, it| it.stop(why, &measurement, &rerun)));
+    }
 
     let document = RunDocument::new(&simulation, options.threads, &measurement);
     saver.finish(&simulation)?;
@@ -88,8 +98,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         file.json_lines(simulation.units())?;
     }
     let trace = trace.map(Trace::close).transpose()?;
-    let rerun = Rerun { options, start: &|it| start.simulation(it), feed: &|it| controls.feed(it) };
-    let report = report.map(|it| it.write(&simulation, &measurement, None, &rerun)).transpose()?;
+    let ending = || Ending::Played { hash: simulation.hash(), profile: None };
+    let report = report.map(|it| it.write(ending(), &measurement, &rerun)).transpose()?;
     OutputFile::finish_all([events.map(|log| log.0), state, trace, report].into_iter().flatten())?;
     outputs.show(&document, document.text())?;
     simulation.warnings().iter().for_each(output::warn);

@@ -73,6 +73,10 @@ impl SaveArgs {
 }
 
 impl Start {
+    pub fn is_resumed(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
     pub fn simulation(&self, options: Options) -> Result<Simulation, Failure> {
         let simulation = match &self.snapshot {
             Some((path, snapshot)) => {

@@ -1,15 +1,14 @@
 //! The ticks that a report shows, out of a run of any length.
 
-use super::sampling::BUSIEST;
 use crate::io::failure::Failure;
 use crate::timing::clock::Sample;
 use crate::timing::cost::STRETCH;
 use crate::timing::measure::Hook;
+use fracas_sim::Simulation;
 use fracas_sim::tooling::cold_sort;
-use fracas_sim::{Simulation, Stage};
-use serde::Serialize;
 
-const MOST_BARS: usize = 4000;
+const MOST_BARS: u32 = 4000;
+const BUSIEST: usize = 5;
 
 pub struct Chart {
     /// Those so far.
@@ -18,18 +17,9 @@ pub struct Chart {
     pub ticks_over_budget: u32,
     /// The slowest of every so many ticks.
     slowest: Vec<Sample>,
-    every: u32,
+    pub every: u32,
     /// The most fighting first.
     busiest: Vec<Sample>,
-}
-
-#[derive(Serialize)]
-pub struct Bar {
-    tick: u32,
-    ns: u64,
-    stage_ns: [u64; Stage::ALL.len()],
-    alive: u64,
-    hits: u64,
 }
 
 impl Hook for Chart {
@@ -41,7 +31,7 @@ impl Hook for Chart {
 
 impl Chart {
     pub fn new(ticks: u32, budget_ns: u64) -> Self {
-        let every = if ticks > STRETCH { ticks.div_ceil(MOST_BARS as u32) } else { 1 };
+        let every = if ticks > STRETCH { ticks.div_ceil(MOST_BARS) } else { 1 };
         let (slowest, busiest) = Default::default();
         Self { ticks: 0, budget_ns, ticks_over_budget: 0, slowest, every, busiest }
     }
@@ -59,29 +49,12 @@ impl Chart {
         self.ticks_over_budget += u32::from(sample.clock.tick_ns > self.budget_ns);
     }
 
-    /// The ticks that may have a frame, in order.
+    /// The ticks that have a bar and may have a frame, in order.
     pub fn samples(&self, wanted: Option<Sample>) -> Vec<Sample> {
         let mut samples = [&self.slowest, &self.busiest, wanted.as_slice()].concat();
         cold_sort::by_key(&mut samples, |sample| sample.tick);
         samples.dedup_by_key(|sample| sample.tick);
         samples
-    }
-
-    fn samples_a_bar(&self) -> usize {
-        self.slowest.len().div_ceil(MOST_BARS).max(1)
-    }
-
-    pub fn ticks_a_bar(&self) -> u32 {
-        self.samples_a_bar() as u32 * self.every
-    }
-
-    pub fn bars(&self) -> Vec<Bar> {
-        let bar = |samples: &[Sample]| {
-            let slowest = samples.iter().max_by_key(|sample| sample.clock.tick_ns)?;
-            let Sample { tick, clock, alive, hits, .. } = *slowest;
-            Some(Bar { tick, ns: clock.tick_ns, stage_ns: clock.stage_ns, alive, hits })
-        };
-        self.slowest.chunks(self.samples_a_bar()).filter_map(bar).collect()
     }
 }
 
@@ -100,7 +73,6 @@ mod tests {
         }
         let kept: Vec<_> = chart.samples(None).iter().map(|sample| sample.tick).collect();
         assert!(kept.len() <= STRETCH as usize && kept.contains(&slow) && kept.contains(&busy));
-        assert_eq!(chart.bars()[(slow / chart.ticks_a_bar()) as usize].tick, slow);
         assert_eq!(chart.ticks_over_budget, 1);
     }
 }

@@ -6,7 +6,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-const COMPRESSION_LEVEL: u8 = 5;
+/// Higher levels take twice as long, and save a tenth.
+const COMPRESSION_LEVEL: u8 = 1;
 
 #[derive(Default)]
 pub struct Columns {

@@ -1,9 +1,12 @@
 //! One tick of the replay, packed for the page.
 
-use super::columns::{Columns, compress, json};
-use fracas_sim::Outcome;
-use fracas_sim::explain::{Body, Cells, Condition, Explanation, Figure, Outline, Picture};
+use super::columns::Columns;
+use super::details::{CauseLine, Details};
+use fracas_sim::explain::{Body, Cells, Figure, Outline, Picture};
+use fracas_sim::{Outcome, UnitId};
 use serde::Serialize;
+use std::collections::BTreeSet;
+use std::mem::take;
 
 /// A frame holds an outcome as its place here.
 pub const OUTCOMES: [Outcome; 6] = [
@@ -22,7 +25,7 @@ const WRAPPING_BYTES: usize = 300;
 #[derive(Serialize)]
 pub struct Frame {
     pub tick: u32,
-    /// It holds one in so many of the units and of the attack instances.
+    /// It holds the named units, and one in so many of the others and of the attack instances.
     one_in: usize,
     /// It explains every unit.
     explains_all: bool,
@@ -32,25 +35,25 @@ pub struct Frame {
     details: String,
 }
 
-#[derive(Serialize)]
-struct Details<'a> {
-    causes: &'a [String],
-    conditions: &'a [Condition],
-    explanations: &'a [Explanation],
-}
-
 impl Frame {
     /// Leaves out what it must to stay within `most_bytes`.
-    pub fn new(picture: &Picture, causes: &[String], most_bytes: usize) -> Self {
-        let (details, explained) = details(picture, causes, most_bytes / 4);
+    pub fn new(
+        mut picture: Picture,
+        causes: &[CauseLine],
+        named: &BTreeSet<UnitId>,
+        most_bytes: usize,
+    ) -> Self {
+        let (conditions, explanations) =
+            (take(&mut picture.conditions), take(&mut picture.explanations));
+        let (details, explained) =
+            Details::new(causes, conditions, explanations, named).pack(most_bytes / 4);
         let room = most_bytes - most_bytes / 4 - WRAPPING_BYTES;
-        let (mut one_in, mut packed) = (1, columns(picture, 1).pack());
+        let (mut one_in, mut packed) = (1, columns(&picture, 1, named).pack());
         while packed.len() > room {
             one_in = (one_in * packed.len()).div_ceil(room);
-            packed = columns(picture, one_in).pack();
+            packed = columns(&picture, one_in, named).pack();
         }
-        let living = explained.iter().filter(|unit| unit.state.is_some()).count();
-        let explains_all = one_in == 1 && living == picture.bodies.len();
+        let explains_all = one_in == 1 && explained == picture.bodies.len();
         let (tick, cells) = (picture.tick.0, picture.cells);
         Self { tick, one_in, explains_all, cells, columns: packed, details }
     }
@@ -60,42 +63,33 @@ impl Frame {
     }
 }
 
-/// With as many of the explanations as fit.
-fn details<'a>(
-    picture: &'a Picture,
-    causes: &[String],
-    room: usize,
-) -> (String, &'a [Explanation]) {
-    let (conditions, mut explanations) = (&picture.conditions, &picture.explanations[..]);
-    loop {
-        let packed = compress(&json(&Details { causes, conditions, explanations }));
-        if packed.len() <= room {
-            return (packed, explanations);
-        } else if explanations.is_empty() {
-            return (compress(b"null"), explanations);
-        }
-        explanations = &explanations[..explanations.len() / 2];
-    }
-}
-
-fn columns(picture: &Picture, one_in: usize) -> Columns {
+fn columns(picture: &Picture, one_in: usize, named: &BTreeSet<UnitId>) -> Columns {
     let smallest = picture.bodies.iter().map(|body| body.radius).fold(1.0, f32::min).max(0.01);
     let (length, angle) = match picture.bodies.len() {
         ..CROWD => (f64::from(smallest) / 256.0, 0.25),
         _ => (f64::from(smallest) / 4.0, 11.25),
     };
     let mut columns = Columns::default();
-    let bodies: Vec<_> = picture.bodies.iter().step_by(one_in).collect();
+    // Where the named alone are too many, they are thinned too.
+    let spares_named = one_in <= picture.bodies.len();
+    let mut bodies = Vec::new();
+    let row = |(nth, body): (usize, &Body)| {
+        (nth % one_in == 0 || spares_named && named.contains(&body.id)).then(|| {
+            bodies.push(&picture.bodies[nth]);
+            bodies.len() as u32 - 1
+        })
+    };
+    let rows = Vec::from_iter(picture.bodies.iter().enumerate().map(row));
     add_bodies(&mut columns, &bodies, length, angle);
     add_attacks(&mut columns, picture, one_in, length, angle.min(1.0));
 
     let one_in = one_in as u32;
-    let impacts = picture.impacts.iter();
-    let kept: Vec<_> = impacts.filter(|it| it.body % one_in + it.instance % one_in == 0).collect();
+    let impacts = picture.impacts.iter().filter(|it| it.instance % one_in == 0);
+    let kept: Vec<_> = impacts.filter(|it| rows[it.body as usize].is_some()).collect();
     let place = |outcome| OUTCOMES.iter().position(|&it| it == outcome).unwrap_or(OUTCOMES.len());
     columns
         .table("impacts", &kept)
-        .ascending("body", |it| it.body / one_in)
+        .ascending("body", |it| rows[it.body as usize].unwrap_or(0))
         .whole("instance", |it| it.instance / one_in)
         .whole("outcome", |it| place(it.outcome) as u32)
         .whole("crit", |it| it.crit.into())
@@ -153,8 +147,10 @@ fn add_attacks(columns: &mut Columns, picture: &Picture, one_in: usize, length: 
 
 #[cfg(test)]
 mod tests {
+    use super::super::columns::json;
     use super::*;
-    use fracas_sim::{Options, Scenario, Simulation, UnitId};
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use fracas_sim::{Options, Scenario, Simulation};
 
     #[test]
     fn a_frame_gives_up_units_and_explanations_to_fit() {
@@ -164,10 +160,15 @@ mod tests {
         let mut simulation = Simulation::new(&scenario, Options::default()).unwrap();
         let all: Vec<_> = (0..1500).map(UnitId).collect();
         let picture = simulation.step_pictured(&all).unwrap();
-        let whole = Frame::new(&picture, &[], 1 << 20);
+        let named = BTreeSet::from([UnitId(1499)]);
+        let whole = Frame::new(picture.clone(), &[], &named, 1 << 20);
         assert!(whole.one_in == 1 && whole.explains_all);
-        let thin = Frame::new(&picture, &[], 5000);
+        let thin = Frame::new(picture, &[], &named, 5000);
         assert!(thin.one_in > 1 && !thin.explains_all);
         assert!(json(&thin).len() <= thin.bytes() && thin.bytes() <= 5000);
+        let packed = BASE64_STANDARD.decode(thin.details).unwrap();
+        let details = miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap();
+        let details: serde_json::Value = serde_json::from_slice(&details).unwrap();
+        assert_eq!(details["explanations"][0]["target"], 1499);
     }
 }

@@ -9,6 +9,7 @@ use crate::io::output::{self, OutputFile, Outputs, Table, amount, percent, plura
 use crate::io::results::Versioned;
 use crate::outcomes::summary::Outcomes;
 use crate::pages::web;
+use crate::timing::sweep::plan::Plan;
 use crate::timing::sweep::summary::{Row, Sweep};
 use std::path::PathBuf;
 
@@ -83,8 +84,9 @@ fn page(sweep: &Sweep) -> String {
     });
     let data = serde_json::json!({
         "scenario": plan.scenario,
-        "rows": rows.iter().map(page_row).collect::<Vec<_>>(),
+        "rows": rows.iter().map(|row| page_row(plan, row)).collect::<Vec<_>>(),
         "hosts": hosts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "sets": plan.sets,
         "points": points.len(),
         "missing": missing.len(),
         "stopped": stopped.collect::<Vec<_>>(),
@@ -93,9 +95,10 @@ fn page(sweep: &Sweep) -> String {
 }
 
 /// Of the outcomes, the page has only who won.
-fn page_row(row: &Row) -> serde_json::Value {
+fn page_row(plan: &Plan, row: &Row) -> serde_json::Value {
     let mut brief = serde_json::json!(row);
     brief["outcomes"] = row.outcomes.as_ref().map(Outcomes::wins_in_words).into();
+    brief["sets"] = plan.configuration(row.configuration).overrides(0).sets.into();
     brief
 }
 

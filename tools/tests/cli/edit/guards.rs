@@ -70,24 +70,17 @@ fn a_refused_body_leaves_no_connection_open() {
 }
 
 #[test]
-fn no_file_is_served_and_only_actions_and_attacks_change() {
+fn no_file_is_served_and_only_definitions_change() {
     let editor = Editor::with(MOVES);
     for path in ["/fight.toml?", "/lib/../fight.toml?", "/api?"] {
         assert_eq!(editor.send(&GET.replace("/?", path), "").0, 404, "{path}");
     }
     for path in ["include.0", "world.map", "actions"] {
         let state = editor.edit(path, json!("other.toml"));
-        assert_eq!(state["refusal"], "only actions and attacks can be edited");
+        assert_eq!(
+            state["refusal"],
+            "only actions, attacks, buffs, triggers and units can be edited"
+        );
         assert_eq!(state["unsaved"], json!([]));
     }
-}
-
-#[test]
-fn an_edit_for_an_older_state_is_refused() {
-    let editor = Editor::with(MOVES);
-    editor.move_the_blow();
-    let edits = json!([{ "path": ["actions", "jab", "frames"], "value": 30 }]);
-    let state = editor.ask(json!({ "call": "edit", "revision": 0, "edits": edits }));
-    assert!(state["refusal"].is_string());
-    assert_eq!(state["actions"][0]["value"]["frames"], 16);
 }

@@ -40,16 +40,13 @@ fn an_imported_row_is_shown_and_played_but_not_changed() {
     let units = "[units]\nhunter.brain = 'chase'\nrunner = { extends = 'hunter' }\n";
     editor.folder.write("lib/moves.toml", MOVES.replace("format = 1\n", imports) + units);
     editor.folder.write("lib/a.csv", "name,frames\nhook,12\n");
-    let hook = editor.call("reload")["actions"][0].take();
+    let hook = editor.call("state")["actions"][0].take();
     assert_eq!((&hook["file"], &hook["value"]["frames"]), (&json!("lib/a.csv"), &json!(12)));
     let state = editor.edit("actions.hook.frames", json!(9));
     assert_eq!(state["unsaved"], json!([]));
     assert!(refusal(state).contains("a row of `lib/a.csv`"));
 
-    let places = [[1.5, 0.0, 180.0]];
-    let played = editor.ask(json!({
-        "call": "preview", "action": "hook", "actor": "runner", "places": places, "ticks": 12,
-    }));
-    let events = played["events"].as_array().unwrap_or_else(|| panic!("{played}"));
+    let played = editor.preview("actions", "hook", Some("runner"), 1.5);
+    let events = played["events"].as_array().unwrap();
     assert!(events.iter().any(|event| event.to_string().contains("\"hit\"")), "{events:?}");
 }

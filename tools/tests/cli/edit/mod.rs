@@ -1,14 +1,18 @@
 //! `fracas edit`, asked as its page asks it.
 
+mod definitions;
+mod drafts;
 mod guards;
 mod heirs;
+mod previews;
 mod saving;
 
 use crate::support::Folder;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 
 const ROOT: &str = r#"format = 1
 include = ["lib/moves.toml"]
@@ -38,7 +42,7 @@ on_hit = [{ damage = 8 }]
 
 /// A running editor of [`ROOT`], stopped when dropped.
 struct Editor {
-    folder: Folder,
+    folder: Rc<Folder>,
     child: Child,
     port: u16,
     token: String,
@@ -49,8 +53,16 @@ impl Editor {
         let folder = Folder::new();
         folder.write("fight.toml", ROOT);
         folder.write("lib/moves.toml", moves);
-        let mut command = folder.command(&["edit", "fight.toml"]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(Rc::new(folder), "fight.toml")
+    }
+
+    fn of(folder: Rc<Folder>, root: &str) -> Self {
+        let command = folder.command(&["edit", root]);
+        Self::run(folder, command)
+    }
+
+    fn run(folder: Rc<Folder>, mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
         let rest = url.trim().strip_prefix("http://127.0.0.1:").expect("a loopback address");
@@ -99,6 +111,16 @@ impl Editor {
         assert_eq!(self.edit("actions.jab.windows.0.frames.0", json!(5))["refusal"], Value::Null);
     }
 
+    /// Against one dummy, so far ahead.
+    fn preview(&self, section: &str, name: &str, actor: Option<&str>, distance: f32) -> Value {
+        let dummies = json!([{ "at": [distance, 0], "facing": 180 }]);
+        let played = self.ask(json!({
+            "call": "preview", "section": section, "name": name, "actor": actor, "dummies": dummies,
+        }));
+        assert!(played["events"].is_array(), "{section}.{name}: {played}");
+        played
+    }
+
     fn moves(&self) -> String {
         self.folder.read("lib/moves.toml")
     }
@@ -135,20 +157,7 @@ fn a_port_in_use_is_reported() {
     editor.folder.fracas(&line).exits(2).says("cannot listen on 127.0.0.1");
 }
 
-#[test]
-fn the_preview_plays_the_unsaved_draft() {
-    let editor = Editor::with(MOVES);
-    let blows = |x: f32| {
-        let preview = editor.ask(json!({
-            "call": "preview", "action": "jab", "actor": "fighter", "places": [[x, 0, 180]], "ticks": 20,
-        }));
-        let events = preview["events"].as_array().unwrap_or_else(|| panic!("{preview}")).iter();
-        let blows = events.filter(|event| event["event"] == "damage");
-        blows.map(|event| json!([event["tick"], event["amount"]])).collect::<Value>()
-    };
-    assert_eq!((blows(1.0), blows(3.0)), (json!([[4, 8.0]]), json!([])));
-    editor.move_the_blow();
-    editor.edit("attacks.jab.boxes.0.circle", json!(2.75));
-    assert_eq!(blows(3.0), json!([[5, 8.0]]));
-    assert_eq!(editor.moves(), MOVES);
+#[track_caller]
+fn assert_refused(state: Value, cause: &str) {
+    assert!(state["refusal"].as_str().is_some_and(|text| text.contains(cause)), "{state}");
 }

@@ -1,11 +1,6 @@
-use super::{Editor, MOVES, ROOT};
+use super::{Editor, MOVES, ROOT, assert_refused};
 use serde_json::{Value, json};
 use std::fs;
-
-#[track_caller]
-fn assert_refused(state: Value, cause: &str) {
-    assert!(state["refusal"].as_str().is_some_and(|text| text.contains(cause)), "{state}");
-}
 
 #[test]
 fn saving_changes_one_value_in_the_file_that_defines_it() {
@@ -47,6 +42,10 @@ fn a_draft_with_errors_is_not_saved() {
     let editor = Editor::with(MOVES);
     let error = &editor.edit("actions.jab.frames", json!(3))["errors"][0];
     assert_eq!((&error["file"], &error["line"]), (&json!("lib/moves.toml"), &json!(8)));
+    assert_eq!(
+        error["path"].as_array().unwrap()[..5],
+        json!(["actions", "jab", "windows", 0, "frames"]).as_array().unwrap()[..]
+    );
     assert_refused(editor.call("save"), "has errors");
     assert_eq!(editor.moves(), MOVES);
 }
@@ -56,26 +55,13 @@ fn the_check_reads_the_other_files_as_they_are_on_disk() {
     let editor = Editor::with(MOVES);
     editor.move_the_blow();
     editor.folder.write("fight.toml", ROOT.replace("jab", "jub"));
-    assert_refused(editor.call("save"), "jub");
+    let state = editor.call("save");
+    assert!(state["errors"].to_string().contains("jub"));
+    assert_refused(state, "has errors");
     assert_eq!(editor.moves(), MOVES);
 }
 
-#[test]
-fn a_file_that_changed_on_disk_is_not_replaced() {
-    let editor = Editor::with(MOVES);
-    editor.move_the_blow();
-    let theirs = MOVES.replace("short", "brief");
-    editor.folder.write("lib/moves.toml", &theirs);
-    assert_refused(editor.call("save"), "`lib/moves.toml` has changed on disk");
-    assert_eq!(editor.moves(), theirs);
-
-    editor.call("reload");
-    editor.move_the_blow();
-    editor.call("save");
-    assert_eq!(editor.moves(), theirs.replace("[4, 6]", "[5, 6]"));
-}
-
-const SECTIONS: &str = r#"format = 1
+pub const SECTIONS: &str = r#"format = 1
 [actions.jab]
 frames = 16
 
@@ -88,13 +74,13 @@ attack = "jab"
 boxes = [{ circle = 2 }]
 "#;
 
-const DOTTED: &str = r#"format = 1
+pub const DOTTED: &str = r#"format = 1
 actions.jab.frames = 16
 attacks.jab.boxes = [{ circle = 2 }]
 actions.jab.windows = [{ frames = [4, 6], attack = "jab" }]
 "#;
 
-const INLINE: &str = r#"format = 1
+pub const INLINE: &str = r#"format = 1
 actions = { jab.frames = 16, jab.windows = [{ frames = [4, 6], attack = "jab" }] }
 attacks = { jab = { boxes = [{ circle = 2 }] } }
 "#;

@@ -1,11 +1,10 @@
-// The side panel for a whole tick, and for one attack on its way through the rules.
+// The side panel for one attack on its way through the rules.
 
-import { describe } from "#web/report/chart.js";
 import { markIcon } from "#web/report/marks.js";
-import { link, note, prose, titled } from "#web/report/parts.js";
+import { link, note, titled } from "#web/report/parts.js";
 import { consequences, nameOf, shortList, unitLink } from "#web/report/unit.js";
-import { count, plural } from "#web/report/words.js";
-import { el } from "#web/shared/dom.js";
+import { plural } from "#web/report/words.js";
+import { el, prose } from "#web/shared/dom.js";
 
 /** @import { Contact } from "#web/report/data.d.ts" */
 /** @import { Scene } from "#web/report/unit.js" */
@@ -31,30 +30,11 @@ function meetings({ details }) {
 }
 
 /** @param {Scene} scene */
-export function tickPanel(scene) {
-  const { data, frame, details } = scene;
-  const bar = data.bars.find((bar) => bar.tick === frame.tick);
-  const causes = details?.causes.map((line) =>
-    el("p", { style: `padding-left: ${Math.min(8, line.search(/\S/))}ch` }, prose(line.trim())),
-  );
+export function attackLinks(scene) {
   const instances = new Map(meetings(scene).map((contact) => [instanceOf(contact), contact]));
-  const attacks = shortList([...instances.values()], (contact) => [
+  return shortList([...instances.values()], (contact) => [
     link(`${nameOf(scene, contact.source)}'s ${contact.attack}`, () => scene.follow(contact)),
   ]);
-  const touched = (details?.explanations ?? []).filter(({ contacts }) =>
-    contacts.some(({ outcome }) => data.outcomes.includes(outcome)),
-  );
-  const sample = shortList(touched, ({ target }) => [unitLink(scene, target)]);
-  if (sample) sample.className = "row";
-  return [
-    el("h2", {}, bar ? describe(bar) : `Tick ${count(frame.tick)}`),
-    note("Click a unit to see its state and why it was or was not hit."),
-    details === null && note("This tick's buffs, attributes and reasons were too large to keep."),
-    ...titled("Work, by cause", Boolean(causes?.length) && el("div", {}, causes)),
-    ...(frame.explains_all
-      ? titled("Step through an attack", attacks)
-      : titled("Sampled units with contacts", sample)),
-  ];
 }
 
 /** @param {Scene} scene @param {Contact} followed @param {number} step */
