@@ -41,7 +41,7 @@ export function usersOf(store, section, name) {
 function giving(unit, list, name, has) {
   const [path, held] = [["units", unit.name, list], unit.value[list]];
   if (!Array.isArray(held)) return has ? [{ path, value: [name] }] : [];
-  if (has) return [{ path: [...path, held.length], value: name }];
+  if (has) return held.includes(name) ? [] : [{ path: [...path, held.length], value: name }];
   const places = [...held.keys()].filter((nth) => held[nth] === name);
   return places.reverse().map((nth) => ({ path: [...path, nth], value: null }));
 }
@@ -99,8 +99,8 @@ function owners(store, section, name) {
   const boxes = store.state.units.map((unit) => {
     const checked = [unit.value[section]].flat().includes(name);
     const change = () => {
-      const now = store.find("units", unit.name) ?? unit;
-      store.change(() => giving(now, section, name, box.checked));
+      const has = box.checked;
+      store.change(() => giving(store.find("units", unit.name) ?? unit, section, name, has));
     };
     const attributes = {
       "aria-label": `Give ${name} to ${unit.name}`,

@@ -46,7 +46,7 @@ keepLooking();
 addEventListener("focus", () => store.look());
 
 async function keepLooking() {
-  if (!document.hidden) await store.look();
+  if (!document.hidden && !pressing) await store.look();
   setTimeout(keepLooking, store.silence ? 10 * LOOK_EVERY : LOOK_EVERY);
 }
 

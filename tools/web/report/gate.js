@@ -115,9 +115,11 @@ function stageTable({ median, tail }) {
   return rows.length > 0 && table(["stage", ">median tick", ">tail tick"], rows);
 }
 
-/** @param {Count[]} counts */
+/** Those that changed come first. @param {Count[]} counts */
 function workTable(counts) {
-  const rows = counts.map(({ name, base, head }) => {
+  const isSame = (/** @type {Count} */ it) => Number(it.base === it.head);
+  const shown = counts.filter((it) => it.base + it.head > 0).sort((a, b) => isSame(a) - isSame(b));
+  const rows = shown.map(({ name, base, head }) => {
     const gain = head === base ? "same" : change((100 * (head - base)) / base);
     return [name, count(base), count(head), el(head === base ? "span" : "strong", {}, gain)];
   });
@@ -161,7 +163,7 @@ function scenarioCard(gated) {
   if (base && head) facts.push(hashes);
   const work = workTable([...gated.work, ...(instructions ? [instructions] : [])]);
   const halves = [
-    el("div", {}, titled("Work", work)),
+    el("div", {}, titled("Work, where there was any", work)),
     el("div", {}, titled("What each stage added to the tick", timing && stageTable(timing))),
   ];
   const section = card(
@@ -191,7 +193,8 @@ function summary(scenarios) {
   const lines = faults
     .sort((a, b) => gravity(b) - gravity(a))
     .map((it) => {
-      const place = it.file !== null && el("code", {}, ` ${it.file}:${it.line}`);
+      const at = `${it.file}:${it.line}`;
+      const place = it.file !== null && !it.message.includes(at) && ` (${at})`;
       return el(
         "p",
         {},

@@ -30,7 +30,7 @@ import { factionColors } from "#web/shared/theme.js";
 /** @type {Outcomes} */
 const data = pageData();
 const MOST_SEEDS = 100;
-const RATES = ["", ">damage/s", ">overkill/s", ">healing/s", ">kills/s"];
+const RATES = ["damage + healing", ">damage/s", ">overkill/s", ">healing/s", ">kills/s"];
 const names = data.factions.map((row) => row.faction);
 const colors = factionColors(names);
 
@@ -148,13 +148,13 @@ function figures() {
     : "no fight ended";
   return headline([
     ["Time to clear, median", seconds(clear?.median), spread],
-    ["Draws", count(data.draws), "nobody was left"],
-    ["Undecided", count(data.undecided), "enemies were left, or there were none"],
+    ["Draws", count(data.draws), "fights that left nobody"],
+    ["Undecided", count(data.undecided), "fights that did not end"],
   ]);
 }
 
 const cards = () => [
-  verdict("", data.verdict),
+  verdict("", `Verdict: ${data.verdict}`),
   figures(),
   wins(),
   units(),

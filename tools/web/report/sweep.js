@@ -21,7 +21,14 @@ const sweep = pageData();
 const lines = sweep.rows.flatMap((row) =>
   row.costs.map((cost) => ({ ...row, ...cost, title: row.label + onHost(cost) })),
 );
-const PLOT = { width: 1200, height: 340, left: 70, right: 30, top: 14, bottom: 40 };
+const PLOT = {
+  width: Math.min(1200, innerWidth - 70),
+  height: 340,
+  left: 70,
+  right: 30,
+  top: 14,
+  bottom: 40,
+};
 const DASHES = ["none", "7 4", "2 3"];
 
 /** @param {(line: Line) => number} measure */
@@ -41,7 +48,7 @@ function relative({ configuration, base, against_base: ratio }) {
   const range = ratio.samples > 1 && ` (${figure(ratio.low)} to ${figure(ratio.high)})`;
   const isUnclear = ratio.samples > 1 && ratio.low <= 1 && 1 <= ratio.high;
   const words = isUnclear ? "no clear difference" : ratio.median.toFixed(2);
-  return [words, el("span", { class: "faint" }, range)];
+  return [words, el("div", { class: "faint small" }, range)];
 }
 
 function comparison() {
@@ -115,7 +122,7 @@ function scaling() {
     svg("line", { class: "rule", x1: left, x2: width - right, y1: y(value), y2: y(value) }),
     svg("text", { class: "end", x: left - 8, y: y(value) + 4 }, value ? time(value) : "0"),
   ]);
-  const labels = roundValues(units, 8)
+  const labels = roundValues(units, width / 140)
     .filter(Number.isInteger)
     .map((value) => svg("text", { x: x(value), y: y(0) + 20 }, value ? count(value) : "0 units"));
   const groups = series();

@@ -218,7 +218,7 @@ test("the outcomes have a page", () => {
   return withPage(url, async (page) => {
     assert.equal(
       await page.getByLabel("Verdict").innerText(),
-      "red wins more often than any other",
+      "Verdict: red wins more often than any other",
     );
     assert.match(await page.getByLabel("Who wins").innerText(), /red\s+6\s+100.0%/);
     assert.equal(await page.getByLabel("Skills").locator("tbody tr").count(), json.skills.length);

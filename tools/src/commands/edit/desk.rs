@@ -45,7 +45,8 @@ pub struct Desk {
 impl Desk {
     pub fn new(draft: Draft) -> Self {
         let (versions, histories, discarded) = Default::default();
-        let mut desk = Self { draft, versions, histories, discarded, shown: json!({}) };
+        let mut desk =
+            Self { draft, versions, histories, discarded, shown: json!({ "names": {} }) };
         desk.publish(None);
         desk
     }
@@ -72,12 +73,16 @@ impl Desk {
             Ok(scenario) => (&[][..], scenario.warnings()),
             Err(error) => (error.diagnostics(), &[][..]),
         };
-        // With errors, the last known ones serve.
-        if let Ok(scenario) = &loaded {
+        // With errors, the last known ones serve, or else those on disk.
+        let on_disk = || {
+            Scenario::load(&draft.root, &draft.source_with(Texts::new()), &Overrides::default())
+                .ok()
+        };
+        let known =
+            loaded.as_ref().ok().cloned().or_else(|| self.versions.is_empty().then(on_disk)?);
+        if let Some(scenario) = known {
             shown["tick_rate"] = scenario.tick_rate().into();
             shown["names"] = json!(scenario.vocabulary());
-        } else if shown["names"].is_null() {
-            (shown["tick_rate"], shown["names"]) = (60.into(), json!({}));
         }
         let revision = self.versions.front().map_or(0, |last| last.revision + 1);
         let parts = [

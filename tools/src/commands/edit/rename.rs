@@ -78,6 +78,8 @@ impl Rename {
         let first = parts.next().map(str::to_owned);
         let rest = parts.map(|after| renamed(after).unwrap_or_else(|| after.to_owned()));
         let new = Vec::from_iter(first.into_iter().chain(rest)).join("stacks");
-        (self.section == "buffs" && new != formula).then_some(new)
+        // No formula can hold such a name, and the loader then says so of the old one.
+        let can_stand = !self.to.contains(')');
+        (self.section == "buffs" && can_stand && new != formula).then_some(new)
     }
 }

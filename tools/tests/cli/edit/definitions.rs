@@ -29,6 +29,8 @@ fn a_buff_is_renamed_in_formulas_and_heirs_and_nothing_else_is() {
         [buffs]\nhot = {}\nhotter.extends = \"hot\"\n";
     let editor = Editor::with(MOVES.to_owned() + more);
     assert_refused(rename(&editor, "buffs", "hot", "hotter"), "already");
+    assert_ne!(rename(&editor, "buffs", "hot", "hot)")["errors"], json!([]));
+    editor.call("undo");
     rename(&editor, "buffs", "hot", "warm");
     editor.call("save");
     let renamed =
