@@ -33,6 +33,7 @@ const SHARED: &[File] = files![
     "shared/dots.js",
     "shared/looks.js",
     "shared/shapes.js",
+    "shared/stamps.js",
     "shared/surface.js",
     "shared/theme.js",
     "shared/viewport.js",

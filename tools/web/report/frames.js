@@ -18,8 +18,23 @@ function decode(base64) {
 
 /** @param {string} packed */
 export async function unsqueeze(packed) {
-  const stream = new Response(decode(packed)).body?.pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const { readable, writable } = new DecompressionStream("deflate");
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  // A fault shows on the reading side.
+  writer
+    .write(decode(packed))
+    .then(() => writer.close())
+    .catch(() => {});
+  const chunks = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read())
+    chunks.push(next.value);
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
 }
 
 /** @param {Uint8Array} bytes */

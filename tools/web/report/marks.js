@@ -1,6 +1,7 @@
 // Each outcome's mark. They differ in shape as well as in color.
 
 import { svg } from "#web/shared/dom.js";
+import { stamp } from "#web/shared/stamps.js";
 import { color } from "#web/shared/theme.js";
 
 /** @import { Color } from "#web/shared/theme.js" */
@@ -30,20 +31,17 @@ export function markIcon(outcome) {
   return svg("svg", { class: "mark", viewBox: "-7 -7 14 14", "aria-hidden": "true" }, path);
 }
 
-/** @type {Record<string, Path2D>} */
-const paths = {};
-
 /**
  * @param {CanvasRenderingContext2D} pen @param {string} outcome
  * @param {number} x @param {number} y @param {number} size 1 is that of an icon.
  */
 export function drawMark(pen, outcome, x, y, size) {
   const [hue, d] = MARKS[outcome] ?? NO_CONTACT;
-  paths[outcome] ??= new Path2D(d);
-  pen.save();
-  pen.transform(size, 0, 0, size, x, y);
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [color(hue), EDGE, 0.7];
-  pen.fill(paths[outcome]);
-  pen.stroke(paths[outcome]);
-  pen.restore();
+  stamp(pen, `${outcome} ${size.toFixed(1)}`, x, y, [8 * size, 8 * size, 8 * size], (pen) => {
+    const path = new Path2D(d);
+    pen.scale(size, size);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [color(hue), EDGE, 0.7];
+    pen.fill(path);
+    pen.stroke(path);
+  });
 }

@@ -3,6 +3,7 @@
 import { drawDots, pickDot } from "#web/shared/dots.js";
 import { drawEmblem, fillOf, inkOf } from "#web/shared/looks.js";
 import { RADIANS } from "#web/shared/shapes.js";
+import { stamp } from "#web/shared/stamps.js";
 import { color } from "#web/shared/theme.js";
 
 /** @import { Camera, Point } from "#web/shared/camera.js" */
@@ -23,6 +24,8 @@ import { color } from "#web/shared/theme.js";
 const HEIGHT = 2.2;
 /** With more in view, units are drawn as dots. */
 const MOST_SPRITES = 600;
+/** With more, they are stamped, up to this radius in pixels and at every so many degrees. */
+const [MOST_TRACED, STAMP_RADIUS, STAMP_TURN] = [40, 60, 15];
 const LEAST_RADIUS = 1.5;
 /** From this radius on, in pixels, a unit shows its facing and a health bar. */
 const DETAIL_RADIUS = 4;
@@ -85,13 +88,30 @@ export function drawCrowd(view, crowd, looks) {
   const rows = rowsInView(view.camera, crowd);
   if (rows.length > MOST_SPRITES) return drawDots(view, crowd, rows, looks, 1);
   for (const sprite of sprites(view.camera, crowd, rows)) {
-    drawSprite(view, crowd, sprite, looks[crowd.look[sprite.row]]);
+    const { row, x, y, across, up, tall } = sprite;
+    const look = looks[crowd.look[row]];
+    if (rows.length <= MOST_TRACED || across > STAMP_RADIUS) {
+      drawSprite(view, crowd, sprite, look);
+      continue;
+    }
+    const facing = Math.round(crowd.facing[row] / STAMP_TURN) * STAMP_TURN;
+    const key = `${look.hue} ${look.variant} ${across.toFixed(1)} ${tall > 0} ${facing}`;
+    stamp(view.pen, key, x, y, [across, up + tall, up], (pen) =>
+      drawBody(pen, { ...sprite, x: 0, y: 0 }, look, facing, "ground"),
+    );
+    drawHealth(view.pen, sprite, crowd.health[row]);
   }
 }
 
 /** @param {View} view @param {Crowd} crowd @param {Sprite} sprite @param {Look} look @param {Color} [edge] */
 export function drawSprite({ pen }, crowd, sprite, look, edge = "ground") {
-  const { row, x, y, across, up, tall } = sprite;
+  drawBody(pen, sprite, look, crowd.facing[sprite.row], edge);
+  drawHealth(pen, sprite, crowd.health[sprite.row]);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Sprite} sprite @param {Look} look @param {number} facing @param {Color} edge */
+function drawBody(pen, sprite, look, facing, edge) {
+  const { x, y, across, up, tall } = sprite;
   [pen.fillStyle, pen.strokeStyle] = [fillOf(look), color(edge)];
   pen.lineWidth = edge === "ground" ? 1 : 2;
   traceSprite(pen, sprite);
@@ -102,21 +122,24 @@ export function drawSprite({ pen }, crowd, sprite, look, edge = "ground") {
   drawEmblem(pen, look, x, y - tall, across, up);
 
   // The isometric view is turned by an eighth.
-  const angle = crowd.facing[row] * RADIANS + (tall > 0 ? Math.PI / 4 : 0);
+  const angle = facing * RADIANS + (tall > 0 ? Math.PI / 4 : 0);
   const [dx, dy] = [across * Math.cos(angle), -up * Math.sin(angle)];
   [pen.strokeStyle, pen.lineWidth] = [inkOf(look), Math.min(3, across / 3)];
   pen.beginPath();
   pen.moveTo(x + 0.55 * dx, y - tall + 0.55 * dy);
   pen.lineTo(x + dx, y - tall + dy);
   pen.stroke();
+}
 
-  if (crowd.health[row] >= 1) return;
+/** @param {CanvasRenderingContext2D} pen @param {Sprite} sprite @param {number} health */
+function drawHealth(pen, { x, y, across, up, tall }, health) {
+  if (health >= 1 || across < DETAIL_RADIUS) return;
   const thick = Math.min(5, across / 2.5);
   const top = y - tall - up - thick - 1;
   pen.fillStyle = color("line");
   pen.fillRect(x - across, top, 2 * across, thick);
   pen.fillStyle = color("good");
-  pen.fillRect(x - across, top, 2 * across * crowd.health[row], thick);
+  pen.fillRect(x - across, top, 2 * across * health, thick);
 }
 
 /** Begins a path with a unit's silhouette. @param {CanvasRenderingContext2D} pen @param {Sprite} sprite */
