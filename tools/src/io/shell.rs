@@ -9,9 +9,16 @@ pub fn line(words: &[String]) -> String {
     }
 }
 
+/// As [`line()`], where the first word is a program's path. PowerShell runs a quoted one only after `&`.
+pub fn command(words: &[String]) -> String {
+    if cfg!(windows) { format!("& {}", line(words)) } else { line(words) }
+}
+
 fn for_powershell(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./\\:".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    // It would take `--` for its own, and split `-a.b` at the dot.
+    let is_odd = word == "--" || (word.starts_with('-') && word.contains(['.', ':']));
+    if !word.is_empty() && !is_odd && word.chars().all(is_plain) {
         return word.to_owned();
     }
     // Typographic quotes end a string too.
@@ -21,6 +28,6 @@ fn for_powershell(word: &str) -> String {
 
 #[test]
 fn powershell_gets_each_word_as_it_is() {
-    let words = [r"a\b.toml", "--set", "a=['$x']"].map(for_powershell);
-    assert_eq!(words, [r"a\b.toml", "--set", "'a=[''$x'']'"]);
+    let words = [r"a\b.toml", "--set", "a=['$x']", "--", "it’s"].map(for_powershell);
+    assert_eq!(words, [r"a\b.toml", "--set", "'a=[''$x'']'", "'--'", "'it’’s'"]);
 }

@@ -2,6 +2,7 @@
 
 use super::args::{self, Args};
 use super::case::Case;
+use crate::io::shell;
 use std::path::Path;
 
 /// `commit` is what `--base-rev` stood for.
@@ -79,33 +80,7 @@ impl CommandLine {
 
     fn finish(mut self, scenario: &str) -> String {
         self.switch("--", scenario.starts_with('-'));
-        let words = self.0.iter().map(String::as_str).chain([scenario]);
-        match cfg!(windows) {
-            true => for_powershell(words),
-            false => shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default(),
-        }
+        self.0.push(scenario.to_owned());
+        shell::command(&self.0)
     }
-}
-
-fn for_powershell<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let quoted = |word: &str| {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./\\:".contains(c);
-        // It would take `--` for its own, and split `-a.b` at the dot.
-        let is_odd = word == "--" || (word.starts_with('-') && word.contains(['.', ':']));
-        if !word.is_empty() && !is_odd && word.chars().all(is_plain) {
-            return word.to_owned();
-        }
-        // Typographic quotes end a string too.
-        let doubled = |c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)));
-        format!("'{}'", String::from_iter(word.chars().flat_map(doubled)))
-    };
-    format!("& {}", Vec::from_iter(words.map(quoted)).join(" "))
-}
-
-#[test]
-fn powershell_gets_each_word_as_it_is() {
-    let words =
-        [r"C:\My Tools\fracas.exe", "--set", "a=[1, $x]", "--", "-it’s 'b'.toml", r"a\b.toml"];
-    let line = r"& 'C:\My Tools\fracas.exe' --set 'a=[1, $x]' '--' '-it’’s ''b''.toml' a\b.toml";
-    assert_eq!(for_powershell(words.into_iter()), line);
 }
