@@ -1,8 +1,8 @@
 // The page of `fracas gate`, made of its JSON document.
 
-import { card, header, list, note, prose, table, titled } from "#web/report/parts.js";
+import { card, header, list, note, table, titled, verdict } from "#web/report/parts.js";
 import { change, count, plural, time } from "#web/report/words.js";
-import { el, pageData, svg } from "#web/shared/dom.js";
+import { el, pageData, prose, svg } from "#web/shared/dom.js";
 
 /**
  * @typedef {object} Measure
@@ -32,7 +32,7 @@ import { el, pageData, svg } from "#web/shared/dom.js";
  * @property {number} ticks
  * @property {number} threads
  * @property {string} verdict
- * @property {{ verdict: string, message: string }[]} findings
+ * @property {{ verdict: string, message: string, file: string | null, line: number | null }[]} findings
  * @property {{ first_differing_tick: number | null, base_hash: string, head_hash: string }} outcome
  * @property {Count[]} work
  * @property {Content | null} content
@@ -115,9 +115,11 @@ function stageTable({ median, tail }) {
   return rows.length > 0 && table(["stage", ">median tick", ">tail tick"], rows);
 }
 
-/** @param {Count[]} counts */
+/** Those that changed come first. @param {Count[]} counts */
 function workTable(counts) {
-  const rows = counts.map(({ name, base, head }) => {
+  const isSame = (/** @type {Count} */ it) => Number(it.base === it.head);
+  const shown = counts.filter((it) => it.base + it.head > 0).sort((a, b) => isSame(a) - isSame(b));
+  const rows = shown.map(({ name, base, head }) => {
     const gain = head === base ? "same" : change((100 * (head - base)) / base);
     return [name, count(base), count(head), el(head === base ? "span" : "strong", {}, gain)];
   });
@@ -129,7 +131,7 @@ function contentTable(content) {
   /** @param {string} name @param {string} place @param {Effort} effort */
   const row = (name, place, { base, head }) => {
     const gain = base === head ? "same" : base ? change((100 * (head - base)) / base) : "new";
-    return [name, place, base === null ? "" : count(Math.round(base)), count(Math.round(head)), gain];
+    return [name, place, base === null ? "" : count(base), count(head), gain];
   };
   const rows = content.definitions.map(({ kind, name, file, line, mean_tick }) =>
     row(`${kind} ${name}`, line === null ? "" : `${file}:${line}`, mean_tick),
@@ -161,7 +163,7 @@ function scenarioCard(gated) {
   if (base && head) facts.push(hashes);
   const work = workTable([...gated.work, ...(instructions ? [instructions] : [])]);
   const halves = [
-    el("div", {}, titled("Work", work)),
+    el("div", {}, titled("Work, where there was any", work)),
     el("div", {}, titled("What each stage added to the tick", timing && stageTable(timing))),
   ];
   const section = card(
@@ -183,8 +185,48 @@ function scenarioCard(gated) {
   return section;
 }
 
+/** Each finding that is no pass, so that nobody has to look for it. @param {Gated[]} scenarios */
+function summary(scenarios) {
+  const faults = scenarios.flatMap(({ scenario, findings }) =>
+    findings.filter((it) => it.verdict !== "pass").map((it) => ({ scenario, ...it })),
+  );
+  const lines = faults
+    .sort((a, b) => gravity(b) - gravity(a))
+    .map((it) => {
+      const at = `${it.file}:${it.line}`;
+      const place = it.file !== null && !it.message.includes(at) && ` (${at})`;
+      return el(
+        "p",
+        {},
+        badge(it.verdict),
+        el("strong", {}, it.scenario),
+        place,
+        ": ",
+        prose(it.message),
+      );
+    });
+  const [all, failed] = [plural(scenarios.length, "scenario"), scenarios.filter(gravity).length];
+  if (failed === 0) return verdict("good", `${all} passed`);
+  return verdict(
+    report.verdict === "undecided" ? "" : "bad",
+    `${failed} of ${all} did not pass`,
+    ...lines,
+  );
+}
+
+/** @param {{ verdict: string }} judged */
+function gravity(judged) {
+  return GRAVITY.indexOf(judged.verdict);
+}
+
+/** Beside a failure, what passed is folded away. @param {Gated} gated */
+function folded(gated) {
+  if (gravity(gated) > 0 || report.verdict === "pass") return scenarioCard(gated);
+  const [title, ...rest] = scenarioCard(gated).children;
+  return el("details", { class: "card" }, el("summary", {}, title), rest);
+}
+
 const top = header("Gate", `base: ${report.base}`, `head: ${report.head}`);
 top.firstElementChild?.append(" ", badge(report.verdict));
-const gravity = (/** @type {Gated} */ gated) => GRAVITY.indexOf(gated.verdict);
-const gravestFirst = [...report.scenarios].sort((a, b) => gravity(b) - gravity(a));
-document.body.append(top, el("main", {}, gravestFirst.map(scenarioCard)));
+const gravestFirst = report.scenarios.toSorted((a, b) => gravity(b) - gravity(a));
+document.body.append(top, el("main", {}, summary(gravestFirst), gravestFirst.map(folded)));
