@@ -103,6 +103,14 @@ impl<'a> Reference<'a> {
     }
 }
 
+fn differing(one: Work, other: Work) -> String {
+    let [one, other] = [one, other].map(|work| serde_json::json!(work));
+    let counts =
+        one.as_object().into_iter().flatten().filter(|(name, count)| other[name] != **count);
+    let told = counts.map(|(name, count)| format!("{name} {count} against {}", other[name]));
+    Vec::from_iter(told).join(", ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,12 +150,4 @@ mod tests {
         let difference = divergence.difference.unwrap();
         assert_eq!((difference.unit, difference.field), (Some(UnitId(1)), "health"));
     }
-}
-
-fn differing(one: Work, other: Work) -> String {
-    let [one, other] = [one, other].map(|work| serde_json::json!(work));
-    let counts =
-        one.as_object().into_iter().flatten().filter(|(name, count)| other[name] != **count);
-    let told = counts.map(|(name, count)| format!("{name} {count} against {}", other[name]));
-    Vec::from_iter(told).join(", ")
 }
