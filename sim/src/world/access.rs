@@ -507,6 +507,15 @@ impl Recipients<'_> {
         self.buffs[row].0[place].shield = left;
     }
 
+    /// Asks the CPU for what a change of gear reads.
+    #[inline(always)]
+    pub fn fetch_outfit(&self, row: usize) {
+        fetch(self.identity, row);
+        self.fetch_health(row);
+        self.fetch_buffs(row);
+        self.individual.shared().fetch(row);
+    }
+
     #[inline(always)]
     pub fn fetch_health(&self, row: usize) {
         fetch(self.condition, row);

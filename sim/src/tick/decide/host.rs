@@ -2,6 +2,7 @@
 
 use super::orders;
 use crate::base::ids::UnitId;
+use crate::base::prefetch::ahead;
 use crate::rules::agent::Agent;
 use crate::rules::buffs::SpareLists;
 use crate::rules::damage::health_after_max_change;
@@ -45,7 +46,10 @@ fn outfit(cx: &Context, World { units, sheets, .. }: &mut World, commands: &[Com
     let is_due = |it: &&Command| {
         matches!(it.verb, Verb::SetAttribute(..) | Verb::Equip(_) | Verb::Unequip(_))
     };
-    for &Command { unit, verb } in commands.iter().filter(is_due) {
+    for (coming, current) in ahead(commands) {
+        let coming = coming.filter(is_due).and_then(|it| units.rows.of(it.unit));
+        coming.inspect(|&row| units.fetch_outfit(row));
+        let Some(&Command { unit, verb }) = current.filter(is_due) else { continue };
         let row = units.rows.admitted(unit);
         let (kind, mut sheet) = (units.identity[row].kind, units.condition(row).sheet);
         let old = max_health(cx, sheets, units, row, sheet);
