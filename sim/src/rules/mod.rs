@@ -20,6 +20,7 @@ pub mod outcome;
 pub mod outfit;
 pub mod plan;
 pub mod pools;
+pub mod pursuit;
 pub mod reach;
 pub mod reaction;
 pub mod record;

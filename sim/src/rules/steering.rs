@@ -1,16 +1,13 @@
 //! Live steering: the step that a walker tries toward its goal.
 
 use super::detour::{Detour, Latitude, StepOutcome, greater, lesser};
+use super::pursuit::Pursuit;
 use crate::base::ids::UnitId;
 use glam::Vec2;
 
 /// A walker ends up this share of its distance, and this length, past the line that it must cross,
 /// so that neither rounding nor a nudge puts it back.
-const SLACK: (f32, f32) = (1.0 / 16.0, 1e-3);
-/// In seconds. A chaser closes in by as much as its prey runs during a usual swing's wind-up, and
-/// heads for where the prey will be, up to the longest lead.
-const WIND_UP: f32 = 0.25;
-const LONGEST_LEAD: f32 = 1.0;
+pub const SLACK: (f32, f32) = (1.0 / 16.0, 1e-3);
 /// Within so many radii of its place, a walker would rather push than go round.
 const NEARLY: f32 = 1.5;
 
@@ -132,16 +129,16 @@ impl Walker {
         !matches!(self.goal, Goal::None)
     }
 
-    /// To be called once a tick. `target` is the unit that its goal names, if that lives.
+    /// To be called once a tick. `target` is the unit that its goal names, if that lives. Where the
+    /// wish follows from a pursuit, that goes to `pursue`, and what is returned is a stand-in.
     #[inline(always)]
     pub fn wish(
         &mut self,
         (position, radius): (Vec2, f32),
-        tick_rate: f32,
         target: Option<Target>,
+        pursue: impl FnOnce(Pursuit),
     ) -> Wish {
         let stride = self.stride();
-        let slack = |distance: f32| distance * SLACK.0 + SLACK.1;
         let straight = match &mut self.goal {
             Goal::None => Wish::STAND,
             &mut Goal::Heading(way) => Wish { way, most: f32::INFINITY, is_content: false },
@@ -151,27 +148,25 @@ impl Walker {
             }
             Goal::Approach { distance, seen, .. } => {
                 let Some(target) = target else { return Wish::STAND };
-                let Wish { way, most: apart, .. } = Wish::along(target.position - position);
                 let moved = target.position - std::mem::replace(seen, target.position);
-                let (gap, receding) = (apart - target.radius, greater(moved.dot(way), 0.0));
-                // Prey that is faster, or thrown, cannot be headed off.
-                let crossing = lesser(greater(way.perp_dot(moved), -stride), stride);
-                let (standing, fleeing) = (*distance - slack(*distance), receding + crossing.abs());
-                let closer = standing - fleeing * (WIND_UP * tick_rate);
-                let short = gap - greater(closer, lesser(standing, radius));
-                let lead =
-                    crossing * lesser(greater(short, 0.0) / stride, LONGEST_LEAD * tick_rate);
-                Wish {
-                    way: (way * apart + way.perp() * lead).normalize_or(way),
-                    most: lesser(short, apart) + receding,
-                    is_content: gap <= *distance,
+                if self.leg == Leg::Straight {
+                    let (offset, prey_radius) = (target.position - position, target.radius);
+                    pursue(Pursuit {
+                        offset,
+                        moved,
+                        radius,
+                        prey_radius,
+                        distance: *distance,
+                        stride,
+                    });
                 }
+                Wish::STAND
             }
             &mut Goal::Retreat { distance, .. } => {
                 let Some(target) = target else { return Wish::STAND };
                 let Wish { way, most: apart, .. } = Wish::along(position - target.position);
                 let short = distance - (apart - target.radius);
-                Wish { way, most: short + slack(distance), is_content: short <= 0.0 }
+                Wish { way, most: short + (distance * SLACK.0 + SLACK.1), is_content: short <= 0.0 }
             }
         };
         match self.leg {

@@ -55,6 +55,12 @@ impl<'a> Rows<'a> {
         self.0.get(id.0 as usize).filter(|&&row| row != NO_ROW).map(|&row| row as usize)
     }
 
+    /// Asks the CPU for what [`Self::of`] will read.
+    #[inline(always)]
+    pub fn fetch(self, id: UnitId) {
+        crate::base::prefetch::fetch(self.0, id.0 as usize);
+    }
+
     /// For a unit that one of this tick's commands names.
     #[inline(always)]
     pub fn admitted(self, id: UnitId) -> usize {

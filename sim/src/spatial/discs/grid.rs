@@ -9,7 +9,7 @@ use super::cells::Cells;
 use crate::base::workers::Workers;
 
 /// Of more discs than this in one bucket, only so many can be found. Packed edge to edge, a cell
-/// holds about 6 of the smallest that its class takes.
+/// holds about 6 of the smallest that its class takes at a spread of 2, and 13 at a spread of 3.
 pub const MOST_IN_A_BUCKET: usize = 32;
 /// The size class of a row that is no disc.
 pub const NO_CLASS: u32 = NO_BUCKET;
@@ -22,7 +22,7 @@ pub struct DiscGrid {
     pub(super) buckets: Buckets,
 }
 
-/// Discs whose radii lie within a factor of 2, so that a giant slows no search among the small.
+/// Discs whose radii lie within some factor, so that a giant slows no search among the small.
 pub(super) struct SizeClass {
     pub largest: f32,
     pub cells: Cells,
@@ -31,11 +31,11 @@ pub(super) struct SizeClass {
 }
 
 impl DiscGrid {
-    /// A grid for discs of these radii.
-    pub fn new(radii: impl Iterator<Item = f32>, margin: f32) -> Self {
+    /// A grid for discs of these radii. Those of one class differ by a factor of at most `spread`.
+    pub fn new(radii: impl Iterator<Item = f32>, spread: f32, margin: f32) -> Self {
         let mut radii: Vec<f32> = radii.filter(|&radius| radius > 0.0).collect();
         radii.sort_by(|a, b| b.total_cmp(a));
-        radii.dedup_by(|radius, largest| *radius >= *largest / 2.0);
+        radii.dedup_by(|radius, largest| *radius >= *largest / spread);
         let class = |largest| SizeClass { largest, cells: Cells::default(), places: 0..0 };
         Self {
             margin,

@@ -10,7 +10,7 @@ const MARGIN: f32 = 1.125;
 
 /// For each row, the rows that the grid finds around it, in rising order.
 fn neighbors(discs: &[(Vec2, f32)], level: Level, workers: Workers) -> Vec<Vec<u32>> {
-    let mut grid = DiscGrid::new(discs.iter().map(|disc| disc.1), MARGIN);
+    let mut grid = DiscGrid::new(discs.iter().map(|disc| disc.1), 2.0, MARGIN);
     let centers: Vec<Vec2> = discs.iter().map(|disc| disc.0).collect();
     let classes: Vec<u32> = discs.iter().map(|disc| grid.class_of(disc.1)).collect();
     let count_of = |class| classes.iter().filter(|&&it| it == class as u32).count();

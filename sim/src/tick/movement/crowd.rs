@@ -123,9 +123,14 @@ impl Crowd {
                 wary_radius(unit.radius, stride as f32)
             }
         };
-        let squeeze = if model.rules.steering == Steering::Live { LIVE_SQUEEZE } else { SQUEEZE };
+        // Searching a second size class doubles the cost, so one should take a whole army. Held
+        // steering keeps its narrower classes, on which its piles' results depend.
+        let (squeeze, spread) = match model.rules.steering {
+            Steering::Held => (SQUEEZE, 2.0),
+            Steering::Live => (LIVE_SQUEEZE, 3.0),
+        };
         let is_any_wary = model.units.values().iter().any(|unit| wary(unit) > unit.radius);
-        let grid = DiscGrid::new(model.units.values().iter().map(wary), NOTICE);
+        let grid = DiscGrid::new(model.units.values().iter().map(wary), spread, NOTICE);
         let kinds = model.units.values().iter().map(|unit| Kind {
             class: grid.class_of(wary(unit)),
             radius: unit.radius,

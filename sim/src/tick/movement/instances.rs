@@ -42,6 +42,10 @@ pub(super) fn run(
                     fetch(view.units.playing, row);
                 }
             }
+            let locked = |ahead| instances.get(nth + ahead).and_then(Instance::locked_on);
+            locked(LEAD).inspect(|&target| view.units.rows.fetch(target));
+            let near = locked(LEAD / 2).and_then(|target| view.units.rows.of(target));
+            near.inspect(|&row| fetch(view.units.position, row));
             move_instance(seeker, graves, &mut instances[nth], nearest);
         }
     });

@@ -1,10 +1,13 @@
 //! Live steering: walkers' steps stand in for those that `act` left for as long as units move.
 
 use crate::base::ids::UnitId;
-use crate::base::prefetch::ahead;
+use crate::base::prefetch::{ahead, far_ahead, fetch};
+use crate::base::simd::dispatch;
 use crate::base::workers::Workers;
 use crate::model::Model;
 use crate::rules::detour::{Obstacle, StepOutcome, is_blocked};
+use crate::rules::lanes::LANES;
+use crate::rules::pursuit::Pursuits;
 use crate::rules::steering::{Leg, Target, Wish};
 use crate::tick::shared::context::Context;
 use crate::world::access::{Landmarks, Movers, Walkers};
@@ -17,11 +20,12 @@ const ELBOW_ROOM: f32 = 4.0;
 /// One block's walkers on this tick.
 #[derive(Default)]
 pub struct Strides {
-    /// The offset of each, and the unit that its goal names; then that unit's row, and its body.
+    /// The offset of each, and the unit that its goal names.
     goals: Vec<(u16, Option<UnitId>)>,
-    target_rows: Vec<Option<usize>>,
-    targets: Vec<Option<Target>>,
     wishes: Vec<Wish>,
+    /// The places in `wishes` of those that are after a unit, and their pursuits.
+    pursuers: Vec<u16>,
+    pursuits: Vec<Pursuits>,
     strides: Vec<Stride>,
 }
 
@@ -51,12 +55,11 @@ pub fn steer<'a>(
     let (landmarks, mut walkers) = (Landmarks::lock(&units), Walkers::lock(units));
     let all = landmarks.columns();
     let tasks = blocks.zip(walkers.columns().blocks(size)).zip((0..).step_by(size));
-    workers.each(tasks, |((strides, walkers), first)| strides.steer(cx.model, all, walkers, first));
+    workers.each(tasks, |((strides, walkers), first)| strides.steer(cx, all, walkers, first));
 }
 
 impl Strides {
-    /// Short loops with few branches, so that the CPU waits for many rows at once.
-    fn find_targets(&mut self, model: &Model, all: Landmarks, units: &Walkers, first: usize) {
+    fn find_goals(&mut self, all: Landmarks, units: &Walkers, first: usize) {
         /// Pages lie anywhere in memory, so they are asked for so many rows ahead.
         const AHEAD: usize = 24;
         let (walkers, rows) = (units.walker.shared(), units.step.len());
@@ -69,25 +72,41 @@ impl Strides {
             count += usize::from(walker.has_goal() & !all.condition[first + offset].dead);
         }
         self.goals.truncate(count);
-        self.target_rows.clear();
-        self.target_rows.extend(self.goals.iter().map(|&(_, unit)| all.rows.of(unit?)));
-        self.targets.clear();
-        self.targets.extend(self.target_rows.iter().map(|&row| {
-            let radius = model.units[all.identity[row?].kind].radius;
-            Some(Target { position: all.position[row?].0, radius })
-        }));
     }
 
-    fn steer(&mut self, model: &Model, all: Landmarks, mut units: Walkers, first: usize) {
-        self.find_targets(model, all, &units, first);
-        let tick_rate = model.tick_rate as f32;
-        // A wish takes long to work out. In a loop of their own, no branch waits for one.
-        self.wishes.clear();
-        self.wishes.extend(self.goals.iter().zip(&self.targets).map(|(&(offset, _), &target)| {
-            let row = first + usize::from(offset);
-            let body = (all.position[row].0, model.units[all.identity[row].kind].radius);
-            units.walker[usize::from(offset)].wish(body, tick_rate, target)
-        }));
+    fn make_wishes(&mut self, cx: &Context, all: Landmarks, units: &mut Walkers, first: usize) {
+        let Self { goals, wishes, pursuers, pursuits, .. } = self;
+        let body =
+            |row: usize| (all.position[row].0, cx.model.units[all.identity[row].kind].radius);
+        wishes.clear();
+        pursuers.clear();
+        pursuits.resize(pursuits.len().max(goals.len().div_ceil(LANES)), Pursuits::default());
+        for [far, near, current] in far_ahead(goals) {
+            far.and_then(|it| it.1).inspect(|&unit| all.rows.fetch(unit));
+            if let Some(row) = near.and_then(|it| all.rows.of(it.1?)) {
+                fetch(all.identity, row);
+                fetch(all.position, row);
+            }
+            let Some(&(offset, unit)) = current else { continue };
+            let target = unit.and_then(|unit| all.rows.of(unit)).map(body);
+            let target = target.map(|(position, radius)| Target { position, radius });
+            let (at, place) = (usize::from(offset), wishes.len() as u16);
+            wishes.push(units.walker[at].wish(body(first + at), target, |pursuit| {
+                pursuits[pursuers.len() / LANES].set(pursuers.len() % LANES, pursuit);
+                pursuers.push(place);
+            }));
+        }
+        let tick_rate = cx.model.tick_rate as f32;
+        dispatch!(cx.level, simd => for (places, batch) in pursuers.chunks(LANES).zip(&*pursuits) {
+            for (&place, wish) in places.iter().zip(batch.wishes(simd, tick_rate)) {
+                wishes[usize::from(place)] = wish;
+            }
+        });
+    }
+
+    fn steer(&mut self, cx: &Context, all: Landmarks, mut units: Walkers, first: usize) {
+        self.find_goals(all, &units, first);
+        self.make_wishes(cx, all, &mut units, first);
         for (&(offset, _), &wish) in self.goals.iter().zip(&self.wishes) {
             let (at, row) = (usize::from(offset), first + usize::from(offset));
             let (from, walker) = (all.position[row].0, &mut units.walker[at]);

@@ -1,5 +1,6 @@
 //! A copy of a block's pools, for one commit to work on.
 
+use crate::base::prefetch::far_ahead;
 use crate::model::{DamageTypeId, Model, PoolId};
 use crate::rules::modifiers::at_most;
 use crate::rules::pools::Pool;
@@ -11,6 +12,8 @@ use crate::world::components::Identity;
 pub struct Ledger {
     /// By row, and one more: where its entries begin.
     starts: Vec<u32>,
+    /// A buffer for the offsets of the units that have pools.
+    owners: Vec<u16>,
     /// Once it is closed, only those that changed.
     pub entries: Vec<Entry>,
 }
@@ -45,16 +48,26 @@ impl Ledger {
     pub fn open(&mut self, view: &View, first: usize, identities: &[Identity]) {
         self.clear();
         let (model, units) = (view.model, &view.units);
-        for (offset, identity) in (0..).zip(identities) {
-            self.starts.push(self.entries.len() as u32);
-            let own = model.units[identity.kind]
-                .pools
-                .iter()
-                .zip(&units.pools[first + usize::from(offset)].0);
-            let entry = |(place, (&id, &pool))| Entry { offset, place, id, pool, has_lost: false };
-            self.entries.extend((0..).zip(own).map(entry));
+        // Those with pools are listed without a branch, which the CPU could not guess.
+        self.owners.resize(identities.len(), 0);
+        let (mut end, mut count) = (0, 0);
+        self.starts.extend((0..).zip(identities).map(|(offset, identity)| {
+            let pools = model.units[identity.kind].pools.len() as u32;
+            self.owners[count] = offset;
+            count += usize::from(pools > 0);
+            end += pools;
+            end - pools
+        }));
+        self.starts.push(end);
+        for [far, _, current] in far_ahead(&self.owners[..count]) {
+            far.inspect(|&&offset| units.pools.fetch(first + usize::from(offset)));
+            let Some(&offset) = current else { continue };
+            let ids = &model.units[identities[usize::from(offset)].kind].pools;
+            let own = ids.iter().zip(&units.pools[first + usize::from(offset)].0);
+            for (place, (&id, &pool)) in (0..).zip(own) {
+                self.entries.push(Entry { offset, place, id, pool, has_lost: false });
+            }
         }
-        self.starts.push(self.entries.len() as u32);
     }
 
     #[inline(always)]
