@@ -57,7 +57,7 @@ pub const TABLES: &[KeyTable] = &[
         optional("statuses", Map(&Table("status")), "", "[Statuses](buffs.md#statuses) beside the built-in ones."),
         optional("units", Map(&Table("unit")), "", "The kinds of [unit](units.md): their bodies, attributes and actions."),
         optional("actions", Map(&Table("action")), "", "[What units can do](actions.md), a frame a tick."),
-        optional("attacks", Map(&Table("attack")), "", "[What each blow touches](attacks.md), and what it does."),
+        optional("attacks", Map(&Table("attack")), "", "[What each attack touches](attacks.md), and what it does."),
         optional("buffs", Map(&Table("buff")), "", "[Lasting effects](buffs.md): their stacks, pulses and modifiers."),
         optional("triggers", Map(&Table("trigger")), "", "Effects that [answer an event](triggers.md)."),
         optional("pools", Map(&Table("pool")), "", "[Mana, rage and shields that come back](pools.md)."),
@@ -106,7 +106,7 @@ pub const TABLES: &[KeyTable] = &[
         key("life_steal_from", Words(model::LifeStealFrom::WORDS), r#""dealt""#, r#"`"dealt"` counts the health removed; `"raw"` the damage before mitigation."#),
         key("health_on_max_change", Words(model::HealthOnMaxChange::WORDS), r#""ratio""#, r#"When `max_health` changes, `"ratio"` keeps the share of health; `"value"` keeps the amount, up to the new maximum."#),
         key("defense_order", List(&Words(model::Defense::WORDS)), r#"["invulnerable", "counter", "guard"]"#, "The order in which [defenses](attacks.md#outcomes) are tried."),
-        key("invulnerable_uses_hit", Flag, "false", "Whether a blow on an invulnerable unit goes into the hit record."),
+        key("invulnerable_uses_hit", Flag, "false", "Whether an attack on an invulnerable unit goes into the hit record."),
         key("guard_break_stun", TIME, "30", "The time a unit is stunned when its [guard breaks](attacks.md#guard)."),
         key("clash", Words(model::Clash::WORDS), r#""trade""#, r#"Of two attacks that [clash](attacks.md#clashes), both land (`"trade"`) or the higher `"priority"` does."#),
         key("rarity_weights", Map(&AMOUNT), "{ normal = 1, magic = 2, rare = 5, unique = 20 }", "Weights for [energy](triggers.md#energy). Entries change or add to the default ones."),
@@ -123,7 +123,7 @@ pub const TABLES: &[KeyTable] = &[
         growing("events", LIMIT, 4_000_000, 20, "The most blows, other effects and trigger firings in a tick."),
         growing("instances", LIMIT, 1_000_000, 4, "The most live attack instances."),
         growing("candidates", LIMIT, 6_000_000, 32, "The most candidates in a tick."),
-        growing("bystanders", LIMIT, 100_000_000, 256, "The most units in a tick that are tried against an instance and are no candidates, or that searches for targets meet in a pile."),
+        growing("bystanders", LIMIT, 100_000_000, 256, "The most wasted looks in a tick: at units near an instance that are no candidates, and at units in a pile while seeking a target."),
         growing("records", LIMIT, 30_000_000, 32, "The most targets that live instances remember having struck, at 12 bytes each. It is checked on every 16th tick."),
         growing("units", UNITS, 1_000_000, 2, "The most living units; never more than 20,000,000."),
     ]] },
@@ -154,7 +154,7 @@ pub const TABLES: &[KeyTable] = &[
         key("priority", PRIORITY, "0", "Where an instance touches several on one tick, the highest is struck, then the first listed."),
         optional("layers", NAMES, "all but `air`", "The [layers](attacks.md#layers) it is on."),
         key("enabled", Flag, "true", "If false, it can be struck only while a window switches it on."),
-        key("reactions", List(&Table("reaction")), "[]", "[Reactions](actions.md#reactions) to blows on it."),
+        key("reactions", List(&Table("reaction")), "[]", "[Reactions](actions.md#reactions) to attacks on it."),
     ]] },
 
     KeyTable { name: "item", what: "an item", groups: &[&[
@@ -203,7 +203,7 @@ pub const TABLES: &[KeyTable] = &[
         optional("hold", NAME, "none", "A key. The action stays on its last frame while the key is down, and gives way to `next` on the first tick after its start on which the key is up."),
         key("turn", Words(model::Turn::WORDS), r#""none""#, r#"Where the unit faces as it starts: toward its `"aim"`, the way it is told to `"walk"`, or `"around"`. With no aim, or no walk, it does not turn."#),
         optional("category", NAME, "none", "A name for [statuses](buffs.md#statuses) to forbid and [reactions](#reactions) to pick from."),
-        optional("reacts", Table("reacts"), "any blow", "When a reaction by category may pick it. Needs a `category`."),
+        optional("reacts", Table("reacts"), "any attack", "When a reaction by category may pick it. Needs a `category`."),
     ], EXTENDS] },
 
     KeyTable { name: "window", what: "a window", groups: &[&[
@@ -241,9 +241,9 @@ pub const TABLES: &[KeyTable] = &[
     ]] },
 
     KeyTable { name: "reacts", what: "`reacts`", groups: &[&[
-        optional("from", Words(model::Side::WORDS), "any side", "The quarter that the other party's blow or body is in: `front`, `back`, `left` or `right`."),
+        optional("from", Words(model::Side::WORDS), "any side", "The quarter that the other party's attack or body is in: `front`, `back`, `left` or `right`."),
         key("min_impact", AMOUNT, "0", "The least `impact` of the attack."),
-        key("guard_break", Flag, "false", "Only for the blow that breaks a guard."),
+        key("guard_break", Flag, "false", "Only for the attack that breaks a guard."),
     ]] },
 
     KeyTable { name: "attack", what: "an attack", groups: &[&[
@@ -347,7 +347,7 @@ pub const TABLES: &[KeyTable] = &[
 
     KeyTable { name: "brain", what: "a brain", groups: &[&[
         required("tree", NODE, "The root node. A tree has at most 10,000 nodes."),
-        key("think", SOME_TIME, "10", "The time between thoughts. A unit thinks on the ticks that leave the same remainder by it as its id does, which spreads a crowd's thinking evenly."),
+        key("think", SOME_TIME, "10", "The time between thoughts. Units take turns by their ids, which spreads a crowd's thinking evenly over the ticks."),
         key("sight", LENGTH, "20", "How far `find` looks, and the most that a [reach](#reach) counts."),
         key("blackboard", Map(&COORDINATE), "{}", "Numbers that each unit keeps, with their first values: `{ phase = 1 }`. They are f32."),
         key("paths", Words(model::Paths::WORDS), r#""auto""#, r#"How it gets [around walls](#paths): `"flow"`, `"search"` or `"auto"`."#),
@@ -395,7 +395,7 @@ pub const TABLES: &[KeyTable] = &[
         key("of", Words(&["enemy", "ally", "neutral"]), r#""enemy""#, r#"Finds an `"enemy"`, an `"ally"` or a `"neutral"`. A unit never finds itself."#).with(&["find"]),
         optional("within", LENGTH, "`sight`", "How far `find` looks, from center to center. It looks through walls.").with(&["find"]),
         optional("below", SHARE, "none", "Finds only those with less than this share of their health.").with(&["find"]),
-        optional("among", Whole(1, 1_000), "all", "For `weakest` and `densest`: only the so many nearest, up to 1,000. It bounds their cost in a crowd."),
+        optional("among", Whole(1, 1_000), "all", "For `weakest` and `densest`: how many of the nearest units it compares, up to 1,000. It bounds their cost in a crowd."),
         key("radius", LENGTH, "3", "For `densest`: the radius within which units are counted."),
     ]] },
 
@@ -408,8 +408,8 @@ pub const TABLES: &[KeyTable] = &[
         key("tick", TIME, "0", "When it appears. It can act and be hit on that tick."),
         key("count", Whole(0, Limits::MOST_UNITS), "1", "How many."),
         key("frame", Or(&TIME, &["random"]), "0", r#"The frame of its idle action on its first tick, or `"random"`."#),
-        key("attributes", Map(&Computed(&ANY_FRACTION)), "{}", "[Base values](#units-that-differ) in place of the kind's, worked out for each unit as it spawns."),
-        optional("random_affixes", Table("random_affixes"), "none", "[Affixes](#units-that-differ) that each unit draws."),
+        key("attributes", Map(&Computed(&ANY_FRACTION)), "{}", "[Base values](spawning.md#units-that-differ) in place of the kind's, worked out for each unit as it spawns."),
+        optional("random_affixes", Table("random_affixes"), "none", "[Affixes](spawning.md#units-that-differ) that each unit draws."),
     ], &[
         alternative("area", Pair("[width, height]", &LENGTH), "[40, 20]", "Random places, in a rectangle of that width and height around `at`."),
         alternative("disc", LENGTH, "10", "Random places, in a disc of that radius around `at`."),

@@ -25,7 +25,7 @@ mod tests;
 
 pub use angle::{degrees, direction};
 pub use batch::{Area, Batch};
-pub use discs::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors};
+pub use discs::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors, Packing};
 pub use form::{Circle, Form};
 pub use index::{Index, IndexConfig, IndexKind};
 pub use kd_tree::{KdTree, LabeledPoint};

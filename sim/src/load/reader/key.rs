@@ -129,7 +129,7 @@ impl KeyRow {
             Absent::Default(value) if value.parse::<f64>().is_ok() => value.to_owned(),
             Absent::Default(value) => format!("`{value}`"),
             Absent::Growing(base, each) => {
-                format!("{} million + {each} a listed unit", base as f64 / 1e6)
+                format!("{} million + {each} per listed unit", base as f64 / 1e6)
             }
             Absent::Means(words) => words.to_owned(),
             Absent::Alternative(_) => String::new(),

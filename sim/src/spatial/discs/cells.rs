@@ -18,11 +18,20 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn new(side: f32, discs: usize, first: u32) -> Self {
-        let size = (2 * discs).next_power_of_two().max(64);
+    /// Where the crowd's `width` is given, each line lies close after the last, so that a pass over the
+    /// table sweeps the crowd from one end to the other, as rows lie in memory.
+    pub fn new(side: f32, discs: usize, width: Option<f32>, first: u32) -> Self {
+        const GOLDEN: f64 = 0.618_033_988_749_895;
+        let (size, per_length) =
+            ((2 * discs).next_power_of_two().max(64), 1.0 / f64::from(side.max(1e-3)));
+        let lines =
+            width.map(|width| (size as f64 / (f64::from(width) * per_length + 8.0)).floor());
         // The golden ratio spreads a rectangle of any shape evenly over the table.
-        let stride = (size as f64 * 0.618_033_988_749_895) as u32;
-        Self { per_length: 1.0 / f64::from(side.max(1e-3)), stride, mask: size as u32 - 1, first }
+        let stride = match lines.filter(|&lines| lines >= 2.0) {
+            Some(lines) => size as f64 / (lines - 1.0 + GOLDEN),
+            None => size as f64 * GOLDEN,
+        };
+        Self { per_length, stride: stride as u32, mask: size as u32 - 1, first }
     }
 
     #[inline(always)]

@@ -9,13 +9,24 @@ use super::cells::Cells;
 use crate::base::workers::Workers;
 
 /// Of more discs than this in one bucket, only so many can be found. Packed edge to edge, a cell
-/// holds about 6 of the smallest that its class takes at a spread of 2, and 13 at a spread of 3.
+/// holds about 6 of the smallest that its class takes, or 13 where it is [`Packing::Lined`].
 pub const MOST_IN_A_BUCKET: usize = 32;
 /// The size class of a row that is no disc.
 pub const NO_CLASS: u32 = NO_BUCKET;
 const ROWS_PER_TASK: usize = 4096;
 
+/// How discs are laid out. It decides which discs of a pile can be found, and so results.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Packing {
+    /// Radii of a class differ by up to 2 times, and lines of cells are strewn over the table.
+    Strewn,
+    /// Radii differ by up to 3 times, so that one class takes a whole army, and lines lie in order.
+    /// It is the faster.
+    Lined,
+}
+
 pub struct DiscGrid {
+    packing: Packing,
     /// Discs count as touching within this multiple of the sum of their radii.
     pub(super) margin: f32,
     pub(super) classes: Vec<SizeClass>,
@@ -31,13 +42,15 @@ pub(super) struct SizeClass {
 }
 
 impl DiscGrid {
-    /// A grid for discs of these radii. Those of one class differ by a factor of at most `spread`.
-    pub fn new(radii: impl Iterator<Item = f32>, spread: f32, margin: f32) -> Self {
+    /// A grid for discs of these radii.
+    pub fn new(radii: impl Iterator<Item = f32>, packing: Packing, margin: f32) -> Self {
+        let spread = if packing == Packing::Lined { 3.0 } else { 2.0 };
         let mut radii: Vec<f32> = radii.filter(|&radius| radius > 0.0).collect();
         radii.sort_by(|a, b| b.total_cmp(a));
         radii.dedup_by(|radius, largest| *radius >= *largest / spread);
         let class = |largest| SizeClass { largest, cells: Cells::default(), places: 0..0 };
         Self {
+            packing,
             margin,
             classes: radii.into_iter().map(class).collect(),
             buckets: Buckets::default(),
@@ -62,10 +75,11 @@ impl DiscGrid {
         rank: impl Fn(usize) -> Key,
         workers: Workers,
     ) {
+        let width = (self.packing == Packing::Lined).then(|| width_of(centers, keys));
         let mut end = 0;
         for (number, class) in self.classes.iter_mut().enumerate() {
             let side = (class.largest + class.largest) * self.margin;
-            class.cells = Cells::new(side, count_of(number), end);
+            class.cells = Cells::new(side, count_of(number), width, end);
             end = class.cells.buckets().end;
         }
         let classes = &self.classes[..];
@@ -118,4 +132,20 @@ impl DiscGrid {
             (start..end).step_by(length).map(move |first| first..end.min(first + length))
         })
     }
+}
+
+/// From the leftmost disc to the rightmost.
+fn width_of(centers: &[Vec2], keys: &[u32]) -> f32 {
+    // Several at once, so that no comparison waits for the last.
+    const LANES: usize = 8;
+    let (mut least, mut most) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+    for (centers, keys) in centers.chunks(LANES).zip(keys.chunks(LANES)) {
+        for (lane, (center, &key)) in centers.iter().zip(keys).enumerate() {
+            let x = if key == NO_CLASS { f32::NAN } else { center.x };
+            least[lane] = if x < least[lane] { x } else { least[lane] };
+            most[lane] = if x > most[lane] { x } else { most[lane] };
+        }
+    }
+    (most.into_iter().fold(f32::MIN, f32::max) - least.into_iter().fold(f32::MAX, f32::min))
+        .max(0.0)
 }

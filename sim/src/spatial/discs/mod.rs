@@ -13,6 +13,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use grid::{DiscGrid, NO_CLASS};
+pub use grid::{DiscGrid, NO_CLASS, Packing};
 pub use regroup::{GROUP, Neighbors};
 pub use search::{DiscSearch, Discs};

@@ -122,9 +122,14 @@ impl Batch<'_> {
         let (cells, Range { start, end }) = (&class.cells, &self.places);
         let slot = |place| cells.slot(cells.cell_at(self.discs.center(place)));
         let (left, count) = (slot(*start).wrapping_sub(1), slot(end - 1) - slot(*start) + 3);
-        // The lines start over a fifth of the table apart.
-        if count > cells.mask / 5 {
-            return runs.push(class.places.clone());
+        // The lines start a stride apart, or else over a fifth of the table.
+        if count > cells.stride.min(cells.mask / 5) {
+            let all_three = u64::from(count) + 2 * u64::from(cells.stride);
+            if all_three > cells.mask.into() {
+                return runs.push(class.places.clone());
+            }
+            let (buckets, wrapped) = cells.line(left.wrapping_sub(cells.stride), all_three as u32);
+            return runs.extend([buckets, wrapped].map(|it| self.grid.buckets.run(it)));
         }
         for slot in [left, left.wrapping_sub(cells.stride), left.wrapping_add(cells.stride)] {
             let (buckets, wrapped) = cells.line(slot, count);

@@ -1,7 +1,7 @@
 //! Separation: the step that each unit takes among the bodies of the living, as they stand before
 //! anyone moves.
 
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::{FAR, fetch};
 use crate::base::simd::dispatch;
 use crate::base::workers::Workers;
 use crate::model::{AttributeId, KindId, Model, Steering, Table, UnitDef};
@@ -12,7 +12,7 @@ use crate::rules::separation::{
     Batch, Bodies, Contact, LIVE_SQUEEZE, Motion, NOTICE, SQUEEZE, Separated, rank, signed_mass,
     wary_radius,
 };
-use crate::spatial::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors};
+use crate::spatial::{DiscGrid, DiscSearch, Discs, GROUP, NO_CLASS, Neighbors, Packing};
 use crate::tick::shared::context::Context;
 use crate::world::access::Movers;
 use crate::world::components::Position;
@@ -123,14 +123,13 @@ impl Crowd {
                 wary_radius(unit.radius, stride as f32)
             }
         };
-        // Searching a second size class doubles the cost, so one should take a whole army. Held
-        // steering keeps its narrower classes, on which its piles' results depend.
-        let (squeeze, spread) = match model.rules.steering {
-            Steering::Held => (SQUEEZE, 2.0),
-            Steering::Live => (LIVE_SQUEEZE, 3.0),
+        // Format 1's results in a pile depend on its packing.
+        let (squeeze, packing) = match model.rules.steering {
+            Steering::Held => (SQUEEZE, Packing::Strewn),
+            Steering::Live => (LIVE_SQUEEZE, Packing::Lined),
         };
         let is_any_wary = model.units.values().iter().any(|unit| wary(unit) > unit.radius);
-        let grid = DiscGrid::new(model.units.values().iter().map(wary), spread, NOTICE);
+        let grid = DiscGrid::new(model.units.values().iter().map(wary), packing, NOTICE);
         let kinds = model.units.values().iter().map(|unit| Kind {
             class: grid.class_of(wary(unit)),
             radius: unit.radius,
@@ -235,6 +234,11 @@ impl Crowd {
                 (&*units.position, &units.identity[..units.position.len()]);
             let (kinds, is_live) = (&self.kinds, cx.model.rules.steering == Steering::Live);
             for (place, &row) in rows.iter().enumerate() {
+                if let Some(&coming) = rows.get(place + FAR) {
+                    fetch(positions, coming as usize);
+                    fetch(identities, coming as usize);
+                    fetch(units.step, coming as usize);
+                }
                 let (center, identity) = (positions[row as usize].0, identities[row as usize]);
                 let kind = kinds[identity.kind];
                 let stands =

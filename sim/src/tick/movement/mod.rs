@@ -26,7 +26,7 @@ use crowd::Crowd;
 use glam::Vec2;
 use ground::{Entry, Ground};
 use knockbacks::Shoves;
-use walkers::Strides;
+use walkers::{Strides, Wishes};
 
 const ROWS_PER_THREAD: usize = 16_384;
 /// For steps that take more than an addition.
@@ -47,6 +47,7 @@ pub struct Buffers {
     /// Absent without separation.
     crowd: Option<Crowd>,
     blocks: Vec<Moved>,
+    wishes: Vec<Wishes>,
     instances: instances::Buffers,
     shortlists: Shortlists,
 }
@@ -57,6 +58,7 @@ impl Buffers {
         Self {
             crowd,
             blocks: Vec::new(),
+            wishes: Vec::new(),
             instances: <_>::default(),
             shortlists: Shortlists::new([(None, None)].into_iter()),
         }
@@ -69,7 +71,7 @@ pub fn run<'a>(
     world: &mut World,
     index: &Index,
     log: &mut Log,
-    Buffers { crowd, blocks, instances, shortlists }: &'a mut Buffers,
+    Buffers { crowd, blocks, wishes, instances, shortlists }: &'a mut Buffers,
 ) -> Result<&'a [Moved], Overrun> {
     let (rows, sheets) = (world.units.row_count(), &world.sheets);
     let bounds = cx.model.world.bounds.unwrap_or(EDGE);
@@ -80,7 +82,8 @@ pub fn run<'a>(
     let (workers, size) = (cx.workers.for_work(rows, per_thread), cx.blocks.size());
     blocks.resize_with(cx.blocks.count(rows), Moved::default);
     if is_steered {
-        walkers::steer(cx, &mut world.units, workers, blocks.iter_mut().map(|it| &mut it.strides));
+        let strides = blocks.iter_mut().map(|it| &mut it.strides);
+        walkers::steer(cx, &mut world.units, workers, strides, wishes);
     }
     let mut guard = Movers::lock(world.units.exclusive());
     if let Some(crowd) = crowd {

@@ -1,7 +1,7 @@
 //! Live steering: walkers' steps stand in for those that `act` left for as long as units move.
 
 use crate::base::ids::UnitId;
-use crate::base::prefetch::{ahead, far_ahead, fetch};
+use crate::base::prefetch::{ahead, fetch};
 use crate::base::simd::dispatch;
 use crate::base::workers::Workers;
 use crate::model::Model;
@@ -13,20 +13,30 @@ use crate::tick::shared::context::Context;
 use crate::world::access::{Landmarks, Movers, Walkers};
 use crate::world::units::Units;
 use glam::Vec2;
+use std::ops::Range;
 
 /// In radii: a walker with less room than this is in a narrow place.
 const ELBOW_ROOM: f32 = 4.0;
 
+/// Few enough rows that their walkers stay in the nearest cache from one pass to the next.
+const STRETCH: usize = 256;
+
 /// One block's walkers on this tick.
 #[derive(Default)]
-pub struct Strides {
+pub struct Strides(Vec<Stride>);
+
+/// One thread's working memory, for the walkers of a stretch.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Wishes {
     /// The offset of each, and the unit that its goal names.
     goals: Vec<(u16, Option<UnitId>)>,
+    /// That unit's row.
+    target_rows: Vec<Option<u32>>,
     wishes: Vec<Wish>,
     /// The places in `wishes` of those that are after a unit, and their pursuits.
     pursuers: Vec<u16>,
-    pursuits: Vec<Pursuits>,
-    strides: Vec<Stride>,
+    pursuits: [Pursuits; STRETCH / LANES],
 }
 
 #[derive(Clone, Copy)]
@@ -50,52 +60,63 @@ pub fn steer<'a>(
     units: &mut Units,
     workers: Workers,
     blocks: impl Iterator<Item = &'a mut Strides>,
+    threads: &mut Vec<Wishes>,
 ) {
     let (units, size) = (units.exclusive(), cx.blocks.size());
     let (landmarks, mut walkers) = (Landmarks::lock(&units), Walkers::lock(units));
     let all = landmarks.columns();
     let tasks = blocks.zip(walkers.columns().blocks(size)).zip((0..).step_by(size));
-    workers.each(tasks, |((strides, walkers), first)| strides.steer(cx, all, walkers, first));
+    threads.resize_with(threads.len().max(workers.threads()), Wishes::default);
+    workers.each_with(threads, tasks, |wishes, ((strides, mut walkers), first)| {
+        let rows = walkers.step.len();
+        for start in (0..rows).step_by(STRETCH) {
+            wishes.find_goals(all, &walkers, first, start..rows.min(start + STRETCH));
+            wishes.make(cx, all, &mut walkers, first);
+            strides.take(wishes, all, &mut walkers, first);
+        }
+    });
 }
 
-impl Strides {
-    fn find_goals(&mut self, all: Landmarks, units: &Walkers, first: usize) {
+impl Wishes {
+    /// Short loops with few branches, so that the CPU waits for many rows at once.
+    fn find_goals(&mut self, all: Landmarks, units: &Walkers, first: usize, offsets: Range<usize>) {
         /// Pages lie anywhere in memory, so they are asked for so many rows ahead.
         const AHEAD: usize = 24;
-        let (walkers, rows) = (units.walker.shared(), units.step.len());
-        self.goals.resize(rows, (0, None));
+        let walkers = units.walker.shared();
+        self.goals.resize(offsets.len(), (0, None));
         let mut count = 0;
-        for offset in 0..rows {
+        for offset in offsets {
             walkers.fetch(offset + AHEAD);
-            let walker = &walkers[offset];
-            self.goals[count] = (offset as u16, walker.goal.unit());
+            let (walker, unit) = (&walkers[offset], walkers[offset].goal.unit());
+            all.rows.fetch(unit.unwrap_or(UnitId(0)));
+            self.goals[count] = (offset as u16, unit);
             count += usize::from(walker.has_goal() & !all.condition[first + offset].dead);
         }
         self.goals.truncate(count);
+        self.target_rows.clear();
+        self.target_rows.extend(self.goals.iter().map(|&(_, unit)| {
+            let row = all.rows.of(unit?)?;
+            fetch(all.identity, row);
+            fetch(all.position, row);
+            Some(row as u32)
+        }));
     }
 
-    fn make_wishes(&mut self, cx: &Context, all: Landmarks, units: &mut Walkers, first: usize) {
-        let Self { goals, wishes, pursuers, pursuits, .. } = self;
+    fn make(&mut self, cx: &Context, all: Landmarks, units: &mut Walkers, first: usize) {
+        let Self { goals, target_rows, wishes, pursuers, pursuits } = self;
         let body =
             |row: usize| (all.position[row].0, cx.model.units[all.identity[row].kind].radius);
         wishes.clear();
         pursuers.clear();
-        pursuits.resize(pursuits.len().max(goals.len().div_ceil(LANES)), Pursuits::default());
-        for [far, near, current] in far_ahead(goals) {
-            far.and_then(|it| it.1).inspect(|&unit| all.rows.fetch(unit));
-            if let Some(row) = near.and_then(|it| all.rows.of(it.1?)) {
-                fetch(all.identity, row);
-                fetch(all.position, row);
-            }
-            let Some(&(offset, unit)) = current else { continue };
-            let target = unit.and_then(|unit| all.rows.of(unit)).map(body);
+        wishes.extend((0..).zip(goals.iter().zip(&*target_rows)).map(|(place, (goal, row))| {
+            let target = row.map(|row| body(row as usize));
             let target = target.map(|(position, radius)| Target { position, radius });
-            let (at, place) = (usize::from(offset), wishes.len() as u16);
-            wishes.push(units.walker[at].wish(body(first + at), target, |pursuit| {
+            let at = usize::from(goal.0);
+            units.walker[at].wish(body(first + at), target, |pursuit| {
                 pursuits[pursuers.len() / LANES].set(pursuers.len() % LANES, pursuit);
                 pursuers.push(place);
-            }));
-        }
+            })
+        }));
         let tick_rate = cx.model.tick_rate as f32;
         dispatch!(cx.level, simd => for (places, batch) in pursuers.chunks(LANES).zip(&*pursuits) {
             for (&place, wish) in places.iter().zip(batch.wishes(simd, tick_rate)) {
@@ -103,11 +124,11 @@ impl Strides {
             }
         });
     }
+}
 
-    fn steer(&mut self, cx: &Context, all: Landmarks, mut units: Walkers, first: usize) {
-        self.find_goals(all, &units, first);
-        self.make_wishes(cx, all, &mut units, first);
-        for (&(offset, _), &wish) in self.goals.iter().zip(&self.wishes) {
+impl Strides {
+    fn take(&mut self, made: &Wishes, all: Landmarks, units: &mut Walkers, first: usize) {
+        for (&(offset, _), &wish) in made.goals.iter().zip(&made.wishes) {
             let (at, row) = (usize::from(offset), first + usize::from(offset));
             let (from, walker) = (all.position[row].0, &mut units.walker[at]);
             let (walk, gait) = (walker.step(wish), walker.gait);
@@ -122,7 +143,7 @@ impl Strides {
             let is_telling =
                 walk.is_some() & !wish.is_content & !has_root_motion & !all.shoved[row].0;
             let left = wish.most;
-            self.strides.push(Stride {
+            self.0.push(Stride {
                 offset,
                 is_telling,
                 is_detouring,
@@ -144,17 +165,17 @@ impl Strides {
     ) {
         // Most walk freely. The others are set aside without a branch, which the CPU could not guess.
         let mut count = 0;
-        for nth in 0..self.strides.len() {
-            let stride = self.strides[nth];
+        for nth in 0..self.0.len() {
+            let stride = self.0[nth];
             let row = usize::from(stride.offset);
             units.step[row].0 = stride.own;
             let is_hindered = is_blocked(stride.tried, units.position[row].0 - stride.from);
-            self.strides[count] = stride;
+            self.0[count] = stride;
             count += usize::from(
                 stride.is_telling & (stride.is_detouring | is_hindered) | stride.has_waypoint,
             );
         }
-        for (coming, current) in ahead(&self.strides[..count]) {
+        for (coming, current) in ahead(&self.0[..count]) {
             coming.inspect(|stride| units.walker.shared().fetch(stride.offset.into()));
             let Some(&Stride {
                 offset,
@@ -192,7 +213,7 @@ impl Strides {
                 }
             }
         }
-        self.strides.clear();
+        self.0.clear();
     }
 }
 

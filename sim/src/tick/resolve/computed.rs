@@ -7,8 +7,8 @@ use super::blows::{BATCH, BlowBatch};
 use super::judging::Judged;
 use super::output::{Fate, Resolved};
 use super::program::{BlowStep, Needs, Part, Programs, Terms};
-use crate::formula::DEEPEST;
-use crate::model::{AttributeId, DamageTypeId, EffectId, FormulaId};
+use crate::formula::{DEEPEST, Operand};
+use crate::model::{AttributeId, DamageTypeId, EffectId, FormulaId, Input, Party, Stat};
 use crate::rules::damage::{before_armor, mitigate_with};
 use crate::rules::dice::Purpose;
 use crate::rules::formulas::{Facts, finish};
@@ -54,18 +54,18 @@ impl Default for Columns {
 #[inline(never)]
 pub fn gather<'a>(
     block: &Block<'a>,
-    candidates: &[Candidate],
+    (candidates, coming): (&[Candidate], &[Candidate]),
     judged: &Judged,
     out: &mut Scopes<'a>,
 ) {
     let (view, mut last) = (block.view, None);
-    if view.plan.formulas.has_individuals {
-        for candidate in candidates {
-            view.units.individual.fetch(block.row(candidate.offset));
-            view.units.individual.fetch(block.strikes[candidate.strike].source_row as usize);
-        }
-    }
+    let coming = if view.plan.formulas.has_individuals { coming } else { &[] };
     for (at, &Candidate { strike: id, offset, .. }) in candidates.iter().enumerate() {
+        // One by one among other work, since the CPU drops a burst of requests.
+        if let Some(coming) = coming.get(at) {
+            view.units.individual.fetch(block.row(coming.offset));
+            view.units.individual.fetch(block.strikes[coming.strike].source_row as usize);
+        }
         let strike = &block.strikes[id];
         let source = match last {
             Some((same, source)) if same == id => source,
@@ -99,8 +99,16 @@ fn evaluate<'c>(
     let rules = scopes[0].rules();
     let def = &rules.0.formulas[formula];
     def.program.run(stack, lanes.len(), |operand, column| {
-        for (value, &at) in column.iter_mut().zip(lanes) {
-            *value = scopes[usize::from(at)].operand(def, operand);
+        // The commonest operands each get a loop in which the compiler knows them.
+        let pairs = column.iter_mut().zip(lanes.iter().map(|&at| &scopes[usize::from(at)]));
+        match operand {
+            Operand::Roll(nth) => {
+                pairs.for_each(|(value, scope)| *value = scope.operand(def, Operand::Roll(nth)));
+            }
+            Operand::Input(Input::Unit(Party::Source, Stat::Attribute(id))) => {
+                pairs.for_each(|(value, scope)| *value = scope.source.stats(scope.view).get(id));
+            }
+            Operand::Input(input) => pairs.for_each(|(value, scope)| *value = scope.read(input)),
         }
     });
     let results = &mut stack[0][..lanes.len()];
@@ -212,6 +220,9 @@ impl Columns {
         *first = first.or((step.part != Part::Whole).then_some(nth));
         if matches!(step.part, Part::Added(_)) && *first != Some(nth) {
             return None;
+        }
+        if step.is_bare {
+            return Some(step.of_base(amount, &scope.attacker()));
         }
         Terms { source: scope.attacker(), attack, event: 0.0 }.blow(
             step.effect,

@@ -78,7 +78,7 @@ impl Judged {
             || rules.armor_formula.or(rules.evasion_formula).is_some()
             || block.cx.explaining
         {
-            computed::gather(block, candidates, self, scopes);
+            computed::gather(block, (candidates, coming), self, scopes);
             columns.roll(block, self, scopes, programs);
         }
         if quirks.has(Quirks::EVADES) {

@@ -39,6 +39,17 @@ pub struct BlowStep {
     pub chance: Option<(Odds, u32)>,
     pub effect: EffectId,
     pub part: Part,
+    /// In a computed program: its base is its effect's amount, with nothing added or converted.
+    pub is_bare: bool,
+}
+
+impl BlowStep {
+    #[inline(always)]
+    pub fn of_base(self, base: f64, source: &Attacker) -> Self {
+        let modified = source.modify(self.damage_type, base);
+        let size = Size { value: positive(modified), is_share: false };
+        Self { size, modified: Some([base, modified]), ..self }
+    }
 }
 
 /// Which of an effect's blows one is.
@@ -116,7 +127,15 @@ impl<'a> Terms<'a> {
             return None;
         };
         let (size, offense) = (self.size(amount, value, of), self.source.offense);
-        let whole = BlowStep { size, modified: None, damage_type, chance: None, effect, part };
+        let whole = BlowStep {
+            size,
+            modified: None,
+            damage_type,
+            chance: None,
+            effect,
+            part,
+            is_bare: false,
+        };
         let (damage_type, base) = match part {
             Part::Whole => return Some(whole),
             Part::Converted(None) if offense.conversions.is_empty() => (damage_type, size.value),
@@ -127,9 +146,7 @@ impl<'a> Terms<'a> {
             }
             Part::Added(nth) => (offense.added[usize::from(nth)].0, self.source.added(nth.into())?),
         };
-        let modified = self.source.modify(damage_type, base);
-        let size = Size { value: positive(modified), is_share: false };
-        Some(BlowStep { size, modified: Some([base, modified]), damage_type, ..whole })
+        Some(BlowStep { damage_type, ..whole }.of_base(base, &self.source))
     }
 
     /// What an effect does to its recipient: some blows, or else one other step.
@@ -419,7 +436,7 @@ impl Programs {
         for (nth, id) in (0..).zip(attack.on_hit.ids()) {
             let (effect, odds) =
                 (&model.effects[id], Odds::of(Purpose::Effect(nth), model.effects[id].chance));
-            let (Route::Damage { damage_type, of, .. }, Some(_)) =
+            let (Route::Damage { damage_type, of, .. }, Some(amount)) =
                 (effect.route(), effect.own_blow())
             else {
                 let (odds, step) = match is_computed(id) {
@@ -434,6 +451,9 @@ impl Programs {
             let is_certain =
                 effect.chance >= 1.0 && effect.when.or(effect.chance_formula).is_none();
             let chance = (!is_certain || (may_have_added && !has_added)).then_some((odds, nth));
+            let is_bare = amount.scale.is_empty()
+                && amount.per_level == 0.0
+                && offense.conversions.is_empty();
             let adds = of == Basis::Absolute && !has_added;
             let added = (0..)
                 .zip(&offense.added)
@@ -449,6 +469,7 @@ impl Programs {
                         chance: None,
                         effect: id,
                         part,
+                        is_bare: is_bare && part == Part::Converted(None),
                     }),
                     false => terms.blow(id, None, part).map(|blow| BlowStep { chance, ..blow }),
                 });
