@@ -50,6 +50,24 @@ impl ScenarioArgs {
         load(self.scenario.as_deref().unwrap_or(DEFAULT), &self.overrides.overrides())
     }
 
+    /// The words that give another command the same scenario.
+    pub fn words(&self) -> Vec<String> {
+        let name = self.scenario.as_deref().unwrap_or(DEFAULT);
+        let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
+        let OverrideArgs { ticks, seed, scale, sets } = &self.overrides;
+        let numbers = [
+            ("--ticks", ticks.map(|it| it.to_string())),
+            ("--seed", seed.map(|it| it.to_string())),
+            ("--scale", scale.map(|it| it.to_string())),
+        ];
+        let sets = sets.iter().map(|set| ("--set", Some(set.clone())));
+        let mut words = vec![name];
+        for (flag, value) in numbers.into_iter().chain(sets) {
+            words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        }
+        words
+    }
+
     /// The files on disk that `loaded` was read from, which no output may replace.
     pub fn inputs(&self, loaded: &Scenario) -> Vec<PathBuf> {
         match self.scenario.as_deref().map(Location::find) {
@@ -121,7 +139,7 @@ impl Source for Disk {
     }
 }
 
-struct Embedded;
+pub struct Embedded;
 
 impl Source for Embedded {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {

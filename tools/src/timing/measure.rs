@@ -79,7 +79,7 @@ impl Measurement {
         self.times.add(&sample.clock);
         self.most_alive = self.most_alive.max(sample.alive + sample.deaths);
         self.last_alive = sample.alive;
-        self.has_fighting |= sample.hits > 0 || (sample.pulses > 0 && sample.blows > 0);
+        self.has_fighting |= sample.hits > 0 || sample.blows > 0;
     }
 
     pub fn warn_if_hollow(&self) {
@@ -94,7 +94,7 @@ impl Measurement {
         if 2 * last < peak {
             Some(format!("most units are dead by the end ({last} of {peak} are left)"))
         } else if self.times.ticks() > 0 && !self.has_fighting {
-            Some(format!("no tick had a hit or a pulse that did harm ({SCALING_ADVICE})"))
+            Some(format!("no tick had a hit or any damage ({SCALING_ADVICE})"))
         } else {
             None
         }

@@ -1,11 +1,13 @@
 use crate::support::Folder;
 
 #[test]
-fn every_built_in_becomes_one_file_that_plays_the_same() {
+fn every_built_in_becomes_a_file_that_plays_the_same() {
     for name in fracas_scenarios::names() {
         let folder = Folder::new();
         folder.fracas(&format!("new mine --from {name}")).exits(0);
-        assert_eq!(folder.names(), ["mine.toml"]);
+        let files: &[_] =
+            if name == "rts" { &["mine-units.csv", "mine.toml"] } else { &["mine.toml"] };
+        assert_eq!(folder.names(), files);
         let [original, copy] = [name, "mine.toml"].map(|scenario| {
             folder.fracas(&format!("run {scenario} --scale 0.02 --ticks 20 --json")).exits(0).json()
         });
@@ -31,6 +33,19 @@ fn nothing_is_overwritten() {
     }
     folder.fracas("new other --from dule").exits(2).says("did you mean `duel`?");
     assert_eq!((folder.names().len(), &*folder.read("v1.2.toml")), (1, "mine"));
+}
+
+#[test]
+fn a_table_is_the_users_own_and_lies_beside_the_file() {
+    let folder = Folder::new();
+    folder.write("game/taken-units.csv", "mine");
+    folder.fracas("new game/taken --from rts").exits(2).says("taken-units.csv` already exists");
+    assert!(!folder.path("game/taken.toml").exists());
+
+    folder.fracas_with(&["new", "game/it's", "--from", "rts"]).exits(0).prints("it's-units.csv");
+    let table = folder.read("game/it's-units.csv");
+    folder.write("game/it's-units.csv", table.replace("rifleman", "musketeer"));
+    folder.fracas_with(&["check", "game/it's.toml"]).exits(2).says("rifleman");
 }
 
 #[test]

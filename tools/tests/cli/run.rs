@@ -10,6 +10,24 @@ fn the_table_and_the_document_agree() {
     table.prints(document["hash"].as_str().unwrap()).prints("2 of 2").prints("resolve");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_terminal_it_ends_with_the_next_command() {
+    use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+    let (folder, flags) =
+        (Folder::with_nova(), OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC);
+    let terminal = openpt(flags).unwrap();
+    unlockpt(&terminal).unwrap();
+    let said = |package: &str| {
+        let mut command = folder.command(&["run", "nova.toml", "--seed", "3"]);
+        command.env("CARGO_PKG_NAME", package).stdout(ioctl_tiocgptpeer(&terminal, flags).unwrap());
+        String::from_utf8(command.output().unwrap().stderr).unwrap()
+    };
+    assert!(said("").ends_with("  fracas profile nova.toml --seed 3\n"));
+    assert!(said("fracas").ends_with("  cargo run --release -- profile nova.toml --seed 3\n"));
+    assert_eq!(folder.fracas("run nova.toml").exits(0).stderr, "");
+}
+
 #[test]
 fn state_and_events_are_written() {
     let folder = Folder::with_nova();

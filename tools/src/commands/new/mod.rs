@@ -3,11 +3,12 @@
 mod comments;
 
 use crate::io::failure::Failure;
-use crate::io::loading::{self, Location};
-use crate::io::output::{self, Outputs, harmless};
+use crate::io::loading::{self, Embedded, Location};
+use crate::io::output::{self, OutputFile, Outputs, harmless};
 use fracas_sim::tooling::{NO_WARNING, TABLES};
-use fracas_sim::{Overrides, Scenario};
+use fracas_sim::{Overrides, Scenario, Source};
 use std::collections::BTreeSet;
+use std::io;
 use std::path::PathBuf;
 use toml_edit::DocumentMut;
 
@@ -22,7 +23,7 @@ Examples:
 pub struct Args {
     /// The file to write; .toml is added if it is missing
     name: PathBuf,
-    /// The built-in scenario to copy, with all that it includes
+    /// The built-in scenario to copy, with all that it includes and imports
     #[arg(long, value_name = "BUILT_IN")]
     from: String,
 }
@@ -34,13 +35,31 @@ pub fn execute(Args { name, from }: Args) -> Result<(), Failure> {
     let path = file_for(name)?;
     let original = Location::BuiltIn(from).load(&Overrides::default())?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let text = starting_file(&original, &name).ok_or_else(|| {
+    let mut text = starting_file(&original, &name).ok_or_else(|| {
         Failure::bad_input(format!("`{from}` cannot be made into one file; please report this"))
     })?;
-    let mut file = Outputs::default().open(&path)?;
-    file.write(text)?;
-    file.finish()?;
-    output::print(format!("wrote {}", harmless(&path.to_string_lossy())))
+    let mut files = Vec::new();
+    for (old, table) in original.files().filter(|(path, _)| is_table(path)) {
+        let new = format!("{name}-{}", old.trim_start_matches(&format!("{from}-")));
+        let quoted = |path: &str| toml_edit::Value::from(path).to_string();
+        text = text.replace(&quoted(old), &quoted(&new));
+        files.push((vacant(path.with_file_name(new))?, table));
+    }
+    files.insert(0, (path.clone(), &text));
+    let (mut outputs, mut drafts) = (Outputs::default(), Vec::new());
+    for (path, contents) in &files {
+        let mut draft = outputs.open(path)?;
+        draft.write(contents)?;
+        drafts.push(draft);
+    }
+    OutputFile::finish_all(drafts)?;
+    let wrote = |(path, _): &(PathBuf, _)| format!("wrote {}", harmless(&path.to_string_lossy()));
+    files.iter().map(wrote).try_for_each(output::print)
+}
+
+/// A spreadsheet stays a file of its own.
+fn is_table(path: &str) -> bool {
+    path.ends_with(".csv")
 }
 
 fn file_for(mut path: PathBuf) -> Result<PathBuf, Failure> {
@@ -50,9 +69,28 @@ fn file_for(mut path: PathBuf) -> Result<PathBuf, Failure> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         path.add_extension("toml");
     }
+    vacant(path)
+}
+
+fn vacant(path: PathBuf) -> Result<PathBuf, Failure> {
     match path.symlink_metadata() {
         Ok(_) => Err(Failure::bad_input(format!("`{}` already exists", path.display()))),
         Err(_) => Ok(path),
+    }
+}
+
+/// The new file's text, which still imports the built-in tables.
+struct Draft<'a>(&'a str);
+
+impl Draft<'_> {
+    fn load(&self) -> Option<Scenario> {
+        Scenario::load("draft.toml", self, &Overrides::default()).ok()
+    }
+}
+
+impl Source for Draft<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        if is_table(path) { Embedded.read(path) } else { Ok(self.0.into()) }
     }
 }
 
@@ -67,12 +105,12 @@ fn starting_file(original: &Scenario, name: &str) -> Option<String> {
         comments::put_above(key, item, &format!("# {}\n", row.plain_help()));
     }
     let text = format!(
-        "# Started from the built-in scenario `{}`. It needs no other file.\n\
+        "# Started from the built-in scenario `{}`.\n\
          # `fracas check FILE` finds mistakes in it, and `fracas run FILE` plays it.\n\n{}",
         original.name(),
         document.to_string().trim_start()
     );
-    let copy = Scenario::from_toml(&text).ok()?;
+    let copy = Draft(&text).load()?;
     (copy.fingerprint() == original.fingerprint()).then_some(())?;
     without_warnings(&in_format_2(&copy, &text)?)
 }
@@ -92,7 +130,7 @@ fn in_format_2(scenario: &Scenario, text: &str) -> Option<String> {
 
 /// What a built-in draws a warning for is meant: a cycle, or a spare definition that it includes.
 fn without_warnings(text: &str) -> Option<String> {
-    let scenario = Scenario::from_toml(text).ok()?;
+    let scenario = Draft(text).load()?;
     let warned: BTreeSet<_> = scenario.warnings().iter().filter_map(|it| it.line()).collect();
     let line = |(line, number)| match warned.contains(&number) {
         true => format!("{line} {NO_WARNING}\n"),
@@ -105,7 +143,7 @@ fn without_warnings(text: &str) -> Option<String> {
 /// table headers alone, so TOML joins it as the loader does.
 fn concatenated(scenario: &Scenario) -> String {
     let mut all = String::new();
-    for (nth, (path, text)) in scenario.files().enumerate() {
+    for (nth, (path, text)) in scenario.files().filter(|(path, _)| !is_table(path)).enumerate() {
         let left_out: &[_] = if nth == 0 { &["include ="] } else { &["include =", "format ="] };
         if nth > 0 {
             all += &format!("\n# From {path}.\n");

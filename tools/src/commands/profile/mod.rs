@@ -101,7 +101,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         options,
         start: &|options| fight.start(options),
         feed: &|_| (),
-        explain: Some(explain_command(&args.scenario, fight.scenario())),
+        explain: Some(explain_command(&args.scenario)),
     };
     let mut play = || loop {
         let both = old.iter_mut().chain([&mut new]).map(|subject| &mut subject.replays);

@@ -7,6 +7,7 @@ use crate::io::engine::EngineArgs;
 use crate::io::failure::Failure;
 use crate::io::loading::ScenarioArgs;
 use crate::io::output::{self, OutputFile, Outputs};
+use crate::io::shell;
 use crate::pages::run::rerun::{Rerun, explain_command};
 use crate::pages::run::{Ending, RunReportArgs};
 use crate::timing::clock::Sample;
@@ -15,11 +16,13 @@ use crate::timing::run::RunDocument;
 use crate::timing::trace::Trace;
 use fracas_sim::Simulation;
 use saving::SaveArgs;
+use std::env;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  fracas run
+  fracas run arpg
   fracas run yardstick --scale 0.1 --threads 1
   fracas run fight.toml --set spawn.0.count=500 --json
   fracas run fight.toml --trace trace.json
@@ -86,7 +89,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         options,
         start: &|it| start.simulation(it),
         feed: &|it| controls.feed(it),
-        explain: is_plain.then(|| explain_command(&args.scenario, &start.scenario)),
+        explain: is_plain.then(|| explain_command(&args.scenario)),
     };
     if let Err(failure) = played {
         return Err(report.into_iter().fold(failure, |why, it| it.stop(why, &measurement, &rerun)));
@@ -104,7 +107,19 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     outputs.show(&document, document.text())?;
     simulation.warnings().iter().for_each(output::warn);
     measurement.warn_if_hollow();
+    if is_plain && !args.json && io::stdout().is_terminal() {
+        output::note(next_step(&args.scenario));
+    }
     Ok(())
+}
+
+fn next_step(scenario: &ScenarioArgs) -> String {
+    // Whoever starts it with `cargo run` may have no `fracas` to call.
+    let is_from_cargo =
+        env::var_os("CARGO_PKG_NAME").is_some_and(|it| it == env!("CARGO_PKG_NAME"));
+    let program = if is_from_cargo { "cargo run --release --" } else { "fracas" };
+    let words = shell::line(&scenario.words());
+    format!("\nNext, see which skill is the cost:\n  {program} profile {words}")
 }
 
 struct EventLog(OutputFile);

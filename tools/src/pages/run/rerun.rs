@@ -1,9 +1,9 @@
 //! How to play a timed run again. The timed run thus pays nothing for its report.
 
 use crate::io::failure::Failure;
-use crate::io::loading::{OverrideArgs, ScenarioArgs};
+use crate::io::loading::ScenarioArgs;
 use crate::io::shell;
-use fracas_sim::{Options, Scenario, Simulation};
+use fracas_sim::{Options, Simulation};
 
 pub struct Rerun<'a> {
     pub options: Options,
@@ -24,19 +24,6 @@ impl Rerun<'_> {
 }
 
 /// It lacks only `--tick` and `--target`.
-pub fn explain_command(args: &ScenarioArgs, scenario: &Scenario) -> String {
-    let name = args.scenario.as_deref().unwrap_or(scenario.name());
-    let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
-    let OverrideArgs { ticks, seed, scale, sets } = &args.overrides;
-    let numbers = [
-        ("--ticks", ticks.map(|it| it.to_string())),
-        ("--seed", seed.map(|it| it.to_string())),
-        ("--scale", scale.map(|it| it.to_string())),
-    ];
-    let sets = sets.iter().map(|set| ("--set", Some(set.clone())));
-    let mut words = vec!["fracas".to_owned(), "explain".to_owned(), name];
-    for (flag, value) in numbers.into_iter().chain(sets) {
-        words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
-    }
-    shell::line(&words)
+pub fn explain_command(args: &ScenarioArgs) -> String {
+    shell::line(&[vec!["fracas".to_owned(), "explain".to_owned()], args.words()].concat())
 }
