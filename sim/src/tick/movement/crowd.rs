@@ -224,9 +224,15 @@ impl Crowd {
             column.resize(ranks.len(), 1.0);
         }
         x[rows.len()..].fill(f32::INFINITY);
+        if self.is_any_wary {
+            wary_radius.resize(ranks.len(), 1.0);
+            motions.resize(ranks.len(), Motion::default());
+        }
+        let wary = wary_radius.chunks_mut(size).zip(motions.chunks_mut(size));
+        let wary = wary.map(Some).chain(std::iter::repeat_with(|| None));
         let tasks = (rows.chunks(size).zip(x.chunks_mut(size).zip(y.chunks_mut(size))))
             .zip(radius.chunks_mut(size).zip(mass.chunks_mut(size)).zip(ranks.chunks_mut(size)));
-        workers.each(tasks, |((rows, (x, y)), ((radius, mass), ranks))| {
+        workers.each(tasks.zip(wary), |(((rows, (x, y)), ((radius, mass), ranks)), wary)| {
             let len = rows.len();
             let (x, y, ranks) = (&mut x[..len], &mut y[..len], &mut ranks[..len]);
             let (radius, mass) = (&mut radius[..len], &mut mass[..len]);
@@ -247,19 +253,12 @@ impl Crowd {
                 (radius[place], mass[place]) = (kind.radius, kind.mass);
                 ranks[place] = rank(identity.id, stands);
             }
+            let Some((radii, motions)) = wary else { return };
+            for ((&row, radius), motion) in rows.iter().zip(radii).zip(motions) {
+                *radius = kinds[identities[row as usize].kind].wary_radius;
+                *motion = Motion { wary_radius: *radius, step: units.step[row as usize].0 };
+            }
         });
-        if self.is_any_wary {
-            wary_radius.resize(ranks.len(), 1.0);
-            motions.resize(ranks.len(), Motion::default());
-            let tasks =
-                rows.chunks(size).zip(wary_radius.chunks_mut(size).zip(motions.chunks_mut(size)));
-            workers.each(tasks, |(rows, (radii, motions))| {
-                for ((&row, radius), motion) in rows.iter().zip(radii).zip(motions) {
-                    *radius = self.kinds[units.identity[row as usize].kind].wary_radius;
-                    *motion = Motion { wary_radius: *radius, step: units.step[row as usize].0 };
-                }
-            });
-        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::narrow::{Nearby, OddBodies};
 use super::output::{Lane, Run, Searched, Strike};
 use super::screen::{CapBuffers, Screen};
-use crate::base::prefetch::fetch;
+use crate::base::prefetch::{NEAR, fetch};
 use crate::base::scan::keep_if;
 use crate::model::Targets;
 use crate::rules::sheet::Listens;
@@ -115,6 +115,7 @@ impl Searcher<'_> {
             lane.total.queries += 1;
             let plan = &view.plan.attacks[instance.attack];
             if plan.is_for_itself || instance.locked {
+                fetch_locked_targets(view, &self.shard[nth..]);
                 answers.push(find_sole_target(view, instance, nth, lane));
             } else {
                 batch.push(nth as u32, area_of(view, instance), plan.groups(instance.by.faction));
@@ -265,6 +266,18 @@ fn find_sole_target(view: &View, instance: &Instance, nth: usize, lane: &mut Lan
     let first = lane.touches.end() as u32;
     touch.inspect(|(touch, _)| lane.touches.push_if(touch.0, true));
     Answer { tag: nth as u32, first, count: touch.is_some().into(), tested: row.is_some().into() }
+}
+
+/// Asks the CPU for what [`find_sole_target`] will read for the instances that follow the first.
+#[inline(always)]
+fn fetch_locked_targets(view: &View, instances: &[Instance]) {
+    let target = |ahead: usize| instances.get(ahead).and_then(Instance::locked_on);
+    target(2 * NEAR).inspect(|&id| view.units.rows.fetch(id));
+    if let Some(row) = target(NEAR).and_then(|id| view.units.rows.of(id)) {
+        fetch(view.units.identity, row);
+        fetch(view.units.position, row);
+        fetch(view.units.condition, row);
+    }
 }
 
 #[inline(never)]

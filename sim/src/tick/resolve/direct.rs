@@ -124,9 +124,13 @@ pub fn pulse(block: &Block, blows: &mut BlowBatch, out: &mut Resolved) {
     due.clone_from(&out.due);
     keep_if(&mut due, |&offset| view.defenses(block.row(offset)).has_pulses);
     for [far, coming, offset] in far_ahead(&due) {
-        far.inspect(|&&far| fetch(view.units.buffs, block.row(far)));
+        if let Some(row) = far.map(|&far| block.row(far)) {
+            fetch(view.units.buffs, row);
+            view.units.buff_values.fetch(row);
+        }
         if let Some(row) = coming.map(|&coming| block.row(coming)) {
             view.units.buffs[row].fetch();
+            fetch(&view.units.buff_values[row].0, 0);
             fetch(view.units.identity, row);
         }
         if let Some(&offset) = offset {

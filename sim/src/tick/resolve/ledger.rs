@@ -25,6 +25,7 @@ pub struct Entry {
     pub id: PoolId,
     pub pool: Pool,
     pub has_lost: bool,
+    pub has_gained: bool,
 }
 
 impl Entry {
@@ -65,7 +66,14 @@ impl Ledger {
             let ids = &model.units[identities[usize::from(offset)].kind].pools;
             let own = ids.iter().zip(&units.pools[first + usize::from(offset)].0);
             for (place, (&id, &pool)) in (0..).zip(own) {
-                self.entries.push(Entry { offset, place, id, pool, has_lost: false });
+                self.entries.push(Entry {
+                    offset,
+                    place,
+                    id,
+                    pool,
+                    has_lost: false,
+                    has_gained: false,
+                });
             }
         }
     }

@@ -38,6 +38,7 @@ pub fn close(block: &Block, out: &mut Resolved) {
         } else {
             let gained = at_most(wanted, positive(entry.quantity(block, 0) - entry.pool.amount));
             entry.pool.amount += gained;
+            entry.has_gained = true;
             gained
         };
         if block.cx.logs(EventSet::GAIN) && amount != 0.0 {
@@ -48,7 +49,7 @@ pub fn close(block: &Block, out: &mut Resolved) {
         }
     }
     ledger.entries.retain_mut(|entry| {
-        let delay = model.pools[entry.id].delay;
+        let (delay, before) = (model.pools[entry.id].delay, entry.pool);
         if entry.has_lost && delay > 0 {
             entry.pool.resumes = now.next().after(delay);
         }
@@ -56,7 +57,7 @@ pub fn close(block: &Block, out: &mut Resolved) {
             entry.pool.amount += entry.quantity(block, 1) / f64::from(model.tick_rate);
         }
         entry.pool.amount = at_most(positive(entry.pool.amount), entry.quantity(block, 0));
-        entry.pool != block.view.units.pools[block.row(entry.offset)].0[usize::from(entry.place)]
+        entry.has_lost | entry.has_gained | (entry.pool != before)
     });
     out.wounds.pools = ledger;
 }
