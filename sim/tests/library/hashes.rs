@@ -12,6 +12,7 @@ const TICKS: u32 = 120;
 /// A change of the rules or of a scenario changes these. The failure prints the new table.
 const PINNED: &[(&str, u64)] = &[
     ("armies", 0x264fcbdf1e583279),
+    ("arpg", 0x1ee13f2cc3a89c0b),
     ("bullet-hell", 0x21e1984b574868ba),
     ("chain-reaction", 0x33dd9bc5586b5dae),
     ("chokepoint", 0x73bf35b624bc3581),
@@ -19,7 +20,9 @@ const PINNED: &[(&str, u64)] = &[
     ("meteor-storm", 0x563046dcbafd7a8c),
     ("plague", 0xd6cd5fa377b97d00),
     ("raid", 0x835befe3bbed9ffe),
+    ("rts", 0xee5b05058eb7e606),
     ("skirmishes", 0x4b1267de0ccacc8f),
+    ("survivors", 0xc2b5eb16f05b1fcb),
     ("gauntlet", 0x2f0b51b7769baf0a),
 ];
 

@@ -3,6 +3,7 @@
 
 mod chokepoint;
 mod extremes;
+mod genres;
 mod hashes;
 mod host;
 mod release;
@@ -92,7 +93,8 @@ fn fight(
 
 #[test]
 fn ten_times_the_units_still_fight_with_work_in_proportion() {
-    for name in crowds() {
+    // A lone hero's hits do not grow with the swarm.
+    for name in crowds().filter(|&name| name != "survivors") {
         let [small, large] =
             [1.0, 10.0].map(|scale| fight(&load(name, scale), Options::default(), 60, |_| {}));
         assert!(large.alive() > 9 * small.alive(), "{name}");

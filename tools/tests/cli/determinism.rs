@@ -154,7 +154,7 @@ fn a_kill_leaves_the_old_snapshot_whole() {
     assert_eq!(fs::read(folder.path("a.snap")).unwrap(), old);
 }
 
-/// These files never change. `tools/tests/make-fixtures` adds those of a new format version.
+/// These files never change.
 #[test]
 fn files_of_format_1_still_open() {
     let (folder, recording) = (Folder::new(), include_bytes!("../fixtures/format-1.rec"));

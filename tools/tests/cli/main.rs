@@ -21,6 +21,7 @@ mod run;
 mod schema;
 mod shells;
 mod sizing;
+mod stored;
 mod support;
 mod sweep;
 mod test;

@@ -67,6 +67,16 @@ fn a_draft_outlasts_a_kill_and_a_change_on_disk_from_any_folder() {
 }
 
 #[test]
+fn a_draft_of_format_1_still_opens() {
+    let folder = Rc::clone(&Editor::with(MOVES).folder);
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2/draft.json");
+    folder.write(DRAFT, std::fs::read(fixture).unwrap());
+    let editor = Editor::of(folder, "fight.toml");
+    editor.call("save");
+    assert_eq!(editor.moves(), moved(MOVES));
+}
+
+#[test]
 fn a_draft_that_cannot_be_used_is_named_and_left_alone() {
     let editor = Editor::with(MOVES);
     editor.move_the_blow();
