@@ -70,10 +70,14 @@ def section(files: Files, name: str) -> Table:
     return {key: value for file in files.values() for key, value in file.get(name, {}).items()}
 
 
+def times(value: float | str, factor: float) -> float | str:
+    return f"({value}) * {factor}" if isinstance(value, str) else value * factor
+
+
 def triple_count(files: Files, attack: str) -> None:
     for table in tables(files):
         if table.get("launch") == attack:
-            table["count"] = 3 * table.get("count", 1)
+            table["count"] = times(table.get("count", 1), 3)
 
 
 def triple_area(files: Files, attack: str) -> None:
@@ -87,9 +91,9 @@ def triple_area(files: Files, attack: str) -> None:
 def triple_rate(files: Files, attack: str) -> None:
     for action in section(files, "actions").values():
         if any(attack in (table.get("attack"), table.get("launch")) for table in tables(action)):
-            action["rate"] = 3
-            if "cooldown" in action:
-                action["cooldown"] //= 3
+            action["rate"] = times(action.get("rate", 1), 3)
+            if cooldown := action.get("cooldown"):
+                action["cooldown"] = cooldown // 3 if isinstance(cooldown, int) else f"({cooldown}) / 3"
 
 
 def rebalances(files: Files) -> Iterator[tuple[str, str, Files]]:
@@ -100,7 +104,8 @@ def rebalances(files: Files) -> Iterator[tuple[str, str, Files]]:
                 for key in sorted(holder.keys() & {"damage", "max_health", "armor"}):
                     for factor in [1.1, 0.9]:
                         edited = copy.deepcopy(files)
-                        list(tables(section(edited, name)[definition]))[nth][key] *= factor
+                        copied = list(tables(section(edited, name)[definition]))[nth]
+                        copied[key] = times(copied[key], factor)
                         yield key.removeprefix("max_"), f"{definition} x{factor}", edited
 
 
