@@ -30,6 +30,7 @@ BUILT_IN = Path(__file__).resolve().parent.parent / "scenarios/builtin"
 NO_CROWDS = {"duel", "gauntlet", "yardstick"}
 LEAST_SHARE = 0.01
 SMALL_SHARE = 0.05
+TICKS = 600
 
 
 @dataclass
@@ -116,31 +117,36 @@ def fracas(*words: str | Path) -> Any:
     return json.loads(ran.stdout)
 
 
+def size(crowd: str) -> list[str]:
+    [units] = [row["units"] for row in fracas("list") if row["name"] == crowd]
+    return ["--scale", str(min(1, args.units / units)), "--ticks", str(TICKS)]
+
+
 def trials(crowd: str) -> Iterator[Trial]:
     files = read(BUILT_IN / f"{crowd}.toml")
-    content = fracas("profile", crowd)["content"]
+    content = fracas("profile", crowd, *size(crowd))["content"]
     shares = {row["name"]: row["share"] for row in content if row["kind"] == "attack"}
     edits: dict[str, Callable[[Files, str], None]]
     edits = {"count": triple_count, "area": triple_area, "rate": triple_rate}
     for attack, share in shares.items():
-        size = "5% of the work or more" if share >= SMALL_SHARE else "1% to 5% of the work"
+        weight = "5% of the work or more" if share >= SMALL_SHARE else "1% to 5% of the work"
         for what, edit in edits.items():
             edit(edited := copy.deepcopy(files), attack)
             if share >= LEAST_SHARE and edited != files:
-                yield Trial(f"Three times the {what}; {size}", f"{attack} ({share:.0%})", edited, attack)
+                yield Trial(f"Three times the {what}; {weight}", f"{attack} ({share:.0%})", edited, attack)
     for what, subject, edited in rebalances(files):
         yield Trial(f"10% more or less {what}", subject, edited)
     yield Trial("Unchanged, in another layout", "", files)
 
 
-def gate(crowd: str, files: Files, first_seed: int) -> Table:
+def gate(crowd: str, files: Files, first_seed: int, *flags: str) -> Table:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(BUILT_IN, folder, dirs_exist_ok=True)
         for name, document in files.items():
             Path(folder, name).write_text("".join(f"{key} = {inline(it)}\n" for key, it in document.items()))
         base, head = (Path(side, f"{crowd}.toml") for side in (BUILT_IN, Path(folder)))
         seeds = f"{first_seed}-{first_seed + 4}"
-        found: Table = fracas("gate", "--content", "--seeds", seeds, "--base-scenario", base, head)
+        found: Table = fracas("gate", "--content", "--seeds", seeds, *flags, "--base-scenario", base, head)
     scenario: Table = found["scenarios"][0]
     return scenario
 
@@ -176,7 +182,7 @@ def main() -> None:
         for number, trial in enumerate(trials(crowd)):
             if args.only not in trial.row:
                 continue
-            found = gate(crowd, trial.files, args.first_seed + 5 * number)
+            found = gate(crowd, trial.files, args.first_seed + 5 * number, *size(crowd))
             if trial.subject and found["outcome"]["first_differing_tick"] is None:
                 continue  # The edit is to something that this crowd does not use.
             row = trial.row + (", where that adds under 10% to its effort" if is_idle(trial, found) else "")
@@ -198,6 +204,7 @@ if __name__ == "__main__":
     parser.add_argument("binary", nargs="?", default="target/release/fracas")
     parser.add_argument("--crowds", nargs="+", metavar="NAME")
     parser.add_argument("--only", default="", metavar="TEXT", help="the edits whose row has this text")
+    parser.add_argument("--units", type=int, default=2000, help="scale a larger crowd down to this [2000]")
     parser.add_argument("--first-seed", type=int, default=1)
     args = parser.parse_args()
     main()

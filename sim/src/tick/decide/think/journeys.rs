@@ -3,6 +3,7 @@
 use super::routes::{PathRequest, Router};
 use super::thinker::ticks_to_turn;
 use crate::base::ids::UnitId;
+use crate::base::prefetch::{FAR, fetch};
 use crate::model::{AttributeId, Brain, Limits};
 use crate::nav::{Way, Wayfinder};
 use crate::rules::modifiers::{at_most, positive};
@@ -75,7 +76,16 @@ fn find_ways(cx: &Context, world: &mut World, router: &mut Router) -> Vec<Travel
     let (combatants, columns) = (Combatants::lock(units), Columns::lock(units));
     let (view, columns) = (View::of(cx, combatants.columns(), sheets, graves), columns.columns());
     let (mut travellers, mut requests) = (Vec::with_capacity(host.journeys.len()), Vec::new());
+    // The table lists them in no order, so each one's rows are asked for some way ahead.
+    let rows = Vec::from_iter(host.journeys.keys().filter_map(|&id| columns.rows.of(id)));
     host.journeys.retain(|&id, journey| {
+        if let Some(&row) = rows.get(travellers.len() + FAR) {
+            fetch(view.units.identity, row);
+            fetch(view.units.position, row);
+            fetch(view.units.condition, row);
+            columns.intent.fetch(row);
+            columns.walker.fetch(row);
+        }
         let Some(row) = columns.rows.of(id) else { return false };
         let traveller =
             Traveller::new(&view, row, columns.intent[row].heading, columns.walker.get(row));
