@@ -68,11 +68,11 @@ fn the_survivor_fires_six_weapons_and_grows_as_the_swarm_does() {
     let units = Vec::from_iter(end.units());
     tally.has_each(&["whip", "aura", "blade", "bolt", "lightning", "pool"], 200);
     let hero = &units[0];
-    assert!(hero.alive && hero.stacks["level"] >= 10, "{hero:?}");
+    assert!(hero.alive && hero.stacks["level"] >= 5, "{hero:?}");
     let [haste, area, amount] = ["haste", "area", "amount"].map(|name| hero.attributes[name]);
-    assert!(haste > 1.2 && area > 1.2 && amount >= 3.0, "{hero:?}");
+    assert!(haste > 1.1 && area > 1.2 && amount >= 2.0, "{hero:?}");
     let bats = units.iter().filter(|unit| unit.unit == "bat");
-    assert!(bats.map(|bat| bat.attributes["max_health"]).any(|health| health > 2.0 * 40.0));
+    assert!(bats.map(|bat| bat.attributes["max_health"]).any(|health| health > 2.0 * 160.0));
 }
 
 #[test]

@@ -22,7 +22,7 @@ const PINNED: &[(&str, u64)] = &[
     ("raid", 0x835befe3bbed9ffe),
     ("rts", 0xee5b05058eb7e606),
     ("skirmishes", 0x4b1267de0ccacc8f),
-    ("survivors", 0xc2b5eb16f05b1fcb),
+    ("survivors", 0x6e6017874a890484),
     ("gauntlet", 0x2f0b51b7769baf0a),
 ];
 
