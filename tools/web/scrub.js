@@ -69,16 +69,19 @@ async function play({ zoom, isometric, ms }) {
     new WheelEvent("wheel", { clientX, clientY, deltaY: -300 * Math.log2(zoom) }),
   );
 
-  const ticks = new Set();
-  const watcher = new MutationObserver(() => ticks.add(field.dataset.tick));
+  /** @type {Map<string, number>} When each tick was first drawn. */
+  const drawn = new Map();
+  const watcher = new MutationObserver(() => {
+    if (!drawn.has(field.dataset.tick)) drawn.set(field.dataset.tick, performance.now());
+  });
   watcher.observe(field, { attributeFilter: ["data-tick"] });
   const start = performance.now();
   button.click();
   while (button.textContent === "Pause" && performance.now() - start < ms) await pause(20);
-  const seconds = (performance.now() - start) / 1000;
   watcher.disconnect();
   if (button.textContent === "Pause") button.click();
-  return (ticks.size - 1) / seconds;
+  const times = [...drawn.values()];
+  return times.length < 2 ? 0 : (1000 * (times.length - 1)) / (Math.max(...times) - times[0]);
 }
 
 const [report, least = 0] = process.argv.slice(2);
@@ -93,7 +96,7 @@ for (const isometric of [false, true]) {
   await page.getByLabel("Isometric").setChecked(isometric);
   const rates = [];
   for (const zoom of ZOOMS) rates.push(await page.evaluate(play, { zoom, isometric, ms: PLAY_MS }));
-  const each = rates.map((rate, nth) => `${rate.toFixed(0)} at ${ZOOMS[nth]}×`).join(", ");
+  const each = rates.map((rate, nth) => `${rate.toFixed(1)} at ${ZOOMS[nth]}×`).join(", ");
   lines.push(`frames a second, ${isometric ? "isometric" : "from above"}: ${each}`);
   if (Math.min(...rates) < Number(least)) process.exitCode = 1;
 }

@@ -153,7 +153,8 @@ export class Replay {
   #moveOn() {
     const { selected } = this.panel;
     this.field.focus = { units: selected === undefined ? [] : [selected], outlines: [] };
-    this.viewport.redraw();
+    // Playback is inside an animation frame already. Asking for the next would halve its rate.
+    this.viewport.surface.draw();
   }
 
   #refresh() {
