@@ -32,3 +32,4 @@ pub mod stacking;
 mod stacking_tests;
 pub mod stats;
 pub mod steering;
+pub mod wish;

@@ -4,7 +4,7 @@
 //! walkers at once. Each lane gives what the same arithmetic on plain floats would.
 
 use super::lanes::{Floats, LANES, Vectors, greater, lesser};
-use super::steering::{SLACK, Wish};
+use super::wish::{SLACK, Wish};
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
